@@ -1,0 +1,40 @@
+"""Declares a flat action space as families of actions, with the offsets worked out."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any, Self
+
+from moondog.engine.records import Array, Names, table
+
+
+class Actions(Names):
+    """Each member is a template with the words to fill in, and its value is the family's first id.
+
+    `MOVE = "move {}", DIRECTIONS` declares one action for each direction; the id of each is
+    `Action.MOVE + direction`. With several lists the last one counts fastest.
+    """
+
+    names: tuple[str, ...]
+
+    def __new__(cls, template: str, *words: Sequence[Any]) -> Self:
+        first = sum(len(family.names) for family in cls.__members__.values())
+        member = int.__new__(cls, first)
+        member._value_ = first
+        member.names = tuple(template.format(*choice) for choice in itertools.product(*words))
+        return member
+
+    @classmethod
+    def all_names(cls) -> tuple[str, ...]:
+        return tuple(name for family in cls for name in family.names)
+
+    @classmethod
+    def split(cls, action: int) -> tuple[Self, int]:
+        """An action's family, and which of its choices it is."""
+        family = max(family for family in cls if family <= action)
+        return family, action - family
+
+    @classmethod
+    def families(cls) -> Array[int]:
+        """The family of each action id, as a constant for rules."""
+        constant: Array[int] = table([family for family in cls for _ in family.names])
+        return constant

@@ -1,0 +1,125 @@
+"""`Batch`: every seat of many games, stepped in one call."""
+
+import functools
+import itertools
+import os
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from moondog.engine import checks, kernels
+from moondog.engine.chance import Purpose
+from moondog.engine.native import mix
+from moondog.engine.positions import Positions, as_actions, mix_each
+from moondog.engine.state import State
+
+if TYPE_CHECKING:
+    from moondog.engine.game import Game
+
+MAX_THREADS = 256
+
+
+class BatchStep(NamedTuple):
+    """The first three fields are for whoever decides next, the others for the game just stepped."""
+
+    observation: NDArray[np.float32]
+    action_mask: NDArray[np.bool_]
+    player: NDArray[np.int64]
+    rewards: NDArray[np.float32]
+    terminated: NDArray[np.bool_]
+    truncated: NDArray[np.bool_]
+
+
+@functools.cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """One for each process, since a forked child inherits no threads. Threads start on demand."""
+    return ThreadPoolExecutor(MAX_THREADS, "moondog")
+
+
+class Batch:
+    """Made by `Game.new_batch`. The games do not depend on `threads`, nor each game on the batch's size."""
+
+    def __init__(self, game: "Game", size: int, seed: int | None = None, threads: int = 1) -> None:
+        size = Positions.check_count(game, "the size of a batch", size)
+        threads = min(checks.integer("threads", threads, 1, MAX_THREADS), size)
+        self._seed = checks.seed(seed)
+        self._shares = [slice(*ends) for ends in itertools.pairwise(size * i // threads for i in range(threads + 1))]
+        self._games = Positions(game, size)
+        self._finals = Positions(game, size)
+        self._ended: NDArray[np.bool_] | None = None  # None until the first reset
+
+    @property
+    def game(self) -> "Game":
+        return self._games.game
+
+    def __len__(self) -> int:
+        return len(self._games.all)
+
+    def reset(self, seed: int | None = None) -> BatchStep:
+        """Deals every game anew. Without a seed: from the batch's own at first, then the next deals."""
+        games = self._games
+        if seed is None and self._ended is not None:
+            seeds = mix_each(games.seed, Purpose.NEXT_GAME)
+        else:
+            seeds = mix_each(mix(self._seed if seed is None else checks.seed(seed), Purpose.BATCH), games.all)
+        games.deal(games.all, seeds)
+        self._ended = np.zeros(len(self), np.bool_)
+        players = games.deciders(games.all)
+        rewards = np.zeros((len(self), self.game.players), np.float32)
+        return BatchStep(*games.view(games.all, players), players, rewards, self._ended.copy(), self._ended.copy())
+
+    def step(self, actions: ArrayLike) -> BatchStep:
+        """Takes one action in each game, or none at all if any is illegal. A finished game restarts."""
+        games, game, size = self._running(), self.game, len(self)
+        checked = as_actions(actions, size)
+        games.check_legal(games.all, checked)
+        step = BatchStep(
+            np.empty((size, game.observation_size), np.float32),
+            np.empty((size, game.num_actions), np.bool_),
+            np.empty(size, np.int64),
+            np.empty((size, game.players), np.float32),
+            np.empty(size, np.bool_),
+            np.empty(size, np.bool_),
+        )
+        arrays = (games.bytes, self._finals.bytes, checked, *step)
+
+        def run(share: slice) -> None:
+            kernels.step_batch.run(game._rules, *(array[share] for array in arrays))
+
+        others = [_pool(os.getpid()).submit(run, share) for share in self._shares[1:]]
+        try:
+            run(self._shares[0])
+        finally:
+            if others:
+                wait(others)
+        for other in others:
+            other.result()
+        self._ended = step.terminated | step.truncated
+        return step
+
+    def observe_all(self) -> NDArray[np.float32]:
+        """Every seat's observation, [n, players, size]."""
+        games, players = self._running(), self.game.players
+        seats = np.tile(np.arange(players, dtype=np.int64), len(self))
+        return games.view(games.all.repeat(players), seats)[0].reshape(len(self), players, -1)
+
+    def state(self, i: int) -> State:
+        """A copy of game `i`."""
+        return self._running().state(self._index(i))
+
+    def final_state(self, i: int) -> State:
+        """A copy of the game that the last step ended in place `i`."""
+        self._running()
+        if self._ended is None or not self._ended[self._index(i)]:
+            raise ValueError(f"the last step did not end game {i}; see its terminated and truncated flags")
+        return self._finals.state(self._index(i))
+
+    def _index(self, i: object) -> int:
+        return checks.integer("the index of a game", i, 0, len(self) - 1)
+
+    def _running(self) -> Positions:
+        if self._ended is None:
+            raise RuntimeError("call reset() on the batch first")
+        return self._games

@@ -1,0 +1,83 @@
+"""Random streams that live in records, and the seeds derived from a user's seed."""
+
+from enum import auto
+
+from moondog.engine.native import mix, rule
+from moondog.engine.records import Array, Names, Record, UInt8
+
+
+class Purpose(Names):
+    """Keeps apart the streams that come from one seed. The numbers are part of every game's version."""
+
+    DEAL = auto()
+    NEXT_GAME = auto()
+    REDRAW = auto()
+    PLAYOUT = auto()
+    BATCH = auto()
+    MATCH = auto()
+    SEATING = auto()
+    AGENT = auto()
+    TRAINING = auto()
+
+
+class Stream(Record):
+    key: int
+    drawn: int
+
+
+@rule
+def open_stream(stream: Stream, seed: int, purpose: int) -> None:
+    stream.key = mix(seed, purpose)
+    stream.drawn = 0
+
+
+@rule
+def scale(luck: int, count: int) -> int:
+    """Turns 63 random bits into a number below `count`, which must be less than 2**31."""
+    return ((luck >> 31) * count) >> 32
+
+
+@rule
+def fraction(luck: int) -> float:
+    """Turns 63 random bits into a number strictly between 0 and 1."""
+    return ((luck >> 11) + 0.5) * 2.0**-52
+
+
+@rule
+def below(stream: Stream, count: int) -> int:
+    stream.drawn += 1
+    return scale(mix(stream.key, stream.drawn), count)
+
+
+@rule
+def weighted(stream: Stream, weights: Array[UInt8]) -> int:
+    """An index drawn in proportion to its weight."""
+    total = 0
+    for weight in weights:
+        total += weight
+    ticket = below(stream, total)
+    index = 0
+    while ticket >= weights[index]:
+        ticket -= weights[index]
+        index += 1
+    return index
+
+
+@rule
+def shuffle(stream: Stream, items: Array[UInt8], start: int, stop: int) -> None:
+    for last in range(stop - 1, start, -1):
+        other = start + below(stream, last - start + 1)
+        items[last], items[other] = items[other], items[last]
+
+
+@rule
+def reshuffle(stream: Stream, items: Array[UInt8], start: int, stop: int) -> None:
+    """Sorts before shuffling, so that the new order owes nothing to the hidden old one."""
+    for unsorted in range(start + 1, stop):
+        item = items[unsorted]
+        place = unsorted
+        while place > start and items[place - 1] > item:
+            items[place] = items[place - 1]
+            place -= 1
+        items[place] = item
+    shuffle(stream, items, start, stop)

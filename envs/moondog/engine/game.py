@@ -1,0 +1,152 @@
+"""`Game`: one game with its options and components."""
+
+import copy
+import functools
+import json
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from moondog.engine import checks, packs
+from moondog.engine.batch import Batch
+from moondog.engine.definition import Definition, Option
+from moondog.engine.driver import Reward, Rules
+from moondog.engine.events import Event
+from moondog.engine.header import MAX_PLAYERS, MIN_PLAYERS
+from moondog.engine.records import address_of, fields, size_of
+from moondog.engine.state import State
+
+STANDARD = "standard"
+_FLOAT_BYTES = 4
+
+
+def _content(value: object) -> str:
+    if not isinstance(value, str | os.PathLike):
+        raise ValueError(f"content must be 'standard' or the path of a pack, not {checks.show(value)}")
+    return os.fsdecode(value)
+
+
+SHARED_OPTIONS = {
+    "players": Option(
+        MIN_PLAYERS,
+        lambda value: checks.integer("players", value, MIN_PLAYERS, MAX_PLAYERS),
+        "2, 3 or 4",
+        int,
+    ),
+    "content": Option(STANDARD, _content, "'standard', or the path of a content pack", str),
+    "reward": Option("win", lambda value: checks.one_of("reward", value, Reward.labels()), "win, rank or score", str),
+}
+
+
+class Game:
+    """Made by `moondog.load`. It never changes, so any number of states and batches can share it."""
+
+    def __init__(
+        self, definition: Definition[Any, Any, Any], options: Mapping[str, Any], pack_text: str | None = None
+    ) -> None:
+        known = {**SHARED_OPTIONS, **definition.options}
+        for name in options:
+            checks.one_of(f"{definition.name} option", name, known)
+        self._definition = definition
+        self._options = {name: option.check(options.get(name, option.default)) for name, option in known.items()}
+        origin = self._options["content"]
+        if pack_text is None:
+            pack_text = definition.standard_pack if origin == STANDARD else packs.read_text(origin)
+        self._pack_text = pack_text
+        entry = packs.Entry.parse(pack_text, origin, definition.name, definition.version)
+        self._content = definition.read_pack(entry, self._options)
+        self._content_hash = entry.finish()
+        self._action_names = definition.actions.all_names()
+        self._observation_size = size_of(definition.observation) // _FLOAT_BYTES
+
+    @property
+    def name(self) -> str:
+        return self._definition.name
+
+    @property
+    def version(self) -> int:
+        return self._definition.version
+
+    @property
+    def players(self) -> int:
+        players: int = self._options["players"]
+        return players
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Every option, defaults included: `moondog.load(game.name, **game.options)` is this game."""
+        return copy.deepcopy(self._options)
+
+    @property
+    def content_hash(self) -> str:
+        """The SHA-256 of what the pack means, whatever its comments, spacing and letter case."""
+        return self._content_hash
+
+    @property
+    def num_actions(self) -> int:
+        return len(self._action_names)
+
+    @property
+    def action_names(self) -> tuple[str, ...]:
+        return self._action_names
+
+    @property
+    def observation_size(self) -> int:
+        return self._observation_size
+
+    @property
+    def observation_layout(self) -> dict[str, slice]:
+        return {
+            name: slice(offset // _FLOAT_BYTES, (offset + size_of(ctype)) // _FLOAT_BYTES)
+            for name, (offset, ctype) in fields(self._definition.observation).items()
+        }
+
+    def new_state(self, seed: int | None = None, log: list[Event] | None = None) -> State:
+        """Deals a game, at random without a seed. The events of the deal are appended to `log`."""
+        return State._deal(self, checks.seed(seed), log)
+
+    def new_batch(self, size: int, seed: int | None = None, threads: int = 1) -> Batch:
+        return Batch(self, size, seed, threads)
+
+    @functools.cached_property
+    def _rules(self) -> Rules:
+        """Compiles the game, or loads it from the cache."""
+        definition, rules = self._definition, Rules()
+        for name, function in definition.functions.items():
+            setattr(rules, name, definition.unit.address(function))
+        rules.pack = address_of(self._content.pack)
+        rules.players = self.players
+        rules.reward = Reward[self._options["reward"].upper()]
+        rules.actions = self.num_actions
+        rules.state_bytes = size_of(definition.state)
+        rules.observation_bytes = size_of(definition.observation)
+        return rules
+
+    @functools.cached_property
+    def _identity(self) -> tuple[Any, ...]:
+        """Equal for two games whose states can stand in for each other."""
+        bearing = {name: value for name, value in self._options.items() if name not in ("content", "reward")}
+        return self._definition, self._content_hash, json.dumps(bearing)
+
+    def _with(self, **options: Any) -> "Game":
+        """The same game and pack with other options."""
+        return Game(self._definition, {**self._options, **options}, self._pack_text)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The pack travels along: its file may not exist where the game is unpickled.
+        return _unpickle, (self._definition, json.dumps(self._options), self._pack_text)
+
+    def __copy__(self) -> "Game":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "Game":
+        return self
+
+    def __repr__(self) -> str:
+        options = ", ".join(f"{name}={value!r}" for name, value in self._options.items())
+        return f"moondog.load({self.name!r}, {options})"
+
+
+@functools.lru_cache(maxsize=16)
+def _unpickle(definition: Definition[Any, Any, Any], options: str, pack_text: str) -> Game:
+    return Game(definition, json.loads(options), pack_text)

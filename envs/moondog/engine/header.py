@@ -1,0 +1,79 @@
+"""What every game's position and components start with, and the set of legal actions kept there."""
+
+from moondog.engine.chance import Stream
+from moondog.engine.native import bits, count_bits, lowest_bit, rule
+from moondog.engine.records import Array, Int32, Record, UInt8, UInt16, UInt32, UInt64, sized
+
+MIN_PLAYERS = 2
+MAX_PLAYERS = 4
+LEGAL_WORDS = 8
+MAX_ACTIONS = 64 * LEGAL_WORDS
+NO_SEED = -1
+
+
+class Header(Record):
+    seed: int  # NO_SEED once the hidden facts have been redrawn
+    chance: Stream
+    log: int  # the address of a Log while a logged step runs, otherwise 0
+    legal: Array[UInt64] = sized(LEGAL_WORDS)  # one bit an action
+    scores: Array[Int32] = sized(MAX_PLAYERS)
+    rewarded: Array[Int32] = sized(MAX_PLAYERS)  # how much of each score has been paid as reward
+    tie_breaks: Array[UInt8] = sized(MAX_PLAYERS)  # higher wins among equal scores
+    decisions: UInt32
+    legal_count: UInt16
+    players: UInt8
+    player: UInt8  # who decides
+    over: bool
+    truncated: bool
+
+
+@rule
+def allow(state: Header, action: int) -> None:
+    state.legal[action >> 6] |= 1 << (action & 63)
+
+
+@rule
+def allow_each(state: Header, first: int, choices: int) -> None:
+    """Allows `first + choice` for each member of the bit set `choices`."""
+    for choice in bits(choices):
+        allow(state, first + choice)
+
+
+@rule
+def is_legal(state: Header, action: int) -> bool:
+    return 0 <= action < MAX_ACTIONS and (state.legal[action >> 6] >> (action & 63)) & 1 == 1
+
+
+@rule
+def nth_legal(state: Header, index: int) -> int:
+    """The legal actions in ascending order, for an index below `legal_count`."""
+    word = 0
+    while index >= count_bits(state.legal[word]):
+        index -= count_bits(state.legal[word])
+        word += 1
+    remaining = state.legal[word]
+    for _ in range(index):
+        remaining &= remaining - 1
+    return 64 * word + lowest_bit(remaining)
+
+
+@rule
+def has(members: int, member: int) -> bool:
+    """Whether a bit set holds a member."""
+    return (members >> member) & 1 == 1
+
+
+@rule
+def seat_after(state: Header, seat: int, steps: int) -> int:
+    """The seat `steps` places on, for fewer steps than there are players."""
+    later = seat + steps
+    return later - state.players if later >= state.players else later
+
+
+@rule
+def anything_allowed(state: Header) -> bool:
+    """Whether `allow` has been called yet for this decision."""
+    allowed = 0
+    for word in state.legal:
+        allowed |= word
+    return allowed != 0

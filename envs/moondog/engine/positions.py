@@ -1,0 +1,122 @@
+"""`Positions`: many games of one kind in one array, for batches, matches and vector environments."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from moondog.engine import checks, kernels
+from moondog.engine.checks import IllegalAction
+from moondog.engine.header import Header
+from moondog.engine.records import fields, size_of
+from moondog.engine.state import State, check_seal, seal
+
+if TYPE_CHECKING:
+    from moondog.engine.game import Game
+
+Integers = NDArray[np.int64]
+
+
+def mix_each(keys: Any, numbers: Any) -> Integers:
+    """`mix` over arrays, with broadcasting."""
+    keys, numbers = np.asarray(keys, np.int64), np.asarray(numbers, np.int64)
+    mixed = np.empty(np.broadcast(keys, numbers).shape, np.int64)
+    spread = [np.full(mixed.shape, part) if part.shape != mixed.shape else part.ravel() for part in (keys, numbers)]
+    kernels.mix_each.run(*spread, mixed)
+    return mixed
+
+
+class Positions:
+    """A row must be dealt before anything else is done with it. `rows` are arrays of row numbers."""
+
+    def __init__(self, game: "Game", count: int) -> None:
+        self.game = game
+        self.bytes = np.zeros((count, size_of(game._definition.state)), np.uint8)
+        self.all = np.arange(count, dtype=np.int64)
+        # Live views of the headers.
+        self.seed = self._column("seed")
+        self.player = self._column("player")
+        self.over = self._column("over")
+        self.truncated = self._column("truncated")
+        self.decisions = self._column("decisions")
+
+    @staticmethod
+    def check_count(game: "Game", what: str, count: object) -> int:
+        """Allows for two states a game, and for a new observation beside the one the caller holds."""
+        number = checks.integer(what, count, 1)
+        each = 2 * (size_of(game._definition.state) + 4 * game.observation_size + game.num_actions)
+        checks.fits_in_memory(f"{checks.show(number)} games at once", number * each)
+        return number
+
+    @classmethod
+    def of(cls, state: State) -> "Positions":
+        positions = cls(state.game, 1)
+        positions.bytes[0] = np.frombuffer(bytes(state._record), np.uint8)
+        return positions
+
+    def _column(self, name: str) -> NDArray[Any]:
+        offset, ctype = fields(Header)[name]
+        return np.ndarray(len(self.bytes), np.dtype(ctype), self.bytes, offset, self.bytes.strides[:1])
+
+    def state(self, row: int) -> State:
+        """A copy."""
+        return State._from_bytes(self.game, self.bytes[row])
+
+    def live_state(self, row: int) -> State:
+        """A State whose steps change this row."""
+        return State(self.game, self.game._definition.state.from_buffer(self.bytes[row]))
+
+    def deciders(self, rows: Integers) -> Integers:
+        return self.player[rows].astype(np.int64)
+
+    def deal(self, rows: Integers, seeds: Integers) -> None:
+        kernels.deal_rows.run(self.game._rules, self.bytes, rows, seeds)
+
+    def view(self, rows: Integers, seats: Integers) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+        """The observation and mask of one seat in each row."""
+        observations = np.empty((len(rows), self.game.observation_size), np.float32)
+        masks = np.empty((len(rows), self.game.num_actions), np.bool_)
+        kernels.view_rows.run(self.game._rules, self.bytes, rows, seats, observations, masks)
+        return observations, masks
+
+    def collect(self, rows: Integers, seats: Integers) -> NDArray[np.float32]:
+        rewards = np.empty(len(rows), np.float32)
+        kernels.collect_rows.run(self.game._rules, self.bytes, rows, seats, rewards)
+        return rewards
+
+    def first_illegal(self, rows: Integers, actions: Integers) -> int | None:
+        index: int = kernels.first_illegal.run(self.bytes, rows, actions)
+        return None if index < 0 else index
+
+    def check_legal(self, rows: Integers, actions: Integers) -> None:
+        if (index := self.first_illegal(rows, actions)) is not None:
+            raise self.state(rows[index])._refusal(actions[index], f"game {rows[index]}: ")
+
+    def step(self, rows: Integers, actions: Integers) -> None:
+        """The actions must have been checked."""
+        kernels.step_rows.run(self.game._rules, self.bytes, rows, actions)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        data = self.bytes.tobytes()
+        return _unpickle, (self.game, data, seal(self.game, data))
+
+
+def _unpickle(game: "Game", data: bytes, sealed: bytes) -> Positions:
+    check_seal(game, data, sealed)
+    positions = Positions(game, len(data) // size_of(game._definition.state))
+    positions.bytes.ravel()[:] = np.frombuffer(data, np.uint8)
+    return positions
+
+
+def as_actions(actions: Any, count: int) -> Integers:
+    """A private copy of one whole number for each game, which no other thread can change once checked."""
+    wanted = f"expected {count} actions, one whole number for each game"
+    try:
+        given = np.asarray(actions)
+    except (TypeError, ValueError):
+        raise IllegalAction(f"{wanted}, not {checks.show(actions)}") from None
+    if given.shape != (count,):
+        raise IllegalAction(f"{wanted}, not an array of shape {given.shape}")
+    if given.dtype.kind not in "iu":
+        raise IllegalAction(f"{wanted}, not an array of {given.dtype}")
+    return given.astype(np.int64)

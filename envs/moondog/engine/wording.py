@@ -1,0 +1,18 @@
+"""Phrases that every game's text shares."""
+
+from collections.abc import Mapping
+from typing import Any
+
+
+def amounts(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count} {name}" for name, count in counts.items()) or "none"
+
+
+def outcome(data: Mapping[str, Any]) -> str:
+    """How the game in a `to_dict` ended."""
+    if data["truncated"]:
+        return "The game was cut off, as a tie."
+    winners = [str(seat) for seat, payoff in enumerate(data["returns"]) if payoff > 0]
+    if not winners:
+        return "The game ended in a tie."
+    return f"Player {winners[0]} won." if len(winners) == 1 else f"Players {' and '.join(winners)} shared the win."
