@@ -1,0 +1,27 @@
+"""Fast reinforcement-learning environments for two space board games."""
+
+from moondog.catalogue import games, load
+from moondog.engine.batch import Batch, BatchStep
+from moondog.engine.checks import IllegalAction
+from moondog.engine.events import Event
+from moondog.engine.game import Game
+from moondog.engine.packs import PackError
+from moondog.engine.state import Playouts, State
+from moondog.seats.agent import Agent, AgentError
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Agent",
+    "AgentError",
+    "Batch",
+    "BatchStep",
+    "Event",
+    "Game",
+    "IllegalAction",
+    "PackError",
+    "Playouts",
+    "State",
+    "games",
+    "load",
+]

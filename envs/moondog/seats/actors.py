@@ -1,0 +1,162 @@
+"""`Actor`: any kind of agent, bound to a game and choosing for many positions at once."""
+
+import copy
+import functools
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from moondog.engine import checks, kernels
+from moondog.engine.checks import IllegalAction
+from moondog.engine.events import Event
+from moondog.engine.game import Game
+from moondog.engine.kernels import Chooser
+from moondog.engine.positions import Integers, Positions
+from moondog.engine.records import Record, address_of
+from moondog.seats.agent import Agent, AgentError, Policy
+
+
+class Actor(ABC):
+    name = "agent"
+    games_at_once = 512  # how many games make one unit of work in a match
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+    @abstractmethod
+    def choose(self, games: Positions, rows: Integers, luck: Integers) -> Integers:
+        """A legal action for each row. `luck` holds 63 random bits for each, and is the only chance used."""
+
+    def fresh(self) -> Self:
+        """A copy that remembers no game."""
+        return copy.copy(self)
+
+    def warm_up(self) -> None:  # noqa: B027 (optional)
+        """Loads whatever the first choice would, so that timing it is fair."""
+
+    def _where(self, games: Positions, row: int) -> str:
+        return f"agent {checks.printable(self.name)}, in the game with seed {games.state(row).seed}"
+
+    @contextmanager
+    def _blamed(self, games: Positions, row: int) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            raise AgentError(f"{self._where(games, row)}, raised {type(error).__name__}: {error}") from error
+
+    def _refuse(self, games: Positions, row: int, action: object) -> IllegalAction:
+        return games.state(row)._refusal(action, f"{self._where(games, row)}: ")
+
+
+class CompiledActor(Actor):
+    """An agent that compiled code can ask without coming back to Python."""
+
+    @abstractmethod
+    def compile(self) -> tuple[int, Record]:
+        """The address of a rule `(rules, state, settings, luck) -> action`, and its settings."""
+
+    @functools.cached_property
+    def _compiled(self) -> tuple[int, Record]:
+        return self.compile()
+
+    def warm_up(self) -> None:
+        _ = self._compiled
+
+    @property
+    def chooser(self) -> Chooser:
+        chooser = Chooser()
+        chooser.routine, chooser.settings = self._compiled[0], address_of(self._compiled[1])
+        return chooser
+
+    def choose(self, games: Positions, rows: Integers, luck: Integers) -> Integers:
+        actions = np.empty(len(rows), np.int64)
+        kernels.choose_rows.run(games.game._rules, games.bytes, rows, self.chooser, luck, actions)
+        return actions
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Addresses mean nothing in another process.
+        return {name: value for name, value in vars(self).items() if name != "_compiled"}
+
+
+class PolicyActor(Actor):
+    def __init__(self, game: Game, policy: Policy, greedy: bool = False) -> None:
+        super().__init__(game)
+        self.policy = policy
+        self.greedy = greedy
+
+    def choose(self, games: Positions, rows: Integers, luck: Integers) -> Integers:
+        answer = self._ask(games, rows)
+        count = len(rows)
+        if answer.shape == (count,) and answer.dtype.kind in "iu":
+            actions = answer.astype(np.int64)
+            if (index := games.first_illegal(rows, actions)) is not None:
+                raise self._refuse(games, rows[index], answer[index])
+            return actions
+        if answer.shape != (count, self.game.num_actions) or answer.dtype.kind != "f":
+            raise IllegalAction(
+                f"{self._where(games, rows[0])}: a policy must return integer actions [{count}] or float "
+                f"logits [{count}, {self.game.num_actions}], not {answer.dtype} {list(answer.shape)}"
+            )
+        actions = np.empty(count, np.int64)
+        logits = np.ascontiguousarray(answer, np.float32)
+        kernels.pick_by_logits.run(games.bytes, rows, logits, luck, self.greedy, actions)
+        if actions.min() < 0:
+            where = self._where(games, rows[actions.argmin()])
+            raise IllegalAction(f"{where}: the logits of the legal actions hold NaN or +inf, or only -inf")
+        return actions
+
+    def _ask(self, games: Positions, rows: Integers) -> NDArray[Any]:
+        def ask(some: Integers) -> NDArray[Any]:
+            answer = self.policy(*games.view(some, games.deciders(some)))
+            return np.asarray(answer.detach().cpu() if hasattr(answer, "detach") else answer)
+
+        try:
+            return ask(rows)
+        except Exception:
+            for index, row in enumerate(rows):  # finds a game that shows the fault by itself
+                with self._blamed(games, row):
+                    ask(rows[index : index + 1])
+            with self._blamed(games, rows[0]):
+                raise
+
+
+class ClassActor(Actor):
+    games_at_once = 8
+
+    def __init__(self, game: Game, build: Callable[[Game, int, int], Agent]) -> None:
+        super().__init__(game)
+        self.build = build
+        self._agents: dict[tuple[int, int], tuple[int, Agent]] = {}  # by row and seat, with the game's seed
+
+    def fresh(self) -> Self:
+        twin = super().fresh()
+        twin._agents = {}
+        return twin
+
+    def sit_down(self, games: Positions, row: int, seat: int, seed: int) -> None:
+        with self._blamed(games, row):
+            self._agents[row, seat] = int(games.seed[row]), self.build(self.game, seat, seed)
+
+    def notice(self, games: Positions, row: int, seat: int, events: list[Event]) -> None:
+        with self._blamed(games, row):
+            for event in events:
+                if event.visible_to(seat):
+                    self._agents[row, seat][1].notice(event)
+
+    def choose(self, games: Positions, rows: Integers, luck: Integers) -> Integers:
+        return np.array(list(map(functools.partial(self._choose, games), rows.tolist(), luck.tolist())), np.int64)
+
+    def _choose(self, games: Positions, row: int, luck: int) -> int:
+        state, seat = games.state(row), int(games.player[row])
+        if (row, seat) not in self._agents or self._agents[row, seat][0] != games.seed[row]:
+            self.sit_down(games, row, seat, luck)
+        with self._blamed(games, row):
+            action = self._agents[row, seat][1].act(state.determinize(seat, luck))
+        number = checks.as_integer(action)
+        if number is None or number not in state.legal_actions():
+            raise self._refuse(games, row, action)
+        return number

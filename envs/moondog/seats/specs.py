@@ -1,0 +1,68 @@
+"""Turns whatever a user gives as an agent into an `Actor`.
+
+Names are found through the entry-point group `moondog.agents`. Each entry is a function
+`(game, argument)` that returns a policy or an `Agent` subclass; `argument` is what follows the first
+colon of the spec, or "".
+"""
+
+import functools
+import importlib.metadata
+import os
+import re
+from typing import Any
+
+from moondog.engine import checks
+from moondog.engine.game import Game
+from moondog.seats.actors import Actor, ClassActor, PolicyActor
+from moondog.seats.agent import Agent
+
+GROUP = "moondog.agents"
+POLICY_FILE = "safetensors"
+
+
+@functools.cache
+def _registered() -> dict[str, importlib.metadata.EntryPoint]:
+    """By name. A bare name also stands for the highest of its `name-vN`."""
+    entries = {entry.name: entry for entry in importlib.metadata.entry_points(group=GROUP)}
+    versioned = [found for name in entries if (found := re.fullmatch(r"(.+)-v(\d+)", name))]
+    newest = {found[1]: entries[found[0]] for found in sorted(versioned, key=lambda found: int(found[2]))}
+    return newest | entries
+
+
+def resolve(agent: Any, game: Game) -> Actor:
+    """Takes a spec, a policy, an `Agent` subclass, or what `moondog_agents.make` returned."""
+    if isinstance(agent, str | os.PathLike):
+        return _from_spec(os.fsdecode(agent), game)
+    agent = getattr(agent, "_actor", agent)
+    if isinstance(agent, Actor):
+        if agent.game._identity != game._identity:
+            raise ValueError(f"the agent {agent.name} was made for {agent.game!r}, not for {game!r}")
+        return agent.fresh()
+    actor: Actor
+    if isinstance(agent, type) and issubclass(agent, Agent):
+        actor = ClassActor(game, agent)
+    elif isinstance(agent, Agent):
+        raise ValueError(f"pass the class {type(agent).__name__} itself: one is built for each seat of each game")
+    elif callable(agent) and not isinstance(agent, type):
+        actor = PolicyActor(game, agent)
+    else:
+        raise ValueError(
+            f"{checks.show(agent)} is not an agent: give a spec such as 'random', "
+            "a policy (observations, masks) -> actions, or a subclass of moondog.Agent"
+        )
+    actor.name = getattr(agent, "__name__", type(agent).__name__)
+    return actor
+
+
+def _from_spec(spec: str, game: Game) -> Actor:
+    entries = _registered()
+    kind, _, argument = spec.partition(":")
+    is_file = spec.removesuffix(":greedy").lower().endswith(f".{POLICY_FILE}") and kind != POLICY_FILE
+    if is_file:
+        kind, argument = POLICY_FILE, spec
+    if kind not in entries:
+        bare = sorted(name for name in entries if not re.search(r"-v\d+$", name) and name != POLICY_FILE)
+        raise ValueError(checks.not_one_of("agent", spec, [*bare, f"FILE.{POLICY_FILE}"]))
+    actor = resolve(entries[kind].load()(game, argument), game)
+    actor.name = spec if is_file else entries[kind].name + (f":{argument}" if argument else "")
+    return actor
