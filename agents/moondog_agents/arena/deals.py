@@ -1,0 +1,79 @@
+"""The unit of work in the arena: some deals, each played in every rotation of a line-up."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from moondog.engine.chance import Purpose
+from moondog.engine.game import Game
+from moondog.engine.native import mix
+from moondog.engine.positions import Integers
+from moondog.seats.actors import Actor
+from moondog.seats.seated import Seated
+
+
+@dataclass(frozen=True)
+class GameRecord:
+    """Stepping `game.new_state(seed)` through `actions` plays the game again. Lists go by seat."""
+
+    seed: int
+    seating: list[int]
+    """The index of the agent in each seat."""
+    actions: list[int]
+    scores: list[int]
+    returns: list[float]
+    truncated: bool
+
+    def win_share(self, seat: int) -> float:
+        """Ties are split, and a truncated game is a tie between all."""
+        best = max(self.returns)
+        return (self.returns[seat] == best) / self.returns.count(best)
+
+
+@dataclass(frozen=True)
+class Deal:
+    seed: int
+    line_up: tuple[int, ...]
+    """Indices of agents, in their first seating."""
+
+
+@dataclass(frozen=True)
+class Played:
+    records: list[GameRecord]
+    """Deal by deal, each with its rotations together."""
+    seconds: list[float]
+    """Spent deciding, by each agent."""
+    decisions: list[int]
+
+
+def deal_seed(seed: int, number: int) -> int:
+    return mix(mix(seed, Purpose.MATCH), number)
+
+
+def play_deals(game: Game, actors: Sequence[Actor], deals: Sequence[Deal]) -> Played:
+    seeds = np.repeat(np.array([deal.seed for deal in deals], np.int64), game.players)
+    seating = np.array([np.roll(deal.line_up, turn) for deal in deals for turn in range(game.players)], np.int64)
+    seated = Seated(game, [actor.fresh() for actor in actors], len(seeds))
+    seconds, decisions = [0.0] * len(actors), [0] * len(actors)
+    taken: list[tuple[Integers, Integers]] = []
+
+    def watch(index: int, rows: Integers, actions: Integers, elapsed: float) -> None:
+        seconds[index] += elapsed
+        decisions[index] += len(rows)
+        taken.append((rows, actions))
+
+    games = seated.games
+    seated.deal(games.all, seeds, seating)
+    for index in np.unique(seating):
+        seated.actors[index].warm_up()
+    seated.play_on(games.all, watch)
+
+    rows, actions = map(np.concatenate, zip(*taken, strict=True))
+    by_game = np.split(actions[np.argsort(rows, kind="stable")], np.cumsum(games.decisions)[:-1].astype(np.int64))
+    records = []
+    for row, own in enumerate(by_game):
+        end = games.state(row)
+        scores, returns = end.scores().tolist(), end.returns().tolist()
+        records.append(GameRecord(int(seeds[row]), seating[row].tolist(), own.tolist(), scores, returns, end.truncated))
+    return Played(records, seconds, decisions)

@@ -1,0 +1,112 @@
+"""`match`: one agent a seat, each deal played in every rotation."""
+
+import statistics
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from moondog.catalogue import resolve as resolve_game
+from moondog.engine import checks
+from moondog.engine.game import Game
+from moondog.seats.actors import Actor
+from moondog.seats.specs import resolve
+from moondog_agents import tables
+from moondog_agents.arena.deals import Deal, GameRecord, Played, deal_seed
+from moondog_agents.arena.intervals import rate_interval
+from moondog_agents.arena.results import Result, provenance
+from moondog_agents.arena.workers import play_all
+
+MAX_GAMES = 1_000_000  # every game's actions are kept
+
+Progress = Callable[[int, int], None]
+"""Told how many games are done, and how many there will be."""
+
+
+@dataclass(frozen=True)
+class AgentResult:
+    name: str
+    win_rate: float
+    """Ties are split."""
+    win_rate_interval: tuple[float, float]
+    """95%."""
+    mean_score: float
+    ms_per_decision: float
+
+
+@dataclass(frozen=True)
+class MatchResult(Result):
+    games: int
+    truncated: int
+    agents: list[AgentResult]
+    records: list[GameRecord] = field(repr=False)
+
+    def __str__(self) -> str:
+        rows = [
+            (
+                agent.name,
+                f"{agent.win_rate:.1%}",
+                tables.percent_span(agent.win_rate_interval),
+                f"{agent.mean_score:.1f}",
+                f"{agent.ms_per_decision:.4f}",
+            )
+            for agent in self.agents
+        ]
+        title = f"{self.game}, {self.games:,} games, seed {self.seed}, {self.truncated:,} truncated"
+        return f"{title}\n" + tables.table(("agent", "wins", "95% interval", "mean score", "ms/decision"), rows)
+
+
+def named_actors(game: Game, agents: Sequence[Any] | Mapping[str, Any]) -> list[Actor]:
+    if isinstance(agents, str) or not isinstance(agents, Sequence | Mapping):
+        raise ValueError(f"agents must be a list, or a dict by name, not {checks.show(agents)}")
+    if not isinstance(agents, Mapping):
+        return [resolve(agent, game) for agent in agents]
+    actors = [resolve(agent, game) for agent in agents.values()]
+    for actor, name in zip(actors, agents, strict=True):
+        actor.name = str(name)
+    return actors
+
+
+def match(
+    game: Game | str,
+    agents: Sequence[Any] | Mapping[str, Any],
+    games: int = 1000,
+    seed: int | None = 0,
+    *,
+    workers: int = 1,
+    progress: Progress | None = None,
+) -> MatchResult:
+    """Plays `games` games, rounded up to whole rotations of the seats."""
+    game, seed = resolve_game(game, {}), checks.seed(seed)
+    actors = named_actors(game, agents)
+    if len(actors) != game.players:
+        raise ValueError(f"a match of {game.players} players needs {game.players} agents, not {len(actors)}")
+    deal_count = -(-checks.integer("games", games, 1, MAX_GAMES) // game.players)
+    deals = [Deal(deal_seed(seed, number), tuple(range(game.players))) for number in range(deal_count)]
+    parts: list[Played] = []
+    records: list[GameRecord] = []
+    for part in play_all(game, actors, deals, workers):
+        parts.append(part)
+        records += part.records
+        if progress is not None:
+            progress(len(records), deal_count * game.players)
+    return MatchResult(
+        **provenance("match", game, seed),
+        games=len(records),
+        truncated=sum(record.truncated for record in records),
+        agents=[_summarise(index, actor.name, records, parts) for index, actor in enumerate(actors)],
+        records=records,
+    )
+
+
+def _summarise(index: int, name: str, records: list[GameRecord], parts: list[Played]) -> AgentResult:
+    players = len(records[0].seating)
+    wins = [record.win_share(record.seating.index(index)) for record in records]
+    by_deal = [statistics.fmean(wins[start : start + players]) for start in range(0, len(wins), players)]
+    decisions = sum(part.decisions[index] for part in parts)
+    return AgentResult(
+        name=name,
+        win_rate=statistics.fmean(by_deal),
+        win_rate_interval=rate_interval(by_deal, len(records)),
+        mean_score=statistics.fmean(record.scores[record.seating.index(index)] for record in records),
+        ms_per_decision=1000 * sum(part.seconds[index] for part in parts) / max(1, decisions),
+    )

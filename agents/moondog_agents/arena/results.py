@@ -1,0 +1,56 @@
+"""What every stored result has in common."""
+
+import dataclasses
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import moondog
+from moondog.engine.files import write_atomically
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Result:
+    """Its attributes are its JSON keys."""
+
+    format: int
+    kind: str
+    library_version: str
+    game: str
+    game_version: int
+    content_hash: str
+    options: dict[str, Any]
+    seed: int
+
+    def to_dict(self) -> dict[str, Any]:
+        data: dict[str, Any] = json.loads(self._json())
+        return data
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the result as JSON."""
+        write_atomically(Path(path), f"{self._json()}\n".encode())
+
+    def _json(self) -> str:
+        return json.dumps(self, default=_attributes, allow_nan=False)
+
+
+def _attributes(result: Any) -> dict[str, Any]:
+    return {field.name: getattr(result, field.name) for field in dataclasses.fields(result)}
+
+
+def provenance(kind: str, game: moondog.Game, seed: int) -> dict[str, Any]:
+    """The fields of `Result`."""
+    return {
+        "format": FORMAT,
+        "kind": kind,
+        "library_version": moondog.__version__,
+        "game": game.name,
+        "game_version": game.version,
+        "content_hash": game.content_hash,
+        "options": game.options,
+        "seed": seed,
+    }

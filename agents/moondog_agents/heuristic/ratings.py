@@ -1,0 +1,58 @@
+"""What every game's heuristic has in common: it rates the legal actions, and the best one is played."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from moondog.engine.driver import Rules
+from moondog.engine.header import LEGAL_WORDS, MAX_ACTIONS, Header
+from moondog.engine.native import Unit, bits, call, local, mix
+from moondog.engine.records import Array, Record, sized
+
+DEFAULT_STYLE = "default"
+
+unit = Unit("heuristic", __name__)
+
+
+class Ratings(Record):
+    """In points of the game's score, so that a search can turn differences into priors."""
+
+    of: Array[float] = sized(MAX_ACTIONS)
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """A game's package of heuristics holds one of these as KNOWLEDGE.
+
+    Neither function may read anything that is hidden from the player who decides.
+    """
+
+    unit: Unit
+    styles: Mapping[str, Record]
+    """The weights of each way of playing, DEFAULT_STYLE among them."""
+    rate: Callable[[Any, Any, Any, Ratings], None]
+    """`(state, pack, style, ratings)`: writes a finite rating for each legal action."""
+
+    def __post_init__(self) -> None:
+        self.unit.routine(self.rate)
+
+
+class Rater(Record):
+    rate: int  # the address of `Knowledge.rate`
+    style: int  # the address of its weights
+
+
+@unit.routine
+def choose(rules: Rules, state: Header, rater: Rater, luck: int) -> int:
+    """The best rated action; of equals, any."""
+    ratings = local(Ratings)
+    call(rater.rate, state, rules.pack, rater.style, ratings)
+    choice, best, best_draw = -1, -math.inf, 0
+    for word in range(LEGAL_WORDS):
+        for bit in bits(state.legal[word]):
+            action = 64 * word + bit
+            rating, draw = ratings.of[action], mix(luck, action)
+            if rating > best or (rating == best and draw > best_draw):
+                choice, best, best_draw = action, rating, draw
+    return choice

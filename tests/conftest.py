@@ -1,0 +1,4 @@
+import os
+
+# Before Numba is imported: the tests compile with index and overflow checks.
+os.environ["NUMBA_BOUNDSCHECK"] = "1"
