@@ -1,5 +1,8 @@
 """Fast reinforcement-learning environments for two space board games."""
 
+from moondog.adapters.aec import env
+from moondog.adapters.registry import register as _register
+from moondog.adapters.registry import sb3_vec_env
 from moondog.catalogue import games, load
 from moondog.engine.batch import Batch, BatchStep
 from moondog.engine.checks import IllegalAction
@@ -22,6 +25,10 @@ __all__ = [
     "PackError",
     "Playouts",
     "State",
+    "env",
     "games",
     "load",
+    "sb3_vec_env",
 ]
+
+_register()

@@ -51,7 +51,7 @@ class Game:
         self._options = {name: option.check(options.get(name, option.default)) for name, option in known.items()}
         origin = self._options["content"]
         if pack_text is None:
-            pack_text = definition.standard_pack if origin == STANDARD else packs.read_text(origin)
+            pack_text = definition.standard_pack if origin == STANDARD else packs.read_pack_text(origin)
         self._pack_text = pack_text
         entry = packs.Entry.parse(pack_text, origin, definition.name, definition.version)
         self._content = definition.read_pack(entry, self._options)

@@ -11,7 +11,7 @@ from moondog.engine.chance import Purpose, fraction
 from moondog.engine.driver import Rules
 from moondog.engine.header import Header, is_legal, nth_legal
 from moondog.engine.native import Unit, call, clear, copy_bytes, mix, rule
-from moondog.engine.records import Array, Record, UInt8
+from moondog.engine.records import Array, Float64, Record, UInt8
 
 _unit = Unit("engine")
 
@@ -133,7 +133,7 @@ def view_rows(
 
 @_unit.kernel
 def collect_rows(
-    rules: Rules, states: Array[Header], rows: Array[int], seats: Array[int], rewards: Array[float]
+    rules: Rules, states: Array[Header], rows: Array[int], seats: Array[int], rewards: Array[Float64]
 ) -> None:
     for index in range(len(rows)):
         rewards[index] = driver.collect_reward(rules, states[rows[index]], seats[index])

@@ -1,26 +1,23 @@
 """Reading content packs: TOML as people save it, checked entry by entry."""
 
-import codecs
 import hashlib
 import json
 import os
 import tomllib
 import unicodedata
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 from moondog.engine import checks
 from moondog.engine.checks import show
+from moondog.engine.files import read_text
 
 T = TypeVar("T")
 
 FORMAT = 1
-MAX_BYTES = 1_000_000
 MAX_NAME_LENGTH = 40
 SOURCES = ("rules", "reported", "original")
 
-_MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 _UNPRINTABLE = ("Cc", "Cs", "Zl", "Zp")
 _DIRECTION_OVERRIDES = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 
@@ -29,32 +26,12 @@ class PackError(ValueError):
     """A content pack cannot be used. The message names the file and the entry."""
 
 
-def read_text(path: str | os.PathLike[str]) -> str:
-    shown = checks.printable(os.fspath(path))
+def read_pack_text(path: str) -> str:
     try:
-        if not Path(path).is_file():
-            raise PackError(f"{shown}: no such file; content must be 'standard' or the path of a pack")
-        with open(path, "rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise PackError(f"{shown}: {error.strerror}") from None
-    if len(data) > MAX_BYTES:
-        raise PackError(f"{shown}: a pack may be at most 1 MB")
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise PackError(f"{shown}: line {line} is not UTF-8 text; save the file as UTF-8") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    if 0 in data[:2]:  # TOML starts with an ASCII character, so this is UTF-16 without a mark
-        return "utf-16-le" if data[0] else "utf-16-be"
-    return "utf-8-sig"
+        return read_text(path)
+    except ValueError as error:
+        hint = "" if os.path.exists(path) else "; content must be 'standard' or the path of a pack"
+        raise PackError(f"{error}{hint}") from None
 
 
 def fold(name: str) -> str:

@@ -39,6 +39,7 @@ class Positions:
         self.over = self._column("over")
         self.truncated = self._column("truncated")
         self.decisions = self._column("decisions")
+        self.scores = self._column("scores")[:, : game.players]
 
     @staticmethod
     def check_count(game: "Game", what: str, count: object) -> int:
@@ -79,8 +80,8 @@ class Positions:
         kernels.view_rows.run(self.game._rules, self.bytes, rows, seats, observations, masks)
         return observations, masks
 
-    def collect(self, rows: Integers, seats: Integers) -> NDArray[np.float32]:
-        rewards = np.empty(len(rows), np.float32)
+    def collect(self, rows: Integers, seats: Integers) -> NDArray[np.float64]:
+        rewards = np.empty(len(rows), np.float64)
         kernels.collect_rows.run(self.game._rules, self.bytes, rows, seats, rewards)
         return rewards
 

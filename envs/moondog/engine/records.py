@@ -19,6 +19,7 @@ UInt8 = Annotated[int, ctypes.c_uint8]
 UInt16 = Annotated[int, ctypes.c_uint16]
 UInt32 = Annotated[int, ctypes.c_uint32]
 UInt64 = Annotated[int, ctypes.c_uint64]
+Float64 = Annotated[float, ctypes.c_double]  # a plain `float` field has 32 bits
 
 _BUILTINS = {bool: ctypes.c_bool, int: ctypes.c_int64, float: ctypes.c_float}
 

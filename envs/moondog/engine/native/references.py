@@ -22,6 +22,7 @@ CHECKED = bool(config.BOUNDSCHECK)
 
 BYTE, WORD = ir.IntType(8), ir.IntType(64)
 POINTER = BYTE.as_pointer()
+_FLOATS = {ctypes.c_float: ir.FloatType(), ctypes.c_double: ir.DoubleType()}
 
 
 class RecordRef(types.Type):
@@ -88,7 +89,9 @@ def value_type(ctype: Any) -> Any:
         return RecordRef(ctype)
     if issubclass(ctype, ctypes.Array):
         return ArrayRef(ctype._type_)
-    return {ctypes.c_bool: types.boolean, ctypes.c_float: types.float64}.get(ctype, types.int64)
+    if ctype in _FLOATS:
+        return types.float64
+    return types.boolean if ctype is ctypes.c_bool else types.int64
 
 
 def make_array(builder: Any, start: Any, length: Any, stride: Any) -> Any:
@@ -109,8 +112,8 @@ def _load(builder: Any, ctype: Any, place: Any) -> Any:
         return place
     if issubclass(ctype, ctypes.Array):
         return make_array(builder, place, WORD(ctype._length_), WORD(ctypes.sizeof(ctype._type_)))
-    if ctype is ctypes.c_float:
-        return builder.fpext(builder.load(builder.bitcast(place, ir.FloatType().as_pointer())), ir.DoubleType())
+    if ctype in _FLOATS:
+        return builder.fpext(builder.load(builder.bitcast(place, _FLOATS[ctype].as_pointer())), ir.DoubleType())
     value = builder.load(builder.bitcast(place, ir.IntType(8 * ctypes.sizeof(ctype)).as_pointer()))
     return builder.trunc(value, ir.IntType(1)) if ctype is ctypes.c_bool else _widen(builder, ctype, value)
 
@@ -120,8 +123,8 @@ def _store(context: Any, builder: Any, ctype: Any, place: Any, value: Any, given
     if issubclass(ctype, Record):
         cgutils.raw_memmove(builder, place, value, WORD(ctypes.sizeof(ctype)), 1)
         return
-    if ctype is ctypes.c_float:
-        stored = builder.fptrunc(value, ir.FloatType())
+    if ctype in _FLOATS:
+        stored = builder.fptrunc(value, _FLOATS[ctype])
     elif ctype is ctypes.c_bool:
         stored = builder.zext(value, BYTE)
     else:

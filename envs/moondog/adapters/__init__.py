@@ -1,0 +1,1 @@
+"""The standard interfaces, each written once for every game."""

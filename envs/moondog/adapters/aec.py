@@ -1,0 +1,123 @@
+"""The PettingZoo AEC environment. It checks order and legality itself: the stock wrappers are slow."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+from pettingzoo import AECEnv
+
+from moondog import catalogue
+from moondog.adapters import common
+from moondog.engine import checks, kernels
+from moondog.engine.driver import next_seed
+from moondog.engine.game import Game
+from moondog.engine.state import State
+
+
+class TableEnv(AECEnv):
+    """Every seat is an agent: player_0, player_1 and so on. `game_state` is the live State."""
+
+    game_state: State
+
+    def __init__(self, game: Game | str, render_mode: str | None = None, **options: Any) -> None:
+        self.game = game = catalogue.resolve(game, options)
+        self.render_mode = common.check_render_mode(render_mode)
+        self.metadata = common.metadata(name=f"{game.name}_v{game.version}", is_parallelizable=False)
+        self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
+        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        self._pays_every_step = game.options["reward"] == "score"
+        self._seed: int | None = None
+        self.state_space = common.observation_box(game, game.players)
+        self.action_spaces = {agent: spaces.Discrete(game.num_actions) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=common.observation_box(game), action_mask=spaces.Box(0, 1, (game.num_actions,), np.int8)
+            )
+            for agent in self.possible_agents
+        }
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[checks.one_of("agent", agent, self._seats)]
+
+    def action_space(self, agent: str) -> "spaces.Discrete[np.int64]":
+        return self.action_spaces[checks.one_of("agent", agent, self._seats)]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Deals `game.new_state(seed)`; without a seed, the game that follows the last one."""
+        self._seed = next_seed(self._seed) if seed is None and self._seed is not None else checks.seed(seed)
+        self.game_state = self.game.new_state(self._seed)
+        self.agents = list(self.possible_agents)
+        self.agent_selection = self.agents[self.game_state._record.player]
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        if self.render_mode == "human":
+            self.render()
+
+    def observe(self, agent: str) -> dict[str, NDArray[Any]]:
+        state = self._started()
+        seat = self._seats.get(agent) if isinstance(agent, str) else None
+        if seat is None:
+            raise ValueError(checks.not_one_of("agent", agent, self._seats))
+        mask = np.zeros(self.game.num_actions, np.int8)
+        if seat == state._record.player:
+            kernels.mark_legal.run(state._record, mask)
+        return {"observation": state.observe(seat), "action_mask": mask}
+
+    def step(self, action: int | None) -> None:
+        state = self._started()
+        record = state._record
+        if record.over:
+            if action is not None or not self.agents:
+                raise checks.IllegalAction("the game is over: step each agent once with None, then call reset()")
+            self._was_dead_step(None)
+            return
+        state.step(action)  # type: ignore[arg-type]
+        if self._pays_every_step or record.over:
+            self._pay()
+        if record.over:
+            self.terminations = dict.fromkeys(self.agents, not record.truncated)
+            self.truncations = dict.fromkeys(self.agents, record.truncated)
+        self.agent_selection = self.possible_agents[0 if record.over else record.player]
+        if self.render_mode == "human":
+            self.render()
+
+    def _pay(self) -> None:
+        rules, record = self.game._rules, self.game_state._record
+        self._cumulative_rewards[self.agent_selection] = 0.0
+        self.rewards = {agent: kernels.collect_reward.run(rules, record, seat) for agent, seat in self._seats.items()}
+        self._accumulate_rewards()
+
+    def state(self) -> NDArray[np.float32]:
+        """All seats' observations, stacked."""
+        return np.stack([self._started().observe(seat) for seat in self._seats.values()])
+
+    def render(self) -> str | None:
+        """The position as the selected agent sees it."""
+        return common.render(self._started(), self._seats[self.agent_selection], self.render_mode)
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def _started(self) -> State:
+        if self._seed is None:
+            raise RuntimeError("call reset() on the environment first")
+        return self.game_state
+
+    def last(self, observe: bool = True) -> tuple[dict[str, NDArray[Any]] | None, float, bool, bool, dict[str, Any]]:
+        self._started()
+        if not self.agents:
+            raise RuntimeError("every agent has left the finished game; call reset()")
+        return super().last(observe)  # type: ignore[no-any-return]
+
+    def agent_iter(self, max_iter: int = 2**63) -> Any:
+        self._started()
+        return super().agent_iter(max_iter)
+
+
+def env(game: Game | str, render_mode: str | None = None, **options: Any) -> TableEnv:
+    """A PettingZoo AEC environment of a game, given by name with its options or already loaded."""
+    return TableEnv(game, render_mode, **options)
