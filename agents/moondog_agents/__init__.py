@@ -3,5 +3,7 @@
 from moondog_agents.arena.deals import GameRecord
 from moondog_agents.arena.match import AgentResult, MatchResult, match
 from moondog_agents.player import Player, make
+from moondog_agents.ppo import Settings, train
+from moondog_agents.ppo.report import TrainingResult
 
-__all__ = ["AgentResult", "GameRecord", "MatchResult", "Player", "make", "match"]
+__all__ = ["AgentResult", "GameRecord", "MatchResult", "Player", "Settings", "TrainingResult", "make", "match", "train"]

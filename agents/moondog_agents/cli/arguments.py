@@ -1,0 +1,91 @@
+"""The arguments that the commands share."""
+
+import argparse
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NoReturn
+
+from tqdm import tqdm
+
+import moondog
+from moondog import catalogue
+from moondog.engine.definition import Option
+from moondog.engine.game import SHARED_OPTIONS
+from moondog_agents.arena.match import Progress
+from moondog_agents.arena.results import Result
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        # An abbreviation that works today could become ambiguous when a flag is added.
+        super().__init__(**settings, allow_abbrev=False)
+
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(f"{message}; see {self.prog} --help")
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _game_options() -> dict[str, tuple[Option, str]]:
+    """Each with its help."""
+    options = {name: (option, option.help) for name, option in SHARED_OPTIONS.items()}
+    for game in moondog.games():
+        options |= {name: (each, f"{game}: {each.help}") for name, each in catalogue.definition(game).options.items()}
+    return options
+
+
+def add_game(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("game", help=" or ".join(moondog.games()))
+    group = parser.add_argument_group("game options")
+    for name, (option, text) in _game_options().items():
+        if option.from_text is None:
+            group.add_argument(flag(name), action="store_true", default=None, help=text)
+        else:
+            group.add_argument(flag(name), type=option.from_text, help=text)
+
+
+def load_game(parsed: argparse.Namespace, **defaults: Any) -> moondog.Game:
+    given = {name: value for name in _game_options() if (value := getattr(parsed, name)) is not None}
+    return moondog.load(parsed.game, **{**defaults, **given})
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", type=output_file, metavar="FILE", help="also write the result as JSON")
+
+
+def add_play(parser: argparse.ArgumentParser, games: int) -> None:
+    parser.add_argument("--games", type=int, default=games, help=f"rounded up to whole rotations (default {games})")
+    parser.add_argument("--seed", type=int, default=0, help="the same seed gives the same games (default 0)")
+    parser.add_argument("--workers", type=int, default=1, help="processes to play in; the results stay the same")
+    add_json(parser)
+
+
+def output_file(text: str) -> Path:
+    """Refuses now what could not be written after the work is done."""
+    path = Path(text)
+    nearest = next(folder for folder in path.absolute().parents if folder.exists()) if path.name else path
+    if path.is_dir() or not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise argparse.ArgumentTypeError(f"cannot write a file at {text!r}")
+    return path
+
+
+def show(result: Result, parsed: argparse.Namespace) -> None:
+    print(result)
+    if parsed.json is not None:
+        result.save(parsed.json)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """Shows only on a terminal."""
+    with tqdm(unit="game", disable=None, leave=False, delay=0.5) as bar:
+
+        def advance(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        yield advance

@@ -1,0 +1,60 @@
+"""What the learner trains in: tables of every player count, with scaled inputs and shaped rewards."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+from stable_baselines3.common.vec_env import VecEnvWrapper
+
+from moondog.adapters.sb3 import LearnerVecEnv
+from moondog_agents.ppo.inputs import Inputs
+from moondog_agents.ppo.network import Floats
+
+
+def _lead(scores: NDArray[Any], seats: Any) -> Any:
+    """The learner's score less the mean of the rivals'."""
+    own = scores[np.arange(len(scores)), seats]
+    return own - (scores.sum(axis=1) - own) / (scores.shape[1] - 1)
+
+
+class TrainingEnv(VecEnvWrapper):
+    def __init__(self, groups: Sequence[LearnerVecEnv], inputs: Inputs) -> None:
+        super().__init__(groups[0], spaces.Box(-np.inf, np.inf, (len(inputs.columns),), np.float32))
+        self.groups = groups
+        self.num_envs = sum(group.num_envs for group in groups)
+        self.shaping = 0.0
+        self._inputs = inputs
+        self._splits = np.cumsum([group.num_envs for group in groups])[:-1]
+
+    def seed(self, seed: int | None = None) -> Sequence[int | None]:
+        """Ignores SB3's seed: the groups have theirs."""
+        return []
+
+    def reset(self) -> Floats:
+        observations = np.concatenate([self._inputs(group.reset()) for group in self.groups])
+        self._leads = self._present_leads()
+        return observations
+
+    def step_async(self, actions: NDArray[Any]) -> None:
+        for group, share in zip(self.groups, np.split(actions, self._splits), strict=True):
+            group.step_async(share)
+
+    def step_wait(self) -> tuple[Floats, Floats, NDArray[np.bool_], list[dict[str, Any]]]:
+        observations, payoffs, flags, lists = zip(*(group.step_wait() for group in self.groups), strict=True)
+        ended, infos = np.concatenate(flags), [info for each in lists for info in each]
+        before, self._leads = self._leads, self._present_leads()
+        after = self._leads.copy()
+        for row in np.flatnonzero(ended):
+            info = infos[row]
+            after[row] = _lead(info["scores"][None], info["seat"])[0]
+            del info["terminal_observation"]  # a truncated game is a tie, so SB3 must not bootstrap from it
+        rewards = np.concatenate(payoffs) + self.shaping * (after - before)
+        return np.concatenate([self._inputs(each) for each in observations]), rewards.astype(np.float32), ended, infos
+
+    def env_method(self, method_name: str, *args: Any, indices: Any = None, **kwargs: Any) -> list[Any]:
+        return [each for group in self.groups for each in group.env_method(method_name, *args, **kwargs)]
+
+    def _present_leads(self) -> NDArray[np.float64]:
+        return np.concatenate([_lead(group.learners.games.scores, group.learners.seats) for group in self.groups])

@@ -1,0 +1,108 @@
+"""`Learner`: MaskablePPO with its environment and schedules, one update at a time."""
+
+import dataclasses
+from collections.abc import Sequence
+
+import torch
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.logger import Logger
+
+from moondog.adapters.sb3 import LearnerVecEnv
+from moondog.engine.game import Game
+from moondog.engine.native import mix
+from moondog_agents.ppo.environment import TrainingEnv
+from moondog_agents.ppo.inputs import Inputs
+from moondog_agents.ppo.model import LeanPolicy
+from moondog_agents.ppo.network import Network
+from moondog_agents.ppo.rivals import Rivals
+from moondog_agents.ppo.settings import LATEST, PAST, Settings
+from moondog_agents.ppo.tensor_files import Tensors
+
+
+class Learner:
+    def __init__(self, games: Sequence[Game], settings: Settings, inputs: Inputs, seed: int) -> None:
+        self.settings, self.inputs, self.rivals = settings, inputs, Rivals(inputs)
+        own = {LATEST: self.rivals.latest, PAST: self.rivals.past}
+        opponents = [own.get(spec, spec) for spec in settings.opponents]
+        sizes = [len(range(index, settings.envs, len(games))) for index in range(len(games))]
+        groups = [
+            LearnerVecEnv(game, size, opponents, mix(seed, index), None, "raise")
+            for index, (game, size) in enumerate(zip(games, sizes, strict=True))
+        ]
+        self.env = TrainingEnv(groups, inputs)
+        self._remaining = 1.0
+        self.model = MaskablePPO(
+            LeanPolicy,
+            self.env,
+            learning_rate=lambda _: settings.learning_rate * self._remaining,
+            n_steps=settings.rollout,
+            batch_size=_even_batch(settings.envs * settings.rollout, settings.batch),
+            n_epochs=settings.epochs,
+            gamma=settings.gamma,
+            gae_lambda=settings.gae_lambda,
+            clip_range=settings.clip,
+            stats_window_size=500,
+            policy_kwargs={"layers": settings.layers},
+            seed=seed % 2**32,
+            device=_device(settings.device),
+        )
+        self.model.set_logger(Logger(None, []))
+        assert isinstance(self.model.policy, LeanPolicy)
+        self.policy = self.model.policy
+        self.rivals.follow(self.policy)
+
+    def update(self, progress: float) -> int:
+        """One rollout and the learning from it, `progress` of the way through the run. Gives the steps taken."""
+        self._remaining = 1 - progress
+        self.model.ent_coef = self.settings.entropy * self._remaining
+        self.env.shaping = self.settings.shaping * self._remaining
+        self.rivals.rotate()
+        steps = self.settings.envs * self.settings.rollout
+        self.model.learn(steps, reset_num_timesteps=False, log_interval=10**9)
+        return steps
+
+    def network(self) -> Network:
+        return self.policy.export(self.inputs)
+
+    def tensors(self) -> Tensors:
+        """All that `restore` needs, and the inputs."""
+        groups = {"policy": self.policy.state_dict()}
+        groups |= {f"snapshot.{index}": snapshot for index, snapshot in enumerate(self.rivals.snapshots)}
+        groups |= {f"optimizer.{index}": each for index, each in self.policy.optimizer.state_dict()["state"].items()}
+        tensors = {f"inputs/{name}": value for name, value in dataclasses.asdict(self.inputs).items()}
+        for group, values in groups.items():
+            tensors |= {f"{group}/{name}": value.numpy(force=True) for name, value in values.items()}
+        return tensors
+
+    def restore(self, tensors: Tensors) -> None:
+        groups: dict[str, dict[str, torch.Tensor]] = {}
+        for key, value in tensors.items():
+            group, name = key.split("/")
+            groups.setdefault(group, {})[name] = torch.tensor(value)
+
+        def numbered(kind: str) -> dict[int, dict[str, torch.Tensor]]:
+            return {int(name.split(".")[1]): each for name, each in groups.items() if name.startswith(f"{kind}.")}
+
+        self.policy.load_state_dict(groups["policy"])
+        self.rivals.snapshots = [snapshot for _, snapshot in sorted(numbered("snapshot").items())]
+        self.policy.optimizer.load_state_dict(self.policy.optimizer.state_dict() | {"state": numbered("optimizer")})
+
+
+def stored_inputs(tensors: Tensors) -> Inputs:
+    return Inputs(*(tensors[f"inputs/{field.name}"] for field in dataclasses.fields(Inputs)))
+
+
+def _even_batch(rollout_size: int, batch: int) -> int:
+    """A last minibatch of one decision would have no spread to normalise its advantage by."""
+    while batch < rollout_size and rollout_size % batch == 1:
+        batch += 1
+    return batch
+
+
+def _device(name: str) -> str:
+    try:
+        if name != "auto":
+            torch.zeros(1, device=name)
+    except (AssertionError, RuntimeError):
+        raise ValueError(f"torch has no device {name!r} here; choose from: auto, cpu, cuda") from None
+    return name

@@ -1,0 +1,92 @@
+"""What a training run shows: results against the baselines, and its learning curve."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from moondog.engine.files import write_atomically
+from moondog.engine.game import Game
+from moondog_agents import tables
+from moondog_agents.arena.match import match
+from moondog_agents.arena.results import Result
+from moondog_agents.ppo.network import Network
+
+BASELINES = ("random", "heuristic")
+
+
+@dataclass(frozen=True)
+class Standing:
+    """The policy against one baseline in every other seat."""
+
+    opponent: str
+    games: int
+    truncated: int
+    win_rate: float
+    win_rate_interval: Sequence[float]
+    mean_score: float
+
+
+@dataclass(frozen=True)
+class CurvePoint:
+    steps: int
+    seconds: float
+    standings: list[Standing]
+
+
+@dataclass(frozen=True)
+class TrainingResult(Result):
+    settings: dict[str, Any]
+    steps: int
+    seconds: float
+    """Spent training, the evaluations for the curve included."""
+    curve: list[CurvePoint]
+    standings: list[Standing]
+    """At the end, on deals that the run has not seen."""
+
+    def __str__(self) -> str:
+        rows = [
+            (
+                each.opponent,
+                f"{each.games:,}",
+                f"{each.win_rate:.1%}",
+                tables.percent_span(each.win_rate_interval),
+                f"{each.mean_score:.1f}",
+            )
+            for each in self.standings
+        ]
+        title = f"{self.game}, {self.options['players']} players: {self.steps:,} steps in {self.seconds:.0f} s"
+        return f"{title}\n" + tables.table(("PPO against", "games", "wins", "95% interval", "mean score"), rows)
+
+
+def evaluate(game: Game, network: Network, games: int, seed: int) -> list[Standing]:
+    standings = []
+    for baseline in BASELINES:
+        result = match(game, [network, *[baseline] * (game.players - 1)], games, seed)
+        own, rival = result.agents[:2]
+        standings.append(
+            Standing(rival.name, result.games, result.truncated, own.win_rate, own.win_rate_interval, own.mean_score)
+        )
+    return standings
+
+
+def plot_curve(path: Path, title: str, curve: Sequence[CurvePoint]) -> None:
+    from matplotlib.figure import Figure  # an extra
+
+    figure = Figure(figsize=(9, 3.6), layout="constrained")
+    wins, scores = figure.subplots(1, 2)
+    steps = [point.steps / 1e6 for point in curve]
+    for series, marker in zip(zip(*(point.standings for point in curve), strict=True), "os", strict=True):
+        label = f"against {series[0].opponent}"
+        wins.plot(steps, [100 * each.win_rate for each in series], marker=marker, label=label)
+        low, high = ([100 * each.win_rate_interval[end] for each in series] for end in (0, 1))
+        wins.fill_between(steps, low, high, alpha=0.2)
+        scores.plot(steps, [each.mean_score for each in series], marker=marker)
+    wins.set(xlabel="million steps", ylabel="wins, % (95% interval)", ylim=(-2, 102))
+    scores.set(xlabel="million steps", ylabel="mean score")
+    wins.legend()
+    figure.suptitle(title)
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=110)
+    write_atomically(path, picture.getvalue())

@@ -1,0 +1,82 @@
+"""A training run's folder, and its checkpoint."""
+
+import dataclasses
+import itertools
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from moondog.engine.game import Game
+from moondog_agents.ppo import tensor_files
+from moondog_agents.ppo.report import CurvePoint, Standing
+from moondog_agents.ppo.settings import Settings
+from moondog_agents.ppo.tensor_files import Tensors
+
+CHECKPOINT = "checkpoint.safetensors"
+POLICY = "policy.safetensors"
+CURVE = "curve.png"
+RESULTS = "results.json"
+
+
+@dataclass
+class Run:
+    settings: Settings
+    steps: int = 0
+    seconds: float = 0.0
+    curve: list[CurvePoint] = field(default_factory=list)
+
+    @property
+    def progress(self) -> float:
+        """From 0 to 1."""
+        steps = self.settings.steps
+        return min(1.0, self.seconds / self.settings.seconds if steps is None else self.steps / steps)
+
+    def save(self, folder: Path, game: Game, tensors: Tensors) -> None:
+        tensor_files.save(folder / CHECKPOINT, "checkpoint", game, tensors, dataclasses.asdict(self))
+
+    @classmethod
+    def load(cls, folder: Path, game: Game) -> tuple[Self, Tensors]:
+        tensors, metadata = tensor_files.load(_checkpoint(folder), "checkpoint", game)
+        options = json.loads(metadata["options"])
+        if metadata["content_hash"] != game.content_hash:
+            raise ValueError(f"the run in {folder} used another content pack: {options['content']}")
+        for name, value in options.items():
+            if name != "content" and value != game.options[name]:
+                raise ValueError(f"the run in {folder} has {name}={value!r}; resume it with the same game options")
+        curve = [
+            CurvePoint(point["steps"], point["seconds"], [Standing(**each) for each in point["standings"]])
+            for point in json.loads(metadata["curve"])
+        ]
+        settings = Settings(**json.loads(metadata["settings"]))
+        return cls(settings, int(metadata["steps"]), float(metadata["seconds"]), curve), tensors
+
+    def go_on_with(self, settings: Settings) -> None:
+        """Only the limit and the device of a run can change."""
+        for name, value in dataclasses.asdict(self.settings).items():
+            if name not in ("minutes", "steps", "device") and getattr(settings, name) != value:
+                raise ValueError(f"the run has {name}={value!r}, which cannot change when it is resumed")
+        self.settings = settings
+
+
+def stored_options(folder: Path) -> dict[str, Any]:
+    """The game options of the run in a folder."""
+    options: dict[str, Any] = json.loads(tensor_files.load(_checkpoint(folder), "checkpoint", None)[1]["options"])
+    return options
+
+
+def _checkpoint(folder: Path) -> Path:
+    if not (folder / CHECKPOINT).is_file():
+        raise ValueError(f"there is no run to resume in {folder}: it has no {CHECKPOINT}")
+    return folder / CHECKPOINT
+
+
+def new_folder(parent: Path, name: str) -> Path:
+    return next(folder for number in itertools.count(1) if not (folder := parent / f"{name}-{number}").exists())
+
+
+def check_unused(folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(f"{folder} is a file, not a folder for a run")
+    if any((folder / name).exists() for name in (CHECKPOINT, POLICY, CURVE, RESULTS)):
+        raise ValueError(f"{folder} already holds a run: go on with --resume, or choose another --out")

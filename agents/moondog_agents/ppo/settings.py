@@ -1,0 +1,106 @@
+"""Every setting of a training run."""
+
+import dataclasses
+import math
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from moondog.engine import checks
+from moondog.engine.files import read_text
+from moondog.engine.header import MAX_PLAYERS, MIN_PLAYERS
+
+DEFAULT_MINUTES = 3.0
+LATEST, PAST = "self", "past"
+
+
+def _setting(default: Any, kind: type, least: float, most: float, help: str) -> Any:
+    return field(default=default, metadata={"kind": kind, "least": least, "most": most, "help": help})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each is also a flag of `moondog train`, and a key of the TOML file that `--settings` reads."""
+
+    minutes: float | None = _setting(None, float, 0.001, 1e6, "stop after this long (3 if neither limit is given)")
+    steps: int | None = _setting(None, int, 1, 10**12, "stop after this many of the learner's decisions")
+    seed: int = _setting(0, int, 0, 2**63 - 1, "seeds the network, the deals and the evaluation")
+    opponents: tuple[str, ...] = _setting(
+        ("random", "heuristic", "heuristic", LATEST),
+        str,
+        0,
+        0,
+        f"specs to draw each rival from; '{LATEST}' is the latest policy and '{PAST}' an earlier snapshot",
+    )
+    player_counts: tuple[int, ...] = _setting(
+        (), int, MIN_PLAYERS, MAX_PLAYERS, "train on these numbers of players at once, not just the game's own"
+    )
+    layers: tuple[int, ...] = _setting((256, 128), int, 1, 4096, "the widths of the hidden layers")
+    envs: int = _setting(256, int, 1, 65536, "games played at once")
+    rollout: int = _setting(32, int, 2, 4096, "decisions in each game between updates")
+    batch: int = _setting(1024, int, 2, 2**20, "decisions in a minibatch")
+    epochs: int = _setting(2, int, 1, 100, "passes over each rollout")
+    learning_rate: float = _setting(1e-3, float, 0, 1, "at the start; it falls linearly to 0")
+    gamma: float = _setting(0.99, float, 0, 1, "the discount")
+    gae_lambda: float = _setting(0.9, float, 0, 1, "the decay of generalised advantage estimation")
+    clip: float = _setting(0.2, float, 0.001, 1, "PPO's clipping range")
+    entropy: float = _setting(0.01, float, 0, 1, "the entropy bonus at the start; it falls linearly to 0")
+    shaping: float = _setting(
+        0.05, float, 0, 10, "reward for each point gained on the rivals at the start; it falls linearly to 0"
+    )
+    evaluations: int = _setting(8, int, 1, 1000, "points on the learning curve")
+    curve_games: int = _setting(100, int, 1, 10**6, "games against each baseline at each of those points")
+    final_games: int = _setting(1000, int, 1, 10**6, "games against each baseline at the end")
+    device: str = _setting("auto", str, 0, 0, "'auto' is a GPU if torch has one; or 'cpu', 'cuda'")
+
+    def __post_init__(self) -> None:
+        for setting in dataclasses.fields(self):
+            value = getattr(self, setting.name)
+            if isinstance(setting.default, tuple):
+                if not isinstance(value, list | tuple) or (setting.default and not value):
+                    raise ValueError(f"{setting.name} must be a list of values, not {checks.show(value)}")
+                value = tuple(_check(setting, each) for each in value)
+            elif value is not None or setting.default is not None:
+                value = _check(setting, value)
+            object.__setattr__(self, setting.name, value)
+        if self.minutes is not None and self.steps is not None:
+            raise ValueError("give minutes or steps, not both")
+        if self.envs < len(self.player_counts):
+            raise ValueError("envs must be at least the number of player_counts")
+
+    @property
+    def seconds(self) -> float:
+        """The time allowed."""
+        return math.inf if self.steps is not None else 60 * (self.minutes or DEFAULT_MINUTES)
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        for name in changes:
+            checks.one_of("setting", name, [setting.name for setting in dataclasses.fields(self)])
+        new_limit: dict[str, Any] = {"minutes": None, "steps": None} if {"minutes", "steps"} & set(changes) else {}
+        return dataclasses.replace(self, **{**new_limit, **changes})
+
+
+def read_settings(path: str | os.PathLike[str]) -> dict[str, Any]:
+    """The settings that a TOML file gives, checked."""
+    text = read_text(path)
+    try:
+        given = {name.lower().replace("-", "_"): value for name, value in tomllib.loads(text).items()}
+        Settings().changed(given)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"{os.fspath(path)}: {error}") from None
+    return given
+
+
+def _check(setting: "dataclasses.Field[Any]", value: Any) -> Any:
+    kind, least, most = (setting.metadata[key] for key in ("kind", "least", "most"))
+    if kind is int:
+        return checks.integer(setting.name, value, least, most)
+    if kind is str:
+        if not isinstance(value, str):
+            raise ValueError(f"{setting.name} must be text, not {checks.show(value)}")
+        return value
+    if isinstance(value, bool) or not isinstance(value, int | float) or not least <= value <= most:
+        raise ValueError(f"{setting.name} must be a number from {least} to {most}, not {checks.show(value)}")
+    return float(value)

@@ -1,0 +1,92 @@
+"""The training loop."""
+
+import dataclasses
+import os
+import time
+from pathlib import Path
+from typing import Any
+
+import matplotlib  # noqa: F401 (so that a missing extra shows before the training, not after it)
+from tqdm import tqdm
+
+from moondog.engine.chance import Purpose
+from moondog.engine.game import Game
+from moondog.engine.native import mix
+from moondog_agents.arena.results import provenance
+from moondog_agents.ppo import report, runs
+from moondog_agents.ppo.inputs import Inputs
+from moondog_agents.ppo.isolation import own_random_generators
+from moondog_agents.ppo.learner import Learner, stored_inputs
+from moondog_agents.ppo.report import CurvePoint, TrainingResult
+from moondog_agents.ppo.runs import Run
+from moondog_agents.ppo.settings import Settings
+
+CHECKPOINT_SECONDS = 20
+
+
+def train(
+    game: Game, out: str | os.PathLike[str], settings: Settings | None, resume: bool, progress: bool
+) -> TrainingResult:
+    folder = Path(out)
+    with own_random_generators():
+        run, learner = _resume(game, folder, settings) if resume else _begin(game, folder, settings or Settings())
+        _learn(game, folder, run, learner, progress)
+    network, settings = learner.network(), run.settings
+    details: dict[str, Any] = {"settings": dataclasses.asdict(settings), "steps": run.steps, "seconds": run.seconds}
+    network.save(folder / runs.POLICY, game, details)
+    standings = report.evaluate(game, network, settings.final_games, settings.seed)
+    curve = [*(point for point in run.curve if point.steps < run.steps), CurvePoint(run.steps, run.seconds, standings)]
+    result = TrainingResult(**provenance("training", game, settings.seed), **details, curve=curve, standings=standings)
+    result.save(folder / runs.RESULTS)
+    report.plot_curve(folder / runs.CURVE, f"PPO on {game._definition.title}, {game.players} players", curve)
+    return result
+
+
+def _tables(game: Game, settings: Settings) -> list[Game]:
+    return [game._with(players=players) for players in settings.player_counts] or [game]
+
+
+def _seed(run: Run) -> int:
+    """Apart from every match's seed, and new each time a run is resumed."""
+    return mix(mix(run.settings.seed, Purpose.TRAINING), run.steps)
+
+
+def _begin(game: Game, folder: Path, settings: Settings) -> tuple[Run, Learner]:
+    runs.check_unused(folder)
+    run, tables = Run(settings), _tables(game, settings)
+    learner = Learner(tables, settings, Inputs.measure(tables, _seed(run)), _seed(run))
+    run.save(folder, game, learner.tensors())
+    return run, learner
+
+
+def _resume(game: Game, folder: Path, settings: Settings | None) -> tuple[Run, Learner]:
+    run, tensors = Run.load(folder, game)
+    run.go_on_with(settings or run.settings)
+    learner = Learner(_tables(game, run.settings), run.settings, stored_inputs(tensors), _seed(run))
+    learner.restore(tensors)
+    return run, learner
+
+
+def _learn(game: Game, folder: Path, run: Run, learner: Learner, progress: bool) -> None:
+    settings = run.settings
+    origin = time.monotonic() - run.seconds
+    saved, longest = run.seconds, 0.0
+    layout = "training {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
+    with tqdm(total=1.0, initial=run.progress, bar_format=layout, disable=None if progress else True) as bar:
+        # The margin keeps the last update inside the time allowed.
+        while run.progress < 1 and run.seconds + 1.5 * longest < settings.seconds:
+            began = time.monotonic()
+            if run.steps > 0 and int(run.progress * settings.evaluations) > len(run.curve):
+                standings = report.evaluate(game, learner.network(), settings.curve_games, _seed(Run(settings)))
+                run.curve.append(CurvePoint(run.steps, run.seconds, standings))
+                learner.rivals.take_snapshot()
+                bar.set_postfix({each.opponent: f"{each.win_rate:.0%}" for each in standings}, refresh=False)
+            else:
+                run.steps += learner.update(run.progress)
+                longest = max(0.9 * longest, time.monotonic() - began)
+            run.seconds = time.monotonic() - origin
+            if run.seconds - saved > CHECKPOINT_SECONDS:
+                run.save(folder, game, learner.tensors())
+                saved = run.seconds
+            bar.update(run.progress - bar.n)
+    run.save(folder, game, learner.tensors())
