@@ -1,18 +1,61 @@
-"""Rules of thumb for Space Dogsbody."""
+"""Rules of thumb for Space Dogsbody.
 
-from moondog.engine.native import Unit
-from moondog.engine.records import Record
+Everything is priced in dollars: an action by a wage, an upgrade by the turns that are left, a tile by
+its sale or by the order that it helps to fill. Nothing is remembered between decisions. The ship keeps
+its course because a stop's gain does not depend on where the ship is.
+"""
+
+from moondog.engine.native import Unit, local, rule
 from moondog.space_dogsbody.components import Pack
-from moondog.space_dogsbody.state import State
-from moondog_agents.heuristic.ratings import DEFAULT_STYLE, Knowledge, Ratings
+from moondog.space_dogsbody.state import Phase, State
+from moondog_agents.heuristic.ratings import Knowledge, Ratings
+from moondog_agents.heuristic.space_dogsbody import holds, jobs, minor, refits, turn
+from moondog_agents.heuristic.space_dogsbody.outlook import Outlook, look_around
+from moondog_agents.heuristic.space_dogsbody.styles import STYLES, Style
 
 
-def rate(state: State, pack: Pack, style: Record, ratings: Ratings) -> None:
-    ratings.of[0] = 0.0
+def rate(state: State, pack: Pack, style: Style, ratings: Ratings) -> None:
+    match state.phase:
+        case Phase.STARTING_CASH:
+            minor.rate_starting_cash(ratings)
+        case Phase.RAIDER_ORDER:
+            minor.rate_raider_order(state, ratings)
+        case Phase.RAIDER_DIRECTION:
+            minor.rate_raider_direction(state, ratings)
+        case _:
+            _rate_with_outlook(state, pack, style, ratings)
+
+
+@rule
+def _rate_with_outlook(state: State, pack: Pack, style: Style, ratings: Ratings) -> None:
+    view = local(Outlook)
+    look_around(state, pack, style, view)
+    if state.phase == Phase.REVEAL:
+        minor.rate_reveal(state, view, ratings)
+        return
+    holds.price_tiles(state, pack, style, view)
+    jobs.plan_jobs(state, pack, style, view)
+    refits.plan_upgrades(state, pack, style, view)
+    holds.weigh_load(style, view)
+    match state.phase:
+        case Phase.ACTION | Phase.DEPART:
+            turn.rate_turn(state, pack, style, view, ratings)
+        case Phase.RAIDER_TOLL | Phase.VORTEX_TOLL:
+            minor.rate_tolls(state, style, view, ratings)
+        case Phase.DRILL:
+            minor.rate_drilling(style, view, ratings)
+        case Phase.SELL:
+            minor.rate_further_sales(state, pack, style, view, ratings)
+        case Phase.SACRIFICE:
+            minor.rate_sacrifices(state, pack, style, view, ratings)
+        case Phase.BERTH:
+            minor.rate_berths(state, view, ratings)
+        case _:
+            minor.rate_stowage(state, pack, style, view, ratings)
 
 
 KNOWLEDGE = Knowledge(
     unit=Unit("space_dogsbody_heuristic", __name__, "moondog.space_dogsbody", "moondog_agents.heuristic.ratings"),
-    styles={DEFAULT_STYLE: Record()},
+    styles=STYLES,
     rate=rate,
 )

@@ -1,0 +1,114 @@
+"""What the tiles on board are worth, alone and towards the orders that they help to fill.
+
+A load packs tiles into one integer: a field for each kind, with one bit set for each tile. The tiles
+that an order lacks are then `needs & ~load`.
+"""
+
+from moondog.engine.native import count_bits, rule
+from moondog.engine.records import Array, UInt8
+from moondog.space_dogsbody.components import NONE, RESOURCES, Pack, Track
+from moondog.space_dogsbody.rules.cargo import free_holds
+from moondog.space_dogsbody.state import State, own_ship
+from moondog_agents.heuristic.space_dogsbody.outlook import Outlook
+from moondog_agents.heuristic.space_dogsbody.styles import Style
+
+FIELD = 12  # bits; more than the largest ship holds
+FIELD_MASK = (1 << FIELD) - 1
+RUNNER_UP = 0.3  # the share of the second-best order that counts, since it may want the same tiles
+TURNS_TO_SELL = 2.0
+
+
+@rule
+def load_of(tiles: Array[UInt8]) -> int:
+    load = 0
+    for resource in range(RESOURCES):
+        load |= ((1 << tiles[resource]) - 1) << FIELD * resource
+    return load
+
+
+@rule
+def count_in(load: int, resource: int) -> int:
+    return count_bits(load >> FIELD * resource & FIELD_MASK)
+
+
+@rule
+def with_tile(load: int, resource: int) -> int:
+    return load | 1 << FIELD * resource + count_in(load, resource)
+
+
+@rule
+def without_tile(load: int, resource: int) -> int:
+    return load & ~(1 << FIELD * resource + count_in(load, resource) >> 1)
+
+
+@rule
+def price_tiles(state: State, pack: Pack, style: Style, view: Outlook) -> None:
+    ship = own_ship(state)
+    view.load, view.free_holds = load_of(ship.resources), free_holds(ship)
+    share = style.ore * min(1.0, view.turns / TURNS_TO_SELL)
+    for resource in range(RESOURCES):
+        view.tile_worth[resource] = share * (pack.wholesale_prices[resource] + view.step_worth[Track.MERCHANT])
+
+
+@rule
+def worth_of_tiles(view: Outlook, tiles: Array[UInt8]) -> float:
+    worth = 0.0
+    for resource in range(RESOURCES):
+        worth += tiles[resource] * view.tile_worth[resource]
+    return worth
+
+
+@rule
+def add_order(style: Style, view: Outlook, tiles: Array[UInt8], reward: float, space: int) -> None:
+    profit = reward - worth_of_tiles(view, tiles) - view.wage - style.errand
+    if profit > 0:
+        order = view.orders[view.order_count]
+        order.needs, order.profit, order.space = load_of(tiles), profit, space
+        view.order_count += 1
+
+
+@rule
+def _share_filled(style: Style, lacking: int) -> float:
+    missing, share = count_bits(lacking), style.progress
+    return (share if missing & 1 else 1.0) * (share * share if missing & 2 else 1.0) * (missing < 4)
+
+
+@rule
+def progress(style: Style, view: Outlook, load: int) -> float:
+    """What a load is worth towards the two orders that it serves best."""
+    best = second = 0.0
+    for index in range(view.order_count):
+        order = view.orders[index]
+        worth = order.profit * _share_filled(style, order.needs & ~load)
+        second = max(second, min(best, worth))
+        best = max(best, worth)
+    return best + RUNNER_UP * second
+
+
+@rule
+def bound_for(view: Outlook, load: int) -> int:
+    """Where a load would go next: to the best order that it fills, or else to be sold."""
+    space, best = view.wholesale, 0.0
+    for index in range(view.order_count):
+        order = view.orders[index]
+        if order.needs & ~load == 0 and order.profit > best:
+            space, best = order.space, order.profit
+    return space
+
+
+@rule
+def loss_of(style: Style, view: Outlook, resource: int) -> float:
+    """What giving up one tile of a kind on board would cost."""
+    return view.tile_worth[resource] + view.load_progress - progress(style, view, without_tile(view.load, resource))
+
+
+@rule
+def weigh_load(style: Style, view: Outlook) -> None:
+    """Follows the last `add_order`."""
+    view.load_progress = progress(style, view, view.load)
+    view.spare = NONE
+    for resource in range(RESOURCES):
+        if count_in(view.load, resource) > 0:
+            loss = loss_of(style, view, resource)
+            if view.spare == NONE or loss < view.spare_worth:
+                view.spare, view.spare_worth = resource, loss

@@ -1,0 +1,163 @@
+"""What the decider knows of the map and of the race to $40. Only this file reads where tiles lie, or a bank."""
+
+from moondog.engine.header import has
+from moondog.engine.native import bits, count_bits, lowest_bit, rule
+from moondog.engine.records import Array, Int8, Record, sized
+from moondog.space_dogsbody.components import NONE, RESOURCES, TILES, TOURISTS, TRACKS, UPGRADES, Kind, Pack, Upgrade
+from moondog.space_dogsbody.rules.missions import fare, tip
+from moondog.space_dogsbody.rules.money import TARGET, reputation_reward
+from moondog.space_dogsbody.sector import DISTANCE, SPACES, TOP_CENTRE
+from moondog.space_dogsbody.state import MAX_MISSIONS, State, own_ship
+from moondog_agents.heuristic.space_dogsbody.styles import Style
+
+WIN = 20.0  # what a won game adds to a rating
+TYPICAL_DEPOSIT = 12
+FEWEST_TURNS = 1.0
+TURNS_PER_STEP = 1.0  # of a reputation track, at the least
+MAX_ORDERS = UPGRADES + MAX_MISSIONS
+
+
+class Order(Record):
+    """Tiles that are wanted somewhere, for an upgrade or a supply mission."""
+
+    needs: int  # a load
+    profit: float
+    space: Int8
+
+
+class Outlook(Record):
+    """Worked out afresh for each decision."""
+
+    known: int  # the face-up tiles, as bits
+    hidden: int  # how many are face down
+    space_of: Array[Int8] = sized(TILES)  # NONE while face down
+    tile_at: Array[Int8] = sized(SPACES)  # likewise
+    near_gate: int  # spaces; NONE until both Warpgates are face up
+    far_gate: int
+    wholesale: int  # a space, or NONE
+
+    total: int  # the decider's money once this turn's income is in
+    aboard: int  # the part of it that is on the ship
+    best_rival: int  # an estimate
+    turns: float  # that are likely to be left
+    wage: float
+    step_worth: Array[float] = sized(TRACKS)
+
+    upgrade_gain: Array[float] = sized(UPGRADES)  # from installing one, before its cost
+
+    load: int  # the tiles on board, as `holds.py` packs them
+    free_holds: int
+    load_progress: float
+    tile_worth: Array[float] = sized(RESOURCES)  # apart from any order
+    spare: int  # the kind that would be missed least, or NONE
+    spare_worth: float
+    order_count: int
+    orders: Array[Order] = sized(MAX_ORDERS)
+
+    job_spaces: int  # where the missions held end, as bits
+    place_cost: float  # of finding a place for another mission card
+
+
+@rule
+def look_around(state: State, pack: Pack, style: Style, view: Outlook) -> None:
+    _read_map(state, pack, view)
+    _judge_race(state, style, view)
+    view.wage = style.wage
+    for track in range(TRACKS):
+        view.step_worth[track] = style.reputation * _reward_per_step(state, pack, view, track)
+
+
+@rule
+def _read_map(state: State, pack: Pack, view: Outlook) -> None:
+    for index in range(SPACES):
+        view.space_of[index] = view.tile_at[index] = NONE
+    known = 0
+    for space in bits(state.face_up):
+        tile = state.tile_at[space]
+        view.tile_at[space], view.space_of[tile] = tile, space
+        known |= 1 << tile
+    view.known, view.hidden = known, TILES - count_bits(known)
+    view.wholesale = view.space_of[lowest_bit(pack.tiles_of_kind[Kind.WHOLESALE])]
+    view.near_gate = view.far_gate = NONE
+    gates = pack.tiles_of_kind[Kind.WARPGATE]
+    if gates & known == gates:
+        view.near_gate = view.space_of[lowest_bit(gates)]
+        view.far_gate = view.space_of[lowest_bit(gates & (gates - 1))]
+
+
+@rule
+def _judge_race(state: State, style: Style, view: Outlook) -> None:
+    ship = own_ship(state)
+    view.aboard = ship.cash + _income_due(state)
+    view.total = view.aboard + ship.bank
+    for seat in range(state.players):
+        if seat != state.player:
+            rival = state.ships[seat]
+            seen = rival.cash + rival.known_bank
+            # A rival who had $40 would most likely have ended the game.
+            guess = min(seen + TYPICAL_DEPOSIT * rival.deposits, TARGET - 1)
+            view.best_rival = max(view.best_rival, guess, seen + rival.deposits)
+    view.turns = max(FEWEST_TURNS, (TARGET - max(view.total, view.best_rival)) / style.pace)
+
+
+@rule
+def _income_due(state: State) -> int:
+    ship = own_ship(state)
+    income = ship.upgrades[Upgrade.ADVERTISING_SPACE]
+    for tourist in range(TOURISTS):
+        job = ship.jobs[MAX_MISSIONS + tourist]
+        if job.card != NONE:
+            income += fare(job.stowage) + tip(state.turn, tourist)
+    return income
+
+
+@rule
+def _reward_per_step(state: State, pack: Pack, view: Outlook, track: int) -> float:
+    """On the way to whichever highlighted space pays best for the steps, less if time is short."""
+    reached, rewards, best = own_ship(state).reputation[track], 0, 0.0
+    for highlight in pack.highlights[track]:
+        steps = highlight.space - reached
+        if steps > 0:
+            rewards += reputation_reward(state, pack, track, highlight.space)
+            best = max(best, rewards / steps * min(1.0, view.turns / (TURNS_PER_STEP * steps)))
+    return best
+
+
+@rule
+def next_reward(state: State, pack: Pack, track: int, steps: int) -> int:
+    """The cash that so many steps along a track would bring."""
+    reached, rewards = own_ship(state).reputation[track], 0
+    for highlight in pack.highlights[track]:
+        if reached < highlight.space <= reached + steps:
+            rewards += reputation_reward(state, pack, track, highlight.space)
+    return rewards
+
+
+@rule
+def finish(view: Outlook, cash: int) -> float:
+    """What earning this much adds by winning the game, or costs by ending it while behind."""
+    if view.total + cash >= view.best_rival:
+        return WIN if view.total < TARGET <= view.total + cash else 0.0
+    return -WIN if view.aboard < TARGET <= view.aboard + cash else 0.0
+
+
+@rule
+def has_won(view: Outlook) -> bool:
+    return view.total >= max(TARGET, view.best_rival)
+
+
+@rule
+def moves_between(view: Outlook, start: int, end: int) -> int:
+    """By the Warpgates if that is shorter. A face-down end is taken to lie at the far side of the Wild."""
+    if end == NONE:
+        return DISTANCE[start][TOP_CENTRE] + view.hidden // 3
+    moves = DISTANCE[start][end]
+    if view.near_gate != NONE:
+        near, far = DISTANCE[view.near_gate], DISTANCE[view.far_gate]
+        moves = min(moves, near[start] + 1 + far[end], far[start] + 1 + near[end])
+    return moves
+
+
+@rule
+def is_known(view: Outlook, tile: int) -> bool:
+    return has(view.known, tile)

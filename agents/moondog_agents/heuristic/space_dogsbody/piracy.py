@@ -1,0 +1,103 @@
+"""Hunting pirates, robbing rivals, and guarding against both."""
+
+from moondog.engine.header import seat_after
+from moondog.engine.native import bits, rule
+from moondog.space_dogsbody.actions import CASH, GOODS, Action
+from moondog.space_dogsbody.components import NONE, Pack, Tourist, Track, Upgrade
+from moondog.space_dogsbody.rules.cargo import resources_aboard
+from moondog.space_dogsbody.rules.combat import STOLEN_CASH
+from moondog.space_dogsbody.rules.money import TARGET
+from moondog.space_dogsbody.rules.raiders import raider_at
+from moondog.space_dogsbody.rules.travel import VORTEX_TOLL, pirate_demand
+from moondog.space_dogsbody.rules.upgrades import lasers
+from moondog.space_dogsbody.state import ACTIONS_PER_TURN, State, own_ship
+from moondog_agents.heuristic.ratings import Ratings
+from moondog_agents.heuristic.space_dogsbody.jobs import tip_for
+from moondog_agents.heuristic.space_dogsbody.outlook import WIN, Outlook, finish, next_reward
+from moondog_agents.heuristic.space_dogsbody.styles import Style
+from moondog_agents.heuristic.space_dogsbody.trading import tile_gain
+
+DIE = 6
+POCKET_MONEY = 10  # Raiders take $1 of anything up to this, so banking it saves nothing
+LOST_PREY = 0.3  # for each turn left: no more Raiders come once the Lair has fallen
+
+
+@rule
+def raider_toll(state: State, view: Outlook) -> float:
+    """What leaving a Raider's space costs on average."""
+    ship = own_ship(state)
+    if lasers(ship) >= 2:
+        return 0.0
+    return _cheaper(view, pirate_demand(ship)) * (1 if lasers(ship) == 1 else DIE - 1) / DIE
+
+
+@rule
+def vortex_toll(state: State, view: Outlook) -> float:
+    cash = own_ship(state).cash
+    return _cheaper(view, min(cash, VORTEX_TOLL) if cash >= VORTEX_TOLL or view.spare == NONE else 0)
+
+
+@rule
+def _cheaper(view: Outlook, cash: int) -> float:
+    """Of the spare tile and this much cash, where 0 means that cash will not do."""
+    if view.spare == NONE:
+        return float(cash)
+    return min(view.spare_worth, cash) if cash > 0 else view.spare_worth
+
+
+@rule
+def _bounty(state: State, pack: Pack, style: Style, view: Outlook, bounty: int) -> float:
+    cash = bounty + (0 if state.turn.destroyed else tip_for(own_ship(state), Tourist.THRILL_SEEKER))
+    gain = style.hunting * (cash + view.step_worth[Track.SHERIFF])
+    return gain + finish(view, cash + next_reward(state, pack, Track.SHERIFF, 1))
+
+
+@rule
+def raider_gain(state: State, pack: Pack, style: Style, view: Outlook) -> float:
+    return _bounty(state, pack, style, view, pack.raider_bounty) - view.wage
+
+
+@rule
+def rate_lair(state: State, pack: Pack, style: Style, view: Outlook, tile: int, ratings: Ratings) -> float:
+    if lasers(own_ship(state)) < 2:
+        return 0.0
+    attempts = DIE / (DIE + 1 - pack.lair_falls_on)
+    gain = _bounty(state, pack, style, view, pack.lair_bounty) - attempts * view.wage - LOST_PREY * view.turns
+    ratings.of[Action.DESTROY_LAIR] = gain
+    # With a Raider in the way, the visit is only worth making if that one is worth destroying.
+    if raider_at(state, view.space_of[tile]) and raider_gain(state, pack, style, view) <= 0:
+        return 0.0
+    return max(0.0, gain)
+
+
+@rule
+def rate_thefts(state: State, style: Style, view: Outlook, rival: int, ratings: Ratings) -> float:
+    """What a turn spent robbing a rival, counted from the next seat, would gain."""
+    victim = state.ships[seat_after(state, state.player, rival + 1)]
+    if lasers(victim) >= lasers(own_ship(state)):
+        return 0.0
+    first, handful = Action.STEAL + GOODS * rival, min(STOLEN_CASH, victim.cash)
+    best = style.stealing * handful - view.wage + finish(view, handful)
+    ratings.of[first + CASH] = best
+    if best > 0:
+        best *= min(ACTIONS_PER_TURN, victim.cash / handful)
+    for resource in bits(resources_aboard(victim)):
+        gain = style.stealing * tile_gain(style, view, resource) - view.wage
+        ratings.of[first + resource] = gain
+        best = max(best, gain)
+    return max(0.0, best)
+
+
+@rule
+def rate_deposit(state: State, style: Style, view: Outlook, ratings: Ratings) -> float:
+    ship, gain = own_ship(state), -view.wage
+    if lasers(ship) < 2 and (state.raider_count > 0 or not state.lair_destroyed):
+        gain += style.banking * view.turns * max(0, ship.cash - POCKET_MONEY) / (1 + (DIE - 2) * lasers(ship))
+    for seat in range(state.players):
+        rival = state.ships[seat]
+        if rival.upgrades[Upgrade.JOLLY_ROGER] > 0 and lasers(rival) > lasers(ship):
+            gain += style.wariness * ship.cash
+    if view.total < view.best_rival and view.best_rival >= TARGET and 2 * ship.cash >= TARGET:
+        gain += WIN / 2  # $40 on board would end a game that is not yet won
+    ratings.of[Action.DEPOSIT] = gain
+    return max(0.0, gain) if ship.cash > 0 else 0.0

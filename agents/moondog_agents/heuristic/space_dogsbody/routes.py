@@ -1,0 +1,143 @@
+"""Where to go: what each space offers, spread over the map by the cost of getting there."""
+
+from moondog.engine.header import has, seat_after
+from moondog.engine.native import bits, rule
+from moondog.engine.records import Array, Record, sized
+from moondog.space_dogsbody.actions import Action
+from moondog.space_dogsbody.components import NONE, Kind, Pack, Tourist, Upgrade
+from moondog.space_dogsbody.rules.travel import VORTEX_TOLL
+from moondog.space_dogsbody.rules.upgrades import lasers
+from moondog.space_dogsbody.sector import ALL_SPACES, SIDE, SPACES
+from moondog.space_dogsbody.state import State, own_ship
+from moondog_agents.heuristic.ratings import Ratings
+from moondog_agents.heuristic.space_dogsbody import jobs, piracy, refits, trading
+from moondog_agents.heuristic.space_dogsbody.outlook import Outlook, moves_between
+from moondog_agents.heuristic.space_dogsbody.styles import Style
+
+NOWHERE = -1000.0
+TURNS_TO_EXPLOIT = 6.0  # with fewer left, a discovery is worth less
+LEADS = 0.7  # the share of what is known to be face down that counts towards finding it
+
+
+class Chart(Record):
+    stops: int  # the spaces where something is worth doing, as bits
+    gain: Array[float] = sized(SPACES)  # from doing it
+    toll: Array[float] = sized(SPACES)  # for leaving
+    worth: Array[float] = sized(SPACES)  # of arriving, with the best journey from there
+
+
+@rule
+def _rate_tile(state: State, pack: Pack, style: Style, view: Outlook, tile: int, ratings: Ratings) -> float:
+    """Rates what could be done on a tile as if the ship were there, and returns the gain from a visit."""
+    gain = jobs.rate_deliveries(state, pack, style, view, tile, ratings)
+    if pack.tiles[tile].mission_slots > 0:
+        gain += jobs.rate_offers(state, pack, style, view, tile, ratings)
+    match pack.tiles[tile].kind:
+        case Kind.BANK:
+            gain += piracy.rate_deposit(state, style, view, ratings)
+        case Kind.WHOLESALE:
+            gain += trading.rate_sales(state, pack, style, view, tile, ratings)
+        case Kind.TRADING_POST:
+            gain += trading.rate_purchases(state, pack, style, view, tile, ratings)
+            if pack.market:
+                gain += trading.rate_sales(state, pack, style, view, tile, ratings)
+        case Kind.STATION if view.load != 0:
+            gain += refits.rate_station(state, pack, style, view, tile, ratings)
+        case Kind.LAIR if not state.lair_destroyed:
+            gain += piracy.rate_lair(state, pack, style, view, tile, ratings)
+        case Kind.ASTEROID_BELT | Kind.SALVAGE | Kind.LAIR:
+            gain += trading.rate_source(state, pack, style, view, tile, ratings)
+        case Kind.VORTEX:
+            # The full toll, or a ship would come back for what it has just left.
+            gain += max(0.0, trading.rate_source(state, pack, style, view, tile, ratings) - VORTEX_TOLL)
+    return gain
+
+
+@rule
+def _discovery(state: State, pack: Pack, style: Style, view: Outlook) -> float:
+    leads = jobs.undiscovered_fees(state, pack, view) + refits.undiscovered_upgrades(pack, view)
+    gain = style.exploring * min(1.0, view.turns / TURNS_TO_EXPLOIT) + LEADS * leads / view.hidden
+    return gain + (0 if state.turn.explored else jobs.tip_for(own_ship(state), Tourist.CURIOUS))
+
+
+@rule
+def _add_target(state: State, style: Style, view: Outlook, chart: Chart, space: int, gain: float) -> None:
+    """A Raider or a rival, who will not wait beyond this turn."""
+    moves = moves_between(view, own_ship(state).space, space)
+    within_reach = moves < state.turn.actions_left + state.turn.boosts_left and state.turn.actions_left > 0
+    chart.gain[space] += max(0.0, gain) * (1.0 if within_reach else style.chasing)
+
+
+@rule
+def survey(state: State, pack: Pack, style: Style, view: Outlook, chart: Chart, ratings: Ratings) -> None:
+    """Finds the stops. The ship's own space comes last, so that its ratings are the ones that remain."""
+    ship = own_ship(state)
+    if view.hidden > 0:
+        discovery = _discovery(state, pack, style, view)
+        for space in bits(ALL_SPACES & ~state.face_up):
+            chart.gain[space] = discovery
+    for space in bits(state.face_up & ~(1 << ship.space)):
+        chart.gain[space] = _rate_tile(state, pack, style, view, view.tile_at[space], ratings)
+    chart.gain[ship.space] = _rate_tile(state, pack, style, view, view.tile_at[ship.space], ratings)
+    if lasers(ship) >= 2:
+        gain = piracy.raider_gain(state, pack, style, view)
+        ratings.of[Action.DESTROY_RAIDER] = gain
+        for raider in range(state.raider_count):
+            _add_target(state, style, view, chart, state.raiders[raider], gain)
+    if ship.upgrades[Upgrade.JOLLY_ROGER] > 0:
+        for rival in range(state.players - 1):
+            space = state.ships[seat_after(state, state.player, rival + 1)].space
+            _add_target(state, style, view, chart, space, piracy.rate_thefts(state, style, view, rival, ratings))
+    stops = 0
+    for space in range(SPACES):
+        stops |= (chart.gain[space] > 0) << space
+    chart.stops = stops
+
+
+@rule
+def plot(state: State, pack: Pack, style: Style, view: Outlook, chart: Chart) -> None:
+    """Fills in `toll` and `worth`, for journeys that lead away from the ship's space."""
+    toll = piracy.raider_toll(state, view)
+    for raider in range(state.raider_count):
+        chart.toll[state.raiders[raider]] = toll
+    for tile in bits(pack.tiles_of_kind[Kind.VORTEX] & view.known):
+        chart.toll[view.space_of[tile]] += piracy.vortex_toll(state, view)
+    stops = chart.stops & ~(1 << own_ship(state).space)
+    for space in range(SPACES):
+        chart.worth[space] = NOWHERE
+        if has(stops, space):
+            onward = _best_onward(style, view, chart, space, stops & state.face_up)
+            chart.worth[space] = chart.gain[space] + style.foresight * onward - chart.toll[space]
+    _spread(style, chart)
+    if view.near_gate != NONE:
+        _link(style, chart, view.near_gate, view.far_gate)
+        _link(style, chart, view.far_gate, view.near_gate)
+    _spread(style, chart)  # again, for ways that wind round a toll or through the Warpgates
+
+
+@rule
+def _best_onward(style: Style, view: Outlook, chart: Chart, start: int, stops: int) -> float:
+    best = 0.0
+    for space in bits(stops & ~(1 << start)):
+        if chart.gain[space] - style.step > best:
+            best = max(best, chart.gain[space] - style.step * moves_between(view, start, space))
+    return best
+
+
+@rule
+def _link(style: Style, chart: Chart, start: int, end: int) -> None:
+    chart.worth[start] = max(chart.worth[start], chart.worth[end] - (style.step + chart.toll[start]))
+
+
+@rule
+def _spread(style: Style, chart: Chart) -> None:
+    for space in range(SIDE, SPACES):
+        _link(style, chart, space, space - SIDE)
+    for space in range(SPACES - SIDE - 1, -1, -1):
+        _link(style, chart, space, space + SIDE)
+    for column in range(1, SIDE):
+        for row in range(SIDE):
+            _link(style, chart, SIDE * row + column, SIDE * row + column - 1)
+    for column in range(SIDE - 2, -1, -1):
+        for row in range(SIDE):
+            _link(style, chart, SIDE * row + column, SIDE * row + column + 1)

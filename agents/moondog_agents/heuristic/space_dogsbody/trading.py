@@ -1,0 +1,173 @@
+"""What mining, looting, buying and selling would gain at a place."""
+
+from moondog.engine.native import bits, local, rule
+from moondog.engine.records import Array, Record, UInt8, sized
+from moondog.space_dogsbody.actions import CASH, Action
+from moondog.space_dogsbody.components import NONE, RESOURCES, Kind, Pack, Tourist, Track, Upgrade
+from moondog.space_dogsbody.rules.cargo import resources_aboard, resources_lying
+from moondog.space_dogsbody.rules.trade import buying_price, selling_price
+from moondog.space_dogsbody.state import Site, State, own_ship
+from moondog_agents.heuristic.ratings import Ratings
+from moondog_agents.heuristic.space_dogsbody.holds import (
+    bound_for,
+    count_in,
+    loss_of,
+    progress,
+    with_tile,
+    without_tile,
+)
+from moondog_agents.heuristic.space_dogsbody.jobs import tip_for
+from moondog_agents.heuristic.space_dogsbody.outlook import WIN, Outlook, finish, moves_between, next_reward
+from moondog_agents.heuristic.space_dogsbody.styles import Style
+
+BEST_FIRST = 0.01  # of two ways to the same haul, the one that starts with the better tile
+LEAST_SHARE = 0.2  # of a haul's gain, however far it has to be carried
+
+
+class _Taken(Record):
+    tiles: Array[UInt8] = sized(RESOURCES)
+
+
+@rule
+def tile_gain(style: Style, view: Outlook, resource: int) -> float:
+    """From one more tile, for which the spare one is discarded if the holds are full."""
+    load, worth = view.load, view.tile_worth[resource]
+    if view.free_holds <= 0:
+        if view.spare == NONE:
+            return 0.0
+        load, worth = without_tile(load, view.spare), worth - view.tile_worth[view.spare]
+    return worth + progress(style, view, with_tile(load, resource)) - view.load_progress
+
+
+@rule
+def _haul(style: Style, view: Outlook, site: Site, first: int, per_action: int) -> tuple[float, int]:
+    """The gain and the load from taking `first`, or the best if NONE, and then the best for as long as it pays."""
+    taken = local(_Taken)
+    load, room, total = view.load, view.free_holds, -view.load_progress
+    if room <= 0:
+        if view.spare == NONE:
+            return -view.wage, load
+        load, room, total = without_tile(load, view.spare), 1, total - view.tile_worth[view.spare]
+    best, best_load, kinds = -WIN, load, resources_lying(site)
+    for count in range(room):
+        choice, choice_worth = NONE, -1.0
+        for resource in bits(1 << first if count == 0 and first != NONE else kinds):
+            worth = view.tile_worth[resource] + progress(style, view, with_tile(load, resource))
+            if worth > choice_worth:
+                choice, choice_worth = resource, worth
+        if choice == NONE:
+            break
+        load = with_tile(load, choice)
+        taken.tiles[choice] += 1
+        if taken.tiles[choice] == site.resources[choice]:
+            kinds &= ~(1 << choice)
+        if count & (per_action - 1) == 0:
+            total -= view.wage
+        if total + choice_worth > best:
+            best, best_load = total + choice_worth, load
+        total += view.tile_worth[choice]
+    return best, best_load
+
+
+@rule
+def _tiles_per_action(state: State, kind: int) -> int:
+    return 2 if kind == Kind.ASTEROID_BELT and own_ship(state).upgrades[Upgrade.DRILL] > 0 else 1
+
+
+@rule
+def rate_source(state: State, pack: Pack, style: Style, view: Outlook, tile: int, ratings: Ratings) -> float:
+    """A belt, or a place to loot."""
+    site, kind, space = state.sites[tile], pack.tiles[tile].kind, view.space_of[tile]
+    per_action, gain, load = _tiles_per_action(state, kind), 0.0, view.load
+    if resources_lying(site) != 0:
+        gain, load = _haul(style, view, site, NONE, per_action)
+        if space == own_ship(state).space:
+            family = Action.MINE if kind == Kind.ASTEROID_BELT else Action.LOOT
+            for resource in bits(resources_lying(site)):
+                haul = _haul(style, view, site, resource, per_action)[0]
+                ratings.of[family + resource] = haul + BEST_FIRST * max(0.0, tile_gain(style, view, resource))
+    elif kind == Kind.ASTEROID_BELT:
+        gain = _prospects(pack, style, view, tile, per_action)
+        ratings.of[Action.PROSPECT] = gain
+    if gain > 0:
+        gain = max(LEAST_SHARE * gain, gain - style.haulage * moves_between(view, space, bound_for(view, load)))
+    gain = max(0.0, gain)
+    if site.cash > 0:
+        cash = site.cash - view.wage + finish(view, site.cash)
+        ratings.of[Action.LOOT + CASH] = cash
+        gain += max(0.0, cash)
+    return gain
+
+
+@rule
+def _average_draw(style: Style, view: Outlook, bag: Array[UInt8]) -> float:
+    total, tiles = 0.0, 0
+    for resource in range(RESOURCES):
+        if bag[resource] > 0:
+            total += bag[resource] * tile_gain(style, view, resource)
+            tiles += bag[resource]
+    return total / tiles
+
+
+@rule
+def _prospects(pack: Pack, style: Style, view: Outlook, tile: int, per_action: int) -> float:
+    belt = pack.tiles[tile]
+    count = max(1, min(view.free_holds, belt.yellow_squares + belt.red_squares))
+    draw = _average_draw(style, view, pack.red_bag if belt.red_squares > 0 else pack.yellow_bag)
+    return style.prospecting * count * draw - view.wage * (1 + count / per_action)
+
+
+@rule
+def rate_purchases(state: State, pack: Pack, style: Style, view: Outlook, tile: int, ratings: Ratings) -> float:
+    ship, best = own_ship(state), 0.0
+    tip = 0 if state.turn.traded else tip_for(ship, Tourist.CONSUMERIST)
+    for resource in range(RESOURCES):
+        price = buying_price(state, pack, tile, resource)
+        if 0 < price <= ship.cash:
+            gain = tile_gain(style, view, resource) + tip - price - view.wage
+            ratings.of[Action.BUY + resource] = gain
+            best = max(best, gain)
+    return best
+
+
+@rule
+def sale_gain(state: State, pack: Pack, style: Style, view: Outlook, tile: int, resource: int) -> float:
+    """From selling one tile of a kind on board, the action aside."""
+    price = selling_price(state, pack, tile, resource)
+    if pack.tiles[tile].kind != Kind.WHOLESALE:
+        return price - loss_of(style, view, resource)
+    wanted = loss_of(style, view, resource) - view.tile_worth[resource]
+    return style.selling * (price + view.step_worth[Track.MERCHANT]) - wanted
+
+
+@rule
+def winning_sale(state: State, pack: Pack, view: Outlook, tile: int) -> float:
+    """What selling everything would add by winning the game."""
+    ship, cash, count = own_ship(state), 0, 0
+    for resource in bits(resources_aboard(ship)):
+        price = selling_price(state, pack, tile, resource)
+        for sold in range(ship.resources[resource]):
+            cash += max(1, price - sold * pack.market)
+            count += 1
+    if pack.tiles[tile].kind == Kind.WHOLESALE:
+        cash += next_reward(state, pack, Track.MERCHANT, count)
+    return finish(view, cash if state.turn.traded else cash + tip_for(ship, Tourist.CONSUMERIST))
+
+
+@rule
+def rate_sales(state: State, pack: Pack, style: Style, view: Outlook, tile: int, ratings: Ratings) -> float:
+    """One action sells them all, so any tile that is worth selling is rated by the whole sale."""
+    ship = own_ship(state)
+    if view.load == 0:
+        return 0.0
+    total = winning_sale(state, pack, view, tile) - view.wage
+    total += 0 if state.turn.traded else tip_for(ship, Tourist.CONSUMERIST)
+    best = -WIN
+    for resource in bits(resources_aboard(ship)):
+        gain = sale_gain(state, pack, style, view, tile, resource)
+        ratings.of[Action.SELL + resource] = min(0.0, gain)
+        total += max(0.0, gain) * count_in(view.load, resource)
+        best = max(best, min(0.0, gain))
+    for resource in bits(resources_aboard(ship)):
+        ratings.of[Action.SELL + resource] += total
+    return max(0.0, total + best)

@@ -1,0 +1,75 @@
+"""Rating the actions of a turn: do whatever pays here, then head for the best stop."""
+
+from moondog.engine.header import LEGAL_WORDS
+from moondog.engine.native import bits, local, rule
+from moondog.space_dogsbody.actions import Action
+from moondog.space_dogsbody.components import Pack
+from moondog.space_dogsbody.sector import EXITS, NEIGHBOUR
+from moondog.space_dogsbody.state import Phase, State, own_ship
+from moondog_agents.heuristic.ratings import Ratings
+from moondog_agents.heuristic.space_dogsbody.outlook import WIN, Outlook, has_won
+from moondog_agents.heuristic.space_dogsbody.routes import NOWHERE, Chart, plot, survey
+from moondog_agents.heuristic.space_dogsbody.styles import Style
+
+LEAN_WAGE = 0.05  # when nothing on the map pays the usual one
+IDLING = 0.1  # keeps standing still below an equally good step
+PASSING_BY = 0.1  # of two equally good ways, the one through a stop
+WASTE = 3.0  # of emptying a hold before there is any need
+
+
+@rule
+def rate_turn(state: State, pack: Pack, style: Style, view: Outlook, ratings: Ratings) -> None:
+    """Ratings are measured from the best way onward, which therefore has 0."""
+    chart = local(Chart)
+    survey(state, pack, style, view, chart, ratings)
+    if chart.stops == 0:
+        view.wage = LEAN_WAGE
+        survey(state, pack, style, view, chart, ratings)
+    plot(state, pack, style, view, chart)
+    _rate_travel(state, style, view, chart, ratings)
+    ratings.of[Action.MAKE_ROOM] = -WASTE - view.spare_worth
+    if state.turn.actions_left > 0:
+        ratings.of[Action.END_TURN] = -IDLING - style.step * state.turn.actions_left
+    else:
+        gain = chart.gain[own_ship(state).space]
+        ratings.of[Action.END_TURN] = gain if gain > 0 else -IDLING - style.step
+    if state.phase == Phase.ACTION and has_won(view):
+        _rate_victory(state, ratings)
+
+
+@rule
+def _rate_travel(state: State, style: Style, view: Outlook, chart: Chart, ratings: Ratings) -> None:
+    here = own_ship(state).space
+    stepping = NOWHERE - WIN
+    for direction in bits(EXITS[here]):
+        space = NEIGHBOUR[here][direction]
+        stepping = max(stepping, _arrival(chart, space))
+    warping = stepping - WIN
+    if here == view.near_gate or here == view.far_gate:
+        warping = _arrival(chart, view.near_gate + view.far_gate - here)
+    can_boost = state.turn.boosting or (state.turn.just_moved and state.turn.boosts_left > 0)
+    boost = stepping + style.step if can_boost else stepping
+    best = boost if state.turn.boosting or state.turn.actions_left == 0 else max(boost, warping)
+    for direction in bits(EXITS[here]):
+        worth = _arrival(chart, NEIGHBOUR[here][direction]) - best
+        ratings.of[Action.MOVE + direction] = worth
+        ratings.of[Action.BOOST + direction] = min(0.0, worth + style.step)
+    ratings.of[Action.WARP] = warping - best
+    ratings.of[Action.LEAVE] = max(stepping, warping) - best
+    ratings.of[Action.BOOST_AWAY] = boost - best
+
+
+@rule
+def _arrival(chart: Chart, space: int) -> float:
+    return chart.worth[space] + PASSING_BY * min(1.0, chart.gain[space])
+
+
+@rule
+def _rate_victory(state: State, ratings: Ratings) -> None:
+    """With $40 in hand, a plain gain of cash may still widen the lead, and nothing else is worth a risk."""
+    ratings.of[Action.END_TURN] = 2 * WIN
+    for word in range(LEGAL_WORDS):
+        for bit in bits(state.legal[word]):
+            action = 64 * word + bit
+            if Action.SELL <= action < Action.DEPOSIT or Action.FULFIL <= action < Action.BOARD_BED:
+                ratings.of[action] = 2 * WIN + 1
