@@ -53,6 +53,10 @@ def _turn(state: State, content: Content[Pack]) -> dict[str, Any]:
         "about": about.get(Phase(state.phase)),
         "actions_left": turn.actions_left,
         "boosts_left": turn.boosts_left,
+        "can_boost": turn.just_moved and turn.boosts_left > 0,
+        "boosting": turn.boosting,
+        "must_take": turn.must_take,
+        "began_explored": turn.began_explored,
         "deeds": [deed for deed in _DEEDS if getattr(turn, deed)],
     }
 

@@ -218,7 +218,13 @@ def observe(state: State, pack: Pack, viewer: int, view: Observation) -> None:
 
 @rule
 def _count(tiles: int) -> float:
-    return _TILE_COUNTS[min(tiles, _MOST_TILES)]
+    return _TILE_COUNTS[tiles] if tiles <= _MOST_TILES else tiles / (tiles + 1)
+
+
+@rule
+def _heap(amount: int) -> float:
+    """For amounts that have no limit: 8 reads as 0.5, and no two read the same."""
+    return amount / (amount + 8)
 
 
 @rule
@@ -286,7 +292,7 @@ def _observe_ship(state: State, pack: Pack, viewer: int, seat: int, view: ShipVi
     view.cash = level(ship.cash, MONEY)
     view.total = level(ship.cash + (ship.bank if seat == viewer else ship.known_bank), MONEY)
     view.known_bank = level(ship.known_bank, MONEY)
-    view.deposits = level(ship.deposits, 8)
+    view.deposits = _heap(ship.deposits)
     for upgrade in range(UPGRADES):
         view.upgrades[upgrade] = 0.5 * ship.upgrades[upgrade]
     view.free_slots = 0.25 * upgrades.free_slots(ship)
@@ -328,7 +334,7 @@ def _observe_here(state: State, pack: Pack, ship: Ship, view: Observation) -> No
     here.column, here.row = 0.25 * (ship.space % SIDE), 0.25 * (ship.space // SIDE)
     here.kind[kind] = 1.0
     here.raider = raider_at(state, ship.space)
-    here.cash = level(site.cash, 16)
+    here.cash = _heap(site.cash)
     value = 0
     for resource in range(RESOURCES):
         here.resources[resource] = _count(site.resources[resource])
@@ -369,7 +375,7 @@ def _observe_tiles(state: State, pack: Pack, ship: Ship, view: Observation) -> N
         for resource in range(RESOURCES):
             lying += site.resources[resource]
             seen.resources[resource] = _count(site.resources[resource])
-        seen.cash = level(site.cash, 16)
+        seen.cash = _heap(site.cash)
         for slot in range(MAX_OFFERS):
             seen.offers[slot] = (site.offers[slot] + 1) * (1.0 / MAX_CARDS)
         stocked_belt = (printed.kind == Kind.ASTEROID_BELT) & (lying > 0)

@@ -32,6 +32,8 @@ def to_text(data: dict[str, Any]) -> str:
         if space["face_up"] and (details := _details(space, data["lair_destroyed"])):
             lines.append(f"{space['space']} {space['tile']}: {'; '.join(details)}")
     lines.append(f"Mission deck: {data['deck_size']} cards, {len(data['discards'])} discarded")
+    for track, highlights in data["reputation_rewards"].items():
+        lines.append(f"{track.title()} track: {', '.join(map(_highlight, highlights))}")
     for seat, ship in enumerate(data["ships"]):
         lines += _ship(seat, ship)
     return "\n".join(lines)
@@ -39,7 +41,7 @@ def to_text(data: dict[str, Any]) -> str:
 
 def card_text(card: dict[str, Any]) -> str:
     if card["kind"] == "tourist":
-        return f"{card['name']} (tourist)"
+        return f"{card['name']} ({card['tourist']} tourist)"
     cargo = amounts(card["needs"]) if card["kind"] == "supply" else card["kind"]
     falling = f", ${card['falls_by']} less each turn" if card["falls_by"] else ""
     return f"{card['name']} ({cargo} to {card['to']} at {card['to_space'] or '?'} for ${card['fee']}{falling})"
@@ -50,10 +52,17 @@ def _status(data: dict[str, Any]) -> str:
         return outcome(data)
     turn = data["turn"]
     question = _QUESTIONS[turn["phase"]].format(about=turn["about"])
+    if turn["must_take"] and turn["phase"] in ("action", "drill"):
+        question = "take something on board"
     left = f" Actions left: {turn['actions_left']}." if turn["phase"] not in ("starting cash", "reveal") else ""
     boosts = f" Boosts left: {turn['boosts_left']}." if turn["boosts_left"] else ""
     last = " This is the last turn." if data["ending"] else ""
     return f"Player {data['current_player']} to {question}.{left}{boosts}{last}"
+
+
+def _highlight(highlight: dict[str, int]) -> str:
+    bonus = f" (${highlight['first_bonus']} more for the first)" if highlight["first_bonus"] else ""
+    return f"${highlight['cash']} at {highlight['space']}{bonus}"
 
 
 def _map(data: dict[str, Any]) -> list[str]:
