@@ -88,7 +88,7 @@ def test_the_lean_policy_matches_sb3s_masked_distribution(game, learner):
     np.testing.assert_allclose(log_probabilities, stock.log_prob(actions), atol=1e-5)
     np.testing.assert_allclose(evaluated, log_probabilities, atol=1e-6)
     np.testing.assert_allclose(entropy, stock.entropy(), atol=1e-5)
-    assert (actions == 5).float().mean() == pytest.approx(stock.distribution.probs[:, 5].mean(), abs=0.025)
+    assert (actions == 5).numpy().mean() == pytest.approx(stock.distribution.probs[:, 5].mean().item(), abs=0.025)
 
 
 def test_an_interrupted_run_goes_on_from_its_last_checkpoint(game, tmp_path, monkeypatch):
