@@ -181,11 +181,14 @@ def pick_by_logits(
     """Samples each game's legal actions by their softmax. Gives -1 where that is not defined."""
     for index in range(len(rows)):
         state, start = states[rows[index]], index * (len(logits) // len(rows))
-        best = -math.inf
+        top = best = -math.inf
+        for nth in range(state.legal_count):
+            if logits[start + nth_legal(state, nth)] > top:
+                top = logits[start + nth_legal(state, nth)]
         actions[index] = -1
         for nth in range(state.legal_count):
             action = nth_legal(state, nth)
-            logit = logits[start + action]
+            logit = logits[start + action] - top  # or huge logits would round the noise away
             if not logit < math.inf:
                 actions[index] = -1
                 break
