@@ -123,14 +123,17 @@ class LearnerVectorEnv(VectorEnv[NDArray[np.float32], Any, Any]):
         if not isinstance(seed, list | tuple | np.ndarray):
             first = checks.integer("seed", seed, 0)
             return list(range(first, first + self.num_envs))
-        if np.ndim(seed) != 1 or len(seed) != self.num_envs:
+        if np.asarray(seed, object).shape != (self.num_envs,):
             raise ValueError(f"a list of seeds must have one for each of the {self.num_envs} games")
         return [None if each is None else checks.seed(each) for each in seed]
 
     def _chosen(self, options: dict[str, Any] | None) -> Flags:
         if not options or "reset_mask" not in options:
             return np.ones(self.num_envs, np.bool_)
-        chosen = np.asarray(options["reset_mask"])
+        try:
+            chosen = np.asarray(options["reset_mask"])
+        except ValueError:  # a ragged list
+            chosen = np.empty(0)
         if chosen.shape != (self.num_envs,) or chosen.dtype != np.bool_ or not chosen.any():
             raise ValueError(f"reset_mask must hold {self.num_envs} booleans, at least one of them True")
         if self._masks is None and not chosen.all():

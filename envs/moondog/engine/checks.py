@@ -13,7 +13,14 @@ import numpy as np
 
 SEED_BITS = 63
 
-_short = reprlib.Repr()
+
+class _Short(reprlib.Repr):
+    def repr_int(self, x: int, level: int) -> str:
+        # Python refuses to print a very long integer, even inside a list.
+        return "a huge number" if x.bit_length() > 200 else super().repr_int(x, level)
+
+
+_short = _Short()
 _short.maxstring = _short.maxother = 60
 
 
@@ -25,8 +32,6 @@ def show(value: object) -> str:
     """A user's value for a message: short, on one line, with control characters escaped."""
     if isinstance(value, np.generic):
         value = value.item()
-    if isinstance(value, int) and value.bit_length() > 200:
-        return "a huge number"
     return " ".join(_short.repr(value).splitlines())
 
 
