@@ -1,0 +1,104 @@
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.error import ResetNeeded
+from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.evaluation import evaluate_policy
+from sb3_contrib.common.maskable.utils import get_action_masks, is_masking_supported
+from stable_baselines3.common.env_checker import check_env
+from stable_baselines3.common.monitor import Monitor
+from stable_baselines3.common.vec_env import DummyVecEnv, VecEnv
+
+import moondog
+from moondog import IllegalAction
+from tests.support.games import DEEP_COPIES, gymnasium_id, load, random_actions, same, short
+
+pytestmark = pytest.mark.filterwarnings("ignore:an illegal action forfeits")
+
+SIZE = 3
+
+
+def steps(venv, count):
+    """Without the infos, which hold the time."""
+    rng = np.random.default_rng(0)
+    return [venv.step(random_actions(get_action_masks(venv), rng))[:3] for _ in range(count)]
+
+
+def test_check_env(name, options):
+    check_env(gymnasium.make(gymnasium_id(name), **options))
+
+
+def test_masks_are_found_as_sb3_contrib_looks_for_them(name):
+    venv = moondog.sb3_vec_env(name, num_envs=SIZE, seed=0)
+    venv.reset()
+    assert isinstance(venv, VecEnv)
+    assert is_masking_supported(venv)
+    assert not venv.has_attr("no_such_attribute")
+    masks = get_action_masks(venv)
+    assert (masks.shape, masks.dtype) == ((SIZE, load(name).num_actions), np.bool_)
+    same(venv.env_method("action_masks", indices=[2, 0]), [masks[2], masks[0]])
+
+
+@pytest.mark.parametrize("reward", ["win", "score"])
+def test_it_is_step_for_step_equal_to_monitored_single_environments(name, options, reward):
+    arguments, rng = options | {"opponents": "heuristic", "reward": reward}, np.random.default_rng(0)
+    ours = moondog.sb3_vec_env(name, num_envs=SIZE, seed=6, **arguments)
+    theirs = DummyVecEnv([lambda: Monitor(gymnasium.make(gymnasium_id(name), **arguments))] * SIZE)
+    theirs.seed(6)
+    assert (ours.observation_space, ours.action_space) == (theirs.observation_space, theirs.action_space)
+    same(ours.reset(), theirs.reset())
+    endings = np.zeros(SIZE, int)
+    while endings.min() < 2:
+        same(masks := get_action_masks(ours), get_action_masks(theirs))
+        actions = random_actions(masks, rng)
+        if not endings.any():
+            actions[1] = masks[1].argmin()  # a forfeit
+        (*step, infos), (*expected, their_infos) = ours.step(actions), theirs.step(actions)
+        same(step, expected)
+        endings += step[2]
+        for done, info, their_info in zip(step[2], infos, their_infos, strict=True):
+            assert ("episode" in info) == ("terminal_observation" in info) == done
+            if done:
+                for key in ("terminal_observation", "TimeLimit.truncated", "illegal_action"):
+                    same(info[key], their_info[key])
+                assert info["episode"]["l"] == their_info["episode"]["l"]
+                assert info["episode"]["r"] == pytest.approx(their_info["episode"]["r"], abs=1e-5)
+
+
+def test_a_truncated_game_is_marked_as_a_time_limit(name, truncating):
+    venv, done = moondog.sb3_vec_env(name, seed=0, **truncating), False
+    venv.reset()
+    while not done:
+        _, _, (done,), (info,) = venv.step(get_action_masks(venv).argmax(axis=1))
+    assert info["TimeLimit.truncated"] is True
+
+
+def test_maskable_ppo_learns_and_is_evaluated_without_an_illegal_action(name):
+    venv = moondog.sb3_vec_env(name, num_envs=4, seed=0, on_illegal="raise", **short(name).options)
+    model = MaskablePPO("MlpPolicy", venv, n_steps=16, batch_size=64, n_epochs=1, device="cpu").learn(64)
+    rewards, lengths = evaluate_policy(model, venv, 4, deterministic=False, return_episode_rewards=True)
+    assert set(rewards) <= {-1, 0, 1}
+    assert len(lengths) == 4
+
+
+@pytest.mark.parametrize("duplicate", DEEP_COPIES)
+def test_a_copy_continues_identically(name, options, duplicate):
+    venv = moondog.sb3_vec_env(name, num_envs=SIZE, opponents="heuristic", seed=0, **options)
+    venv.reset()
+    steps(venv, 5)
+    twin = duplicate(venv)
+    same(steps(venv, 150), steps(twin, 150))
+
+
+def test_refused_input_changes_no_game(name):
+    venv, twin = (moondog.sb3_vec_env(name, num_envs=SIZE, seed=0, on_illegal="raise") for _ in range(2))
+    for method in (lambda: venv.step(np.zeros(SIZE, int)), lambda: get_action_masks(venv)):
+        with pytest.raises(ResetNeeded):
+            method()
+    same(venv.reset(), twin.reset())
+    masks = get_action_masks(venv)
+    legal = masks.argmax(axis=1)
+    for actions in (legal[:2], legal * 1.0, [*legal[:2], -1], [*legal[:2], masks[2].argmin()]):
+        with pytest.raises(IllegalAction):
+            venv.step(actions)
+    same(steps(venv, 10), steps(twin, 10))
