@@ -1,0 +1,70 @@
+import collections
+
+import pytest
+from numba.core import compiler
+
+import moondog
+from moondog.engine.native import Unit, rule
+from moondog.engine.records import Int8, Names, Record, UInt16
+from tests.support import processes
+
+
+class Pair(Record):
+    small: Int8
+    large: UInt16
+
+
+class Size(Names):
+    BIG = 5
+
+
+@rule
+def double(number: int) -> int:
+    return 2 * number
+
+
+def double_each(pair: Pair) -> int:
+    return double(pair.small) + double(pair.large) + double(Size.BIG) + double(3) + double(pair.small > 0)
+
+
+def double_twice(number: int) -> int:
+    return double(double(number))
+
+
+def test_each_rule_compiles_once_whatever_it_is_given_and_whoever_calls_it(tmp_path, monkeypatch):
+    compiled, original = collections.Counter(), compiler.compile_internal
+
+    def counting(typing, target, library, function, *rest):
+        compiled[function] += 1
+        return original(typing, target, library, function, *rest)
+
+    monkeypatch.setenv("MOONDOG_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(compiler, "compile_internal", counting)
+    unit = Unit("doubling", __name__)
+    each, twice = unit.kernel(double_each), unit.kernel(double_twice)
+    assert not compiled
+    assert each.run(Pair(100, 60_000)) == 200 + 120_000 + 10 + 6 + 2
+    assert twice.run(3) == 12
+    assert [compiled[function] for function in (double, double_each, double_twice)] == [1, 1, 1]
+
+
+def test_importing_and_loading_compile_nothing_and_bring_in_no_heavy_library(tmp_path):
+    code = """
+        import sys
+        import moondog
+        assert not [name for name in moondog.games() if f"moondog.{name}" in sys.modules]
+        for name in moondog.games():
+            moondog.load(name).action_names
+        print(*sys.modules)
+    """
+    out, err = processes.run(code, MOONDOG_CACHE_DIR=tmp_path)
+    heavy = {"torch", "ray", "stable_baselines3", "matplotlib", "pygame", "PIL", "moondog_agents"}
+    assert not heavy & set(out.split())
+    assert err == ""
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", moondog.games())
+def test_all_options_share_one_compiled_game(name):
+    two, four = moondog.load(name), moondog.load(name, players=4, reward="score")
+    assert two._rules.apply == four._rules.apply
