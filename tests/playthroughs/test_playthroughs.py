@@ -1,0 +1,28 @@
+import difflib
+import itertools
+
+import pytest
+
+import moondog
+from tests.playthroughs.record import FOLDER, path_of, transcript
+from tests.support.games import contract
+
+RECORDED = [(name, title) for name in moondog.games() for title in contract(name).PLAYTHROUGHS]
+
+
+@pytest.mark.parametrize(("name", "title"), RECORDED)
+def test_a_game_plays_as_recorded(name, title):
+    recorded, played = path_of(name, title).read_text(encoding="utf-8"), transcript(name, title)
+    if played != recorded:
+        changes = difflib.unified_diff(recorded.splitlines(), played.splitlines(), "recorded", "now", lineterm="")
+        advice = "If this change is meant, run: python -m tests.playthroughs.record"
+        pytest.fail("\n".join([*itertools.islice(changes, 30), advice]), pytrace=False)
+
+
+def test_each_recording_is_listed_by_its_game():
+    assert set(FOLDER.glob("*/*.txt")) == set(itertools.starmap(path_of, RECORDED))
+
+
+@pytest.mark.parametrize("name", moondog.games())
+def test_a_real_ending_is_recorded(name):
+    assert any("\ntruncated: False\n" in path.read_text(encoding="utf-8") for path in (FOLDER / name).glob("*.txt"))
