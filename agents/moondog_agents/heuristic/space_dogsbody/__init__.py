@@ -17,7 +17,7 @@ from moondog_agents.heuristic.space_dogsbody.styles import STYLES, Style
 def rate(state: State, pack: Pack, style: Style, ratings: Ratings) -> None:
     match state.phase:
         case Phase.STARTING_CASH:
-            minor.rate_starting_cash(ratings)
+            minor.rate_starting_cash(style, ratings)
         case Phase.RAIDER_ORDER:
             minor.rate_raider_order(state, ratings)
         case Phase.RAIDER_DIRECTION:

@@ -62,7 +62,7 @@ def job_worth(state: State, pack: Pack, style: Style, view: Outlook, place: int)
 
 @rule
 def plan_jobs(state: State, pack: Pack, style: Style, view: Outlook) -> None:
-    """Notes where the missions held end, and places an order for each supply mission."""
+    """Notes where the missions held end, raises the wage for urgent ones, and orders what others need."""
     ship = own_ship(state)
     view.place_cost = WIN if free_mission_place(ship) == NONE else 0.0
     for place in range(MAX_MISSIONS):
@@ -75,6 +75,7 @@ def plan_jobs(state: State, pack: Pack, style: Style, view: Outlook) -> None:
             view.place_cost = min(view.place_cost, job_worth(state, pack, style, view, place) + view.wage)
         if space != NONE:
             view.job_spaces |= 1 << space
+            view.wage += style.hurry * min(card.falls_by, job.fee - 1)
             if card.kind == Mission.SUPPLY:
                 add_order(style, view, card.needs, style.delivering * _reward(ship, view, job.fee), space)
 
@@ -118,13 +119,14 @@ def _offer_gain(ship: Ship, style: Style, view: Outlook, card: Card, space: int)
     elif card.kind != Mission.PASSENGER or free_cabins(ship) <= 0:
         if _hold_cost(view) >= WIN or (card.kind == Mission.PASSENGER and free_beds(ship) <= 0):
             return NO_ROOM
-        cost += _hold_cost(view)
+        cost += _hold_cost(view) + style.hold_rent
     end = view.space_of[card.destination]
     moves = detour = moves_between(view, space, end)
     if end != NONE:
         for other in bits(view.job_spaces):
             detour = min(detour, moves_between(view, other, end))
     turns = (moves + MOVES_PER_TILE * missing + 1) / (ACTIONS_PER_TURN + ship.upgrades[Upgrade.BOOSTER])
+    turns *= style.lateness
     reward = style.fees * (_reward(ship, view, card.fee) - min(card.fee - 1.0, card.falls_by * turns))
     return reward * (1.0 if turns <= view.turns else LATE) - cost - style.detour * detour
 
@@ -187,7 +189,7 @@ def rate_deliveries(state: State, pack: Pack, style: Style, view: Outlook, tile:
         card = pack.cards[job.card]
         if card.destination == tile and carries(ship, card.needs):
             # An urgent fee draws the ship by what waiting would lose too, and even $1 frees a hold.
-            gain = style.delivering * _reward(ship, view, job.fee) + min(card.falls_by, job.fee - 1)
+            gain = style.delivering * _reward(ship, view, job.fee) + style.urgency * min(card.falls_by, job.fee - 1)
             gain = max(gain - worth_of_tiles(view, card.needs) - view.wage, view.wage)
             gain += finish(view, payment(ship, job.fee) + next_reward(state, pack, Track.FREELANCER, 1))
             ratings.of[Action.FULFIL + place] = gain

@@ -23,17 +23,18 @@ from moondog_agents.heuristic.space_dogsbody.turn import WASTE
 PREY = 3.0  # a Raider in the space of a ship that can destroy it
 NUISANCE = 1.0  # one in the space of any other ship
 PRIVACY = 2.0  # a balance that rivals do not know
-READY_CASH = 0.5  # on board, it spares a tile when Raiders come
+READY_CASH = 1.0  # on board, it spares a tile when Raiders come
 
 
 @rule
-def rate_starting_cash(ratings: Ratings) -> None:
+def rate_starting_cash(style: Style, ratings: Ratings) -> None:
     ratings.of[Action.KEEP_STARTING_CASH] = READY_CASH
-    ratings.of[Action.BANK_STARTING_CASH] = 0.0
+    ratings.of[Action.BANK_STARTING_CASH] = style.thrift
 
 
 @rule
 def rate_reveal(state: State, view: Outlook, ratings: Ratings) -> None:
+    # Not `view.total`, which would count this turn's income twice.
     total = own_ship(state).cash + own_ship(state).bank
     ratings.of[Action.CONCEAL] = 0.0
     ratings.of[Action.REVEAL] = -PRIVACY if total < TARGET else WIN if total >= view.best_rival else -WIN

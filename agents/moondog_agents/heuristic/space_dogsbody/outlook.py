@@ -1,9 +1,20 @@
-"""What the decider knows of the map and of the race to $40. Only this file reads where tiles lie, or a bank."""
+"""What the decider knows of the map and of the race to $40. Only this file reads where tiles lie."""
 
 from moondog.engine.header import has
 from moondog.engine.native import bits, count_bits, lowest_bit, rule
 from moondog.engine.records import Array, Int8, Record, sized
-from moondog.space_dogsbody.components import NONE, RESOURCES, TILES, TOURISTS, TRACKS, UPGRADES, Kind, Pack, Upgrade
+from moondog.space_dogsbody.components import (
+    NONE,
+    RESOURCES,
+    TILES,
+    TOURISTS,
+    TRACKS,
+    UPGRADES,
+    Kind,
+    Pack,
+    Track,
+    Upgrade,
+)
 from moondog.space_dogsbody.rules.missions import fare, tip
 from moondog.space_dogsbody.rules.money import TARGET, reputation_reward
 from moondog.space_dogsbody.sector import DISTANCE, SPACES, TOP_CENTRE
@@ -64,7 +75,11 @@ def look_around(state: State, pack: Pack, style: Style, view: Outlook) -> None:
     _judge_race(state, style, view)
     view.wage = style.wage
     for track in range(TRACKS):
-        view.step_worth[track] = style.reputation * _reward_per_step(state, pack, view, track)
+        per_step = _reward_per_step(state, pack, view, track)
+        if track == Track.MERCHANT:
+            view.step_worth[track] = style.merchant * per_step
+        else:
+            view.step_worth[track] = style.reputation * per_step + style.rewards * next_reward(state, pack, track, 1)
 
 
 @rule

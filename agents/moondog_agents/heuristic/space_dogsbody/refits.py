@@ -22,7 +22,6 @@ from moondog_agents.heuristic.space_dogsbody.styles import Style
 
 TURNS_TO_PAY_OFF = 1.0  # a new upgrade earns nothing for about this long
 PEACETIME = 0.3  # the share of their worth that Lasers keep once the Lair has fallen
-FORGONE = 0.6  # the share of other orders' progress that counts against spending tiles
 
 
 @rule
@@ -119,7 +118,7 @@ def plan_upgrades(state: State, pack: Pack, style: Style, view: Outlook) -> None
             continue
         gain = bonus + max(0.0, view.turns - TURNS_TO_PAY_OFF) * _new_rate(state, style, ship, upgrade)
         if upgrade == Upgrade.ADVERTISING_DEAL:
-            gain += ADVERTISING_DEAL_CASH
+            gain += style.dealing * ADVERTISING_DEAL_CASH
         if upgrade == Upgrade.LASER or upgrade == Upgrade.JOLLY_ROGER:
             gain -= laser_slot_cost
         elif upgrade != Upgrade.ENGINEERING_BAY and not (upgrade == Upgrade.DOUBLE_LASER and lasers(ship) > 0):
@@ -154,7 +153,7 @@ def rate_station(state: State, pack: Pack, style: Style, view: Outlook, station:
             cash = next_reward(state, pack, Track.HACKER, 1) - surcharge(state, pack, station, upgrade)
             cash += ADVERTISING_DEAL_CASH * (upgrade == Upgrade.ADVERTISING_DEAL) + tip_for(ship, Tourist.GEEK)
             gain = view.upgrade_gain[upgrade] - surcharge(state, pack, station, upgrade) + finish(view, cash)
-            gain -= worth_of_tiles(view, cost) + FORGONE * (view.load_progress - progress(style, view, load))
+            gain -= worth_of_tiles(view, cost) + style.forgone * (view.load_progress - progress(style, view, load))
             ratings.of[Action.INSTALL + upgrade] = gain - view.wage
             best = max(best, gain - view.wage)
     return best

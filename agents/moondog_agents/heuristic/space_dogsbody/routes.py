@@ -16,7 +16,6 @@ from moondog_agents.heuristic.space_dogsbody.styles import Style
 
 NOWHERE = -1000.0
 TURNS_TO_EXPLOIT = 6.0  # with fewer left, a discovery is worth less
-LEADS = 0.7  # the share of what is known to be face down that counts towards finding it
 
 
 class Chart(Record):
@@ -56,7 +55,7 @@ def _rate_tile(state: State, pack: Pack, style: Style, view: Outlook, tile: int,
 @rule
 def _discovery(state: State, pack: Pack, style: Style, view: Outlook) -> float:
     leads = jobs.undiscovered_fees(state, pack, view) + refits.undiscovered_upgrades(pack, view)
-    gain = style.exploring * min(1.0, view.turns / TURNS_TO_EXPLOIT) + LEADS * leads / view.hidden
+    gain = style.exploring * min(1.0, view.turns / TURNS_TO_EXPLOIT) + style.leads * leads / view.hidden
     return gain + (0 if state.turn.explored else jobs.tip_for(own_ship(state), Tourist.CURIOUS))
 
 

@@ -162,12 +162,15 @@ def rate_sales(state: State, pack: Pack, style: Style, view: Outlook, tile: int,
         return 0.0
     total = winning_sale(state, pack, view, tile) - view.wage
     total += 0 if state.turn.traded else tip_for(ship, Tourist.CONSUMERIST)
-    best = -WIN
+    best, count = -WIN, 0
     for resource in bits(resources_aboard(ship)):
         gain = sale_gain(state, pack, style, view, tile, resource)
         ratings.of[Action.SELL + resource] = min(0.0, gain)
         total += max(0.0, gain) * count_in(view.load, resource)
+        count += (gain > 0) * count_in(view.load, resource)
         best = max(best, min(0.0, gain))
+    if pack.tiles[tile].kind == Kind.WHOLESALE:
+        total += style.rewards * next_reward(state, pack, Track.MERCHANT, count)
     for resource in bits(resources_aboard(ship)):
         ratings.of[Action.SELL + resource] += total
     return max(0.0, total + best)

@@ -2,10 +2,10 @@
 
 from moondog.engine.header import LEGAL_WORDS
 from moondog.engine.native import bits, local, rule
-from moondog.space_dogsbody.actions import Action
+from moondog.space_dogsbody.actions import FAMILY, Action
 from moondog.space_dogsbody.components import Pack
 from moondog.space_dogsbody.sector import EXITS, NEIGHBOUR
-from moondog.space_dogsbody.state import Phase, State, own_ship
+from moondog.space_dogsbody.state import ACTIONS_PER_TURN, Phase, State, own_ship
 from moondog_agents.heuristic.ratings import Ratings
 from moondog_agents.heuristic.space_dogsbody.outlook import WIN, Outlook, has_won
 from moondog_agents.heuristic.space_dogsbody.routes import NOWHERE, Chart, plot, survey
@@ -33,8 +33,7 @@ def rate_turn(state: State, pack: Pack, style: Style, view: Outlook, ratings: Ra
     else:
         gain = chart.gain[own_ship(state).space]
         ratings.of[Action.END_TURN] = gain if gain > 0 else -IDLING - style.step
-    if state.phase == Phase.ACTION and has_won(view):
-        _rate_victory(state, ratings)
+    _settle(state, style, view, ratings)
 
 
 @rule
@@ -65,11 +64,15 @@ def _arrival(chart: Chart, space: int) -> float:
 
 
 @rule
-def _rate_victory(state: State, ratings: Ratings) -> None:
-    """With $40 in hand, a plain gain of cash may still widen the lead, and nothing else is worth a risk."""
-    ratings.of[Action.END_TURN] = 2 * WIN
+def _settle(state: State, style: Style, view: Outlook, ratings: Ratings) -> None:
+    """Converts the weighted gains to dollars, so that a lost move costs an action's share of the pace."""
+    scale = style.pace / (ACTIONS_PER_TURN * style.step)
+    won = state.phase == Phase.ACTION and has_won(view)
     for word in range(LEGAL_WORDS):
         for bit in bits(state.legal[word]):
             action = 64 * word + bit
-            if Action.SELL <= action < Action.DEPOSIT or Action.FULFIL <= action < Action.BOARD_BED:
-                ratings.of[action] = 2 * WIN + 1
+            ratings.of[action] *= scale
+            if won:
+                # With $40 in hand, plain cash may still widen the lead, and nothing else is worth a risk.
+                pays = FAMILY[action] == Action.SELL or FAMILY[action] == Action.FULFIL
+                ratings.of[action] = WIN + 1 if pays else WIN if action == Action.END_TURN else 0.0

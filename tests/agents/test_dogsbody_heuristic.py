@@ -1,0 +1,173 @@
+import collections
+import functools
+import math
+
+import pytest
+
+import moondog
+from moondog_agents import make, match
+from moondog_agents.heuristic.ratings import Ratings
+from moondog_agents.heuristic.space_dogsbody import STYLES, rate
+from tests.space_dogsbody.positions import position
+
+LEANINGS = ["miner", "courier", "fighter", "host"]
+
+
+def load(players, **options):
+    return moondog.load("space_dogsbody", players=players, **options)
+
+
+def agents(*styles):
+    return [f"heuristic:{style}" for style in styles]
+
+
+def states_of(game, record):
+    state = game.new_state(record.seed)
+    for action in record.actions:
+        yield state
+        state.step(action)
+
+
+def choice(table):
+    return table.game.action_names[make("heuristic", table.game).act(table.state)]
+
+
+@functools.cache
+def styles_at_one_table():
+    return match(load(4), agents(*LEANINGS), 600)
+
+
+@functools.cache
+def takings():
+    """The dollars that each style got, by kind of event."""
+    game, totals = load(4), collections.defaultdict(collections.Counter)
+    for record in styles_at_one_table().records[:60]:
+        state, log = game.new_state(record.seed), []
+        for action in record.actions:
+            state.step(action, log)
+        for event in log:
+            if "amount" in event.values:
+                totals[event.kind][LEANINGS[record.seating[event.seat]]] += event.values["amount"]
+    return totals
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_every_style_beats_random(style):
+    assert match(load(2), [*agents(style), "random"], 100).agents[0].win_rate >= 0.97
+
+
+@pytest.mark.parametrize("style", LEANINGS)
+def test_the_default_beats_every_other_style(style):
+    assert match(load(2), agents("default", style), 600).agents[0].win_rate > 0.5
+
+
+def test_no_style_rules_the_table():
+    assert all(0.12 <= agent.win_rate <= 0.4 for agent in styles_at_one_table().agents)
+
+
+@pytest.mark.parametrize(
+    ("style", "event"),
+    [
+        ("miner", "sells"),
+        ("courier", "fulfils"),
+        ("fighter", "raider_destroyed"),
+        ("host", "tourist_income"),
+        ("host", "advertising_income"),
+    ],
+)
+def test_styles_earn_as_their_names_say(style, event):
+    assert takings()[event].most_common(1)[0][0] == style
+
+
+@pytest.mark.parametrize("market", [False, True])
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_games_end_without_dithering(players, market):
+    assert match(load(players, market=market, max_rounds=30), ["heuristic"] * players, 120).truncated == 0
+
+
+@pytest.mark.parametrize("market", [False, True])
+def test_hidden_facts_do_not_change_the_choice(market):
+    game = load(4, market=market)
+    for record in match(game, agents("default", "fighter", "host") + ["random"], 4).records:
+        seeing, guessing = make("heuristic", game), make("heuristic", game)
+        for seed, state in enumerate(states_of(game, record)):
+            assert seeing.act(state) == guessing.act(state.determinize(state.current_player, seed))
+
+
+def test_every_legal_action_gets_a_finite_rating_that_ignores_hidden_facts():
+    game, unrated = load(3, market=True), Ratings()
+    unrated.of[:] = [math.nan] * len(unrated.of)
+
+    def ratings_of(state):
+        ratings = Ratings.from_buffer_copy(unrated)
+        rate(state._record, game._content.pack, STYLES["default"], ratings)
+        return [ratings.of[action] for action in state.legal_actions()]
+
+    record = match(game, [*agents("fighter", "host"), "random"], 1).records[0]
+    for seed, state in enumerate(states_of(game, record)):
+        ratings = ratings_of(state)
+        assert all(map(math.isfinite, ratings))
+        assert ratings == ratings_of(state.determinize(state.current_player, seed))
+
+
+def test_it_fulfils_a_mission_that_ends_here():
+    assert choice(position(on="Colony", missions=["Mail Sack"])) == "fulfil mission 1"
+
+
+def test_it_heads_for_the_destination_of_an_urgent_mission():
+    assert choice(position(on="Frontier Warpgate", missions=["Vaccines"])) == "move east"
+
+
+def test_it_warps_when_that_is_shorter():
+    assert choice(position(on="Wild Warpgate", missions=["Overdue Invoice"])) == "warp"
+
+
+def test_it_mines_the_dearest_tile_for_its_last_hold():
+    table = position(on="Ember Belt", lying=["isolene", "diamantium"], cargo=["diamantium"] * 2, cash=20)
+    assert choice(table) == "mine diamantium"
+
+
+def test_it_destroys_a_raider_when_it_can():
+    assert choice(position(on="Depot", raiders=["Depot"], upgrades=["Double Laser"])) == "destroy raider"
+
+
+def test_it_robs_an_unarmed_rival():
+    table = position(on="Depot", upgrades=["Laser", "Jolly Roger"], rivals=[{"on": "Depot", "cash": 12}])
+    assert choice(table) == "steal from rival 1: cash"
+
+
+def test_it_takes_a_tourist_rather_than_a_cheap_package():
+    table = position(on="Colony", upgrades=["Luxury Cabin"], offers=["Tax Returns", "The Geek"])
+    assert choice(table) == "collect offer 2"
+
+
+@pytest.mark.parametrize(("cash", "tile", "payment"), [(5, "diamantium", "pay cash"), (35, "cubon", "pay cubon")])
+def test_it_pays_raiders_the_cheaper_way(cash, tile, payment):
+    table = position(on="Depot", raiders=["Depot"], cash=cash, cargo=[tile], next_roll=1)
+    assert choice(table.play("leave")) == payment
+
+
+def test_it_banks_a_large_sum_while_a_thief_is_about():
+    table = position(cash=25, rivals=[{"on": "Depot", "upgrades": ["Double Laser", "Jolly Roger"]}])
+    assert choice(table) == "deposit"
+
+
+def test_it_ends_the_turn_rather_than_risk_a_won_game():
+    assert choice(position(on="Depot", raiders=["Depot"], cash=20, bank=20)) == "end turn"
+
+
+@pytest.mark.parametrize(
+    ("bank", "rival", "decision"),
+    [
+        (30, {"cash": 35}, "reveal bank"),
+        (29, {}, "conceal bank"),
+        (30, {"cash": 20, "bank": 25, "known_bank": 25}, "conceal bank"),
+    ],
+)
+def test_it_reveals_only_to_win(bank, rival, decision):
+    assert choice(position(cash=10, bank=bank, rivals=[rival]).play("end turn")) == decision
+
+
+def test_it_does_not_reach_forty_on_board_while_behind():
+    table = position(on="Derelict", cash=38, cash_here=2, rivals=[{"cash": 20, "bank": 25, "known_bank": 25}])
+    assert choice(table) != "loot cash"
