@@ -88,7 +88,7 @@ def test_games_end_without_dithering(players, market):
 @pytest.mark.parametrize("market", [False, True])
 def test_hidden_facts_do_not_change_the_choice(market):
     game = load(4, market=market)
-    for record in match(game, agents("default", "fighter", "host") + ["random"], 4).records:
+    for record in match(game, [*agents("default", "fighter", "host"), "random"], 4).records:
         seeing, guessing = make("heuristic", game), make("heuristic", game)
         for seed, state in enumerate(states_of(game, record)):
             assert seeing.act(state) == guessing.act(state.determinize(state.current_player, seed))
