@@ -41,7 +41,8 @@ class Player:
         """An action for whoever decides in each game."""
         if not isinstance(batch, Batch):
             raise ValueError(f"act_batch takes a Batch, not {checks.show(batch)}")
-        return self._choose(batch._running())
+        with batch._lock:
+            return self._choose(batch._running())
 
     def _choose(self, games: Positions) -> NDArray[np.int64]:
         if games.game._definition is not self._actor.game._definition:

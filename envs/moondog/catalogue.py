@@ -8,6 +8,7 @@ from moondog.engine.game import Game
 
 # Name, then the package of each version, oldest first. A game is imported when it is first loaded.
 GAMES = {
+    "shackleton_base": ("moondog.shackleton_base",),
     "space_dogsbody": ("moondog.space_dogsbody",),
 }
 

@@ -1,10 +1,13 @@
 """`Batch`: every seat of many games, stepped in one call."""
 
+import copy
 import functools
 import itertools
 import os
+import threading
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,6 +20,9 @@ from moondog.engine.state import State
 
 if TYPE_CHECKING:
     from moondog.engine.game import Game
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 MAX_THREADS = 256
 
@@ -38,6 +44,17 @@ def _pool(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(MAX_THREADS, "moondog")
 
 
+def _alone(method: Callable[Concatenate["Batch", P], R]) -> Callable[Concatenate["Batch", P], R]:
+    """A step runs without the GIL, so other threads must wait for it."""
+
+    @functools.wraps(method)
+    def locked(batch: "Batch", /, *arguments: P.args, **keywords: P.kwargs) -> R:
+        with batch._lock:
+            return method(batch, *arguments, **keywords)
+
+    return locked
+
+
 class Batch:
     """Made by `Game.new_batch`. The games do not depend on `threads`, nor each game on the batch's size."""
 
@@ -46,6 +63,7 @@ class Batch:
         threads = min(checks.integer("threads", threads, 1, MAX_THREADS), size)
         self._seed = checks.seed(seed)
         self._shares = [slice(*ends) for ends in itertools.pairwise(size * i // threads for i in range(threads + 1))]
+        self._lock = threading.RLock()
         self._games = Positions(game, size)
         self._finals = Positions(game, size)
         self._ended: NDArray[np.bool_] | None = None  # None until the first reset
@@ -57,6 +75,7 @@ class Batch:
     def __len__(self) -> int:
         return len(self._games.all)
 
+    @_alone
     def reset(self, seed: int | None = None) -> BatchStep:
         """Deals every game anew. Without a seed: from the batch's own at first, then the next deals."""
         games = self._games
@@ -70,6 +89,7 @@ class Batch:
         rewards = np.zeros((len(self), self.game.players), np.float32)
         return BatchStep(*games.view(games.all, players), players, rewards, self._ended.copy(), self._ended.copy())
 
+    @_alone
     def step(self, actions: ArrayLike) -> BatchStep:
         """Takes one action in each game, or none at all if any is illegal. A finished game restarts."""
         games, game, size = self._running(), self.game, len(self)
@@ -99,16 +119,19 @@ class Batch:
         self._ended = step.terminated | step.truncated
         return step
 
+    @_alone
     def observe_all(self) -> NDArray[np.float32]:
         """Every seat's observation, [n, players, size]."""
         games, players = self._running(), self.game.players
         seats = np.tile(np.arange(players, dtype=np.int64), len(self))
         return games.view(games.all.repeat(players), seats)[0].reshape(len(self), players, -1)
 
+    @_alone
     def state(self, i: int) -> State:
         """A copy of game `i`."""
         return self._running().state(self._index(i))
 
+    @_alone
     def final_state(self, i: int) -> State:
         """A copy of the game that the last step ended in place `i`."""
         self._running()
@@ -123,3 +146,12 @@ class Batch:
         if self._ended is None:
             raise RuntimeError("call reset() on the batch first")
         return self._games
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_lock"}
+
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        vars(self).update(attributes, _lock=threading.RLock())
+
+    def __copy__(self) -> "Batch":
+        return copy.deepcopy(self)

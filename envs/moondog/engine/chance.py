@@ -71,6 +71,14 @@ def shuffle(stream: Stream, items: Array[UInt8], start: int, stop: int) -> None:
 
 
 @rule
+def stack_up(stream: Stream, items: Array[UInt8], start: int, stop: int) -> None:
+    """Fills these places with their own numbers, shuffled."""
+    for index in range(start, stop):
+        items[index] = index
+    shuffle(stream, items, start, stop)
+
+
+@rule
 def reshuffle(stream: Stream, items: Array[UInt8], start: int, stop: int) -> None:
     """Sorts before shuffling, so that the new order owes nothing to the hidden old one."""
     for unsorted in range(start + 1, stop):

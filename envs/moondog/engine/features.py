@@ -2,6 +2,9 @@
 
 from moondog.engine.header import Header
 from moondog.engine.native import rule
+from moondog.engine.records import Array, table
+
+_FEW: Array[float] = table([count / (count + 1) for count in range(16)], float)
 
 
 @rule
@@ -9,6 +12,12 @@ def level(amount: int, full: int) -> float:
     """`amount` as a share of `full`, which it may pass in either direction."""
     capped = full if amount > full else -full if amount < -full else amount
     return capped * (1.0 / full)
+
+
+@rule
+def few(count: int) -> float:
+    """A count as 0, 0.5, 0.67, 0.75 and so on: the first ones matter most, and no two read the same."""
+    return _FEW[count] if count < len(_FEW) else count / (count + 1)
 
 
 @rule

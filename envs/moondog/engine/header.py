@@ -1,7 +1,7 @@
 """What every game's position and components start with, and the set of legal actions kept there."""
 
 from moondog.engine.chance import Stream
-from moondog.engine.native import bits, count_bits, lowest_bit, rule
+from moondog.engine.native import count_bits, lowest_bit, rule
 from moondog.engine.records import Array, Int32, Record, UInt8, UInt16, UInt32, UInt64, sized
 
 MIN_PLAYERS = 2
@@ -35,8 +35,10 @@ def allow(state: Header, action: int) -> None:
 @rule
 def allow_each(state: Header, first: int, choices: int) -> None:
     """Allows `first + choice` for each member of the bit set `choices`."""
-    for choice in bits(choices):
-        allow(state, first + choice)
+    word, shift = first >> 6, first & 63
+    state.legal[word] |= choices << shift
+    if shift > 0 and choices >> (64 - shift) != 0:
+        state.legal[word + 1] |= choices >> (64 - shift)
 
 
 @rule

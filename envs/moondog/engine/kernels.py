@@ -71,7 +71,7 @@ def determinize(rules: Rules, state: Header, seat: int, seed: int) -> None:
     driver.determinize(rules, state, seat, seed)
 
 
-@_unit.kernel
+@_unit.parallel_kernel
 def playouts(
     rules: Rules, start: Header, state: Header, seed: int, returns: Array[float], decisions: Array[int]
 ) -> None:
@@ -110,6 +110,8 @@ def first_illegal(states: Array[Header], rows: Array[int], actions: Array[int]) 
 @_unit.kernel
 def step_rows(rules: Rules, states: Array[Header], rows: Array[int], actions: Array[int]) -> None:
     for index in range(len(rows)):
+        if not is_legal(states[rows[index]], actions[index]):
+            raise RuntimeError("the game changed after its action was checked: is another thread stepping it?")
         driver.advance(rules, states[rows[index]], actions[index])
 
 
@@ -139,7 +141,7 @@ def collect_rows(
         rewards[index] = driver.collect_reward(rules, states[rows[index]], seats[index])
 
 
-@_unit.kernel
+@_unit.parallel_kernel
 def step_batch(
     rules: Rules,
     states: Array[Header],
@@ -200,6 +202,8 @@ def pick_by_logits(
 
 @rule
 def _ask(rules: Rules, state: Header, chooser: Chooser, luck: int) -> int:
+    if state.over:
+        raise RuntimeError("the game ended while an agent was being asked: is another thread stepping it?")
     action = call(chooser.routine, rules, state, chooser.settings, luck)
     if not is_legal(state, action):
         raise RuntimeError("a compiled agent chose an illegal action")

@@ -11,6 +11,7 @@ from typing import Any, NoReturn, TypeVar
 from moondog.engine import checks
 from moondog.engine.checks import show
 from moondog.engine.files import read_text
+from moondog.engine.records import Array
 
 T = TypeVar("T")
 
@@ -38,6 +39,11 @@ def fold(name: str) -> str:
     """The form in which names are compared: letter case, spacing and separators do not count."""
     plain = unicodedata.normalize("NFKC", name).casefold()
     return " ".join(plain.replace("_", " ").replace("-", " ").split())
+
+
+def fill(target: Array[int], values: Sequence[int]) -> None:
+    for index, value in enumerate(values):
+        target[index] = value
 
 
 class Entry:
@@ -99,6 +105,13 @@ class Entry:
 
     def integers(self, key: str, least: int, most: int, count: int) -> list[int]:
         values = [self._integer(key, value, least, most) for value in self._list(key, count, count)]
+        return self._note(key, values, None)
+
+    def distinct(self, key: str, least: int, most: int) -> list[int]:
+        """A set of whole numbers, in ascending order."""
+        values = sorted(self._integer(key, value, least, most) for value in self._list(key, 1, most - least + 1))
+        if len(set(values)) < len(values):
+            self.fail(f"{key} lists a number twice")
         return self._note(key, values, None)
 
     def flag(self, key: str) -> bool:

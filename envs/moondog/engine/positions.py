@@ -120,4 +120,6 @@ def as_actions(actions: Any, count: int) -> Integers:
         raise IllegalAction(f"{wanted}, not an array of shape {given.shape}")
     if given.dtype.kind not in "iu":
         raise IllegalAction(f"{wanted}, not an array of {given.dtype}")
+    if given.dtype == np.uint64 and count and given.max() >= 2**63:
+        raise IllegalAction(f"game {given.argmax()}: action {given.max()} is outside the action space")
     return given.astype(np.int64)

@@ -137,7 +137,8 @@ class State:
         count, players = checks.integer("n", n, 0), self._record.players
         checks.fits_in_memory(f"{checks.show(count)} playouts", count * (4 * players + 8))
         result = Playouts(np.empty((count, players), np.float32), np.empty(count, np.int64))
-        kernels.playouts.run(self._game._rules, self._record, self.clone()._record, checks.seed(seed), *result)
+        start, scratch = self.clone()._record, self.clone()._record
+        kernels.playouts.run(self._game._rules, start, scratch, checks.seed(seed), *result)
         return result
 
     def _seat(self, player: object) -> int:

@@ -1,7 +1,11 @@
 """Phrases that every game's text shares."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
+
+
+def counted(names: Sequence[str], counts: Iterable[int]) -> dict[str, int]:
+    return {name: count for name, count in zip(names, counts, strict=True) if count}
 
 
 def amounts(counts: Mapping[str, int]) -> str:

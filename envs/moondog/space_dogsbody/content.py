@@ -5,7 +5,7 @@ from typing import Any
 
 from moondog.engine.definition import Content
 from moondog.engine.header import MAX_PLAYERS
-from moondog.engine.packs import Entry
+from moondog.engine.packs import Entry, fill
 from moondog.engine.records import Array
 from moondog.space_dogsbody.components import (
     MAX_CARDS,
@@ -58,11 +58,6 @@ def read_pack(entry: Entry, options: Mapping[str, Any]) -> Content[Pack]:
     return Content(pack, names)
 
 
-def _fill(target: Array[int], values: Sequence[int]) -> None:
-    for index, value in enumerate(values):
-        target[index] = value
-
-
 def _read_resources(entry: Entry, key: str, target: Array[int]) -> None:
     for resource in entry.choices(key, Resource.labels(), 1, MAX_TILES_ASKED):
         target[resource] += 1
@@ -71,12 +66,12 @@ def _read_resources(entry: Entry, key: str, target: Array[int]) -> None:
 def _read_economy(entry: Entry, pack: Pack) -> None:
     bags = entry.entry("bags")
     for colour, bag in ("yellow", pack.yellow_bag), ("red", pack.red_bag):
-        _fill(bag, bags.amounts(colour, Resource.labels(), 100))
+        fill(bag, bags.amounts(colour, Resource.labels(), 100))
         if not any(bag):
             bags.fail(f"the {colour} bag is empty")
     prices = entry.entry("prices")
     wholesale = prices.entry("wholesale")
-    _fill(pack.wholesale_prices, [wholesale.integer(name, 1, MAX_PRICE) for name in Resource.labels()])
+    fill(pack.wholesale_prices, [wholesale.integer(name, 1, MAX_PRICE) for name in Resource.labels()])
     pack.trading_post_markup = prices.integer("trading_post_markup", 1, MAX_PRICE)
     market = entry.entry("market")
     pack.normal_stock = market.integer("normal_stock", 1, 5)

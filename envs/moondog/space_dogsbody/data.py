@@ -1,10 +1,10 @@
 """A position as JSON data, with what the viewer may not know left as None."""
 
-from collections.abc import Iterable, Sequence
 from typing import Any
 
 from moondog.engine.definition import Content
 from moondog.engine.native import bits
+from moondog.engine.wording import counted
 from moondog.space_dogsbody.components import NONE, RESOURCES, Colour, Kind, Mission, Pack, Tourist, Track
 from moondog.space_dogsbody.rules import cargo, trade, upgrades
 from moondog.space_dogsbody.sector import FIRST_WILD, FIRST_YELLOW, SPACES, space_name
@@ -33,10 +33,6 @@ def to_dict(state: State, content: Content[Pack], viewer: int | None) -> dict[st
         "deck": deck if viewer is None else None,
         "discards": [cards[card] for card in bits(state.discards)],
     }
-
-
-def counted(names: Sequence[str], counts: Iterable[int]) -> dict[str, int]:
-    return {name: count for name, count in zip(names, counts, strict=True) if count}
 
 
 def _turn(state: State, content: Content[Pack]) -> dict[str, Any]:

@@ -2,10 +2,10 @@
 
 from moondog.engine.definition import Content
 from moondog.engine.header import has, seat_after
-from moondog.engine.wording import amounts
+from moondog.engine.wording import amounts, counted
 from moondog.space_dogsbody.actions import CASH, GOODS, Action
 from moondog.space_dogsbody.components import Pack
-from moondog.space_dogsbody.data import card_data, counted
+from moondog.space_dogsbody.data import card_data
 from moondog.space_dogsbody.rules import combat, missions, trade, travel, upgrades
 from moondog.space_dogsbody.sector import NEIGHBOUR, Direction, space_name
 from moondog.space_dogsbody.state import Phase, State, Stowage, own_ship, site_here, tile_here

@@ -2,7 +2,7 @@
 
 import math
 
-from moondog.engine.features import level, relative_seat
+from moondog.engine.features import few, level, relative_seat
 from moondog.engine.header import MAX_PLAYERS, has, seat_after
 from moondog.engine.native import bits, count_bits, rule
 from moondog.engine.records import Array, Record, sized, table
@@ -189,11 +189,6 @@ def _bearing(start: int, end: int) -> list[float]:
 _BEARINGS: Array[Array[Array[float]]] = table([[_bearing(a, b) for b in range(SPACES)] for a in range(SPACES)], float)
 
 
-# A number of resource tiles reads as 0, 0.5, 0.67, 0.75 and so on: the first ones matter most.
-_MOST_TILES = 15
-_TILE_COUNTS: Array[float] = table([count / (count + 1) for count in range(_MOST_TILES + 1)], float)
-
-
 @rule
 def observe(state: State, pack: Pack, viewer: int, view: Observation) -> None:
     ship = state.ships[viewer]
@@ -214,11 +209,6 @@ def observe(state: State, pack: Pack, viewer: int, view: Observation) -> None:
     _observe_upgrades(state, pack, ship, view)
     for card in bits(state.discards):
         view.discards[card] = 1.0
-
-
-@rule
-def _count(tiles: int) -> float:
-    return _TILE_COUNTS[tiles] if tiles <= _MOST_TILES else tiles / (tiles + 1)
 
 
 @rule
@@ -297,7 +287,7 @@ def _observe_ship(state: State, pack: Pack, viewer: int, seat: int, view: ShipVi
         view.upgrades[upgrade] = 0.5 * ship.upgrades[upgrade]
     view.free_slots = 0.25 * upgrades.free_slots(ship)
     for resource in range(RESOURCES):
-        view.resources[resource] = _count(ship.resources[resource])
+        view.resources[resource] = few(ship.resources[resource])
     view.free_holds = 0.125 * cargo.free_holds(ship)
     for track in range(TRACKS):
         view.reputation[track] = ship.reputation[track] / pack.highlights[track][REWARDS_PER_TRACK - 1].space
@@ -321,7 +311,7 @@ def _observe_card(state: State, pack: Pack, ship: Ship, number: int, view: CardV
     view.kind[card.kind] = 1.0
     view.fee, view.falls_by = level(card.fee, 20), level(card.falls_by, 4)
     for resource in range(RESOURCES):
-        view.needs[resource] = _count(card.needs[resource])
+        view.needs[resource] = few(card.needs[resource])
     view.ready = cargo.carries(ship, card.needs)
     if card.destination != NONE and is_face_up(state, card.destination):
         _point(view.destination, ship.space, state.space_of[card.destination])
@@ -337,7 +327,7 @@ def _observe_here(state: State, pack: Pack, ship: Ship, view: Observation) -> No
     here.cash = _heap(site.cash)
     value = 0
     for resource in range(RESOURCES):
-        here.resources[resource] = _count(site.resources[resource])
+        here.resources[resource] = few(site.resources[resource])
         value += ship.resources[resource] * pack.wholesale_prices[resource]
         if kind == Kind.WHOLESALE or kind == Kind.TRADING_POST:
             here.prices[resource] = level(trade.selling_price(state, pack, tile, resource), 8)
@@ -374,7 +364,7 @@ def _observe_tiles(state: State, pack: Pack, ship: Ship, view: Observation) -> N
         lying = 0
         for resource in range(RESOURCES):
             lying += site.resources[resource]
-            seen.resources[resource] = _count(site.resources[resource])
+            seen.resources[resource] = few(site.resources[resource])
         seen.cash = _heap(site.cash)
         for slot in range(MAX_OFFERS):
             seen.offers[slot] = (site.offers[slot] + 1) * (1.0 / MAX_CARDS)

@@ -82,10 +82,11 @@ class _Build:
         self.library.enable_object_caching()
         self._compiled: dict[Callable[..., Any], Any] = {}
 
-    def add(self, function: Callable[..., Any], from_python: bool = False) -> Any:
+    def add(self, function: Callable[..., Any], from_python: bool = False, release_gil: bool = False) -> Any:
         if function not in self._compiled:
             flags = compiler.Flags()
-            flags.no_compile = flags.no_cfunc_wrapper = flags.release_gil = True
+            flags.no_compile = flags.no_cfunc_wrapper = True
+            flags.release_gil = release_gil
             flags.no_cpython_wrapper = not from_python
             flags.nrt = False  # rules allocate nothing
             flags.error_model = "python" if CHECKED else "numpy"
@@ -115,7 +116,7 @@ class _Build:
 
 
 class Kernel(Generic[F]):
-    """A compiled function that Python calls, as `kernel.run(...)`. It releases the GIL."""
+    """A compiled function that Python calls, as `kernel.run(...)`."""
 
     def __init__(self, unit: "Unit", function: F) -> None:
         self._unit = unit
@@ -139,18 +140,23 @@ class Unit:
     def __init__(self, name: str, *packages: str) -> None:
         self.name = name
         self._sources = cache.digest_sources(("moondog.engine", *packages))
-        self._exports: dict[Callable[..., Any], bool] = {}
+        self._exports: dict[Callable[..., Any], tuple[bool, bool]] = {}  # the flags of `_Build.add`
         self._loaded: tuple[Any, list[Any]] | None = None
         self._lock = threading.Lock()
 
     def kernel(self, function: F) -> Kernel[F]:
-        """Exports a function to Python."""
-        self._exports[function] = True
+        """Exports a function to Python. It holds the GIL, so no other thread sees a position half changed."""
+        self._exports[function] = True, False
+        return Kernel(self, function)
+
+    def parallel_kernel(self, function: F) -> Kernel[F]:
+        """Exports a function that releases the GIL. Its caller must keep other threads from its arguments."""
+        self._exports[function] = True, True
         return Kernel(self, function)
 
     def routine(self, function: F) -> F:
         """Exports a function to other units, which `call` its address."""
-        self._exports[function] = False
+        self._exports[function] = False, False
         return function
 
     def address(self, function: Callable[..., Any]) -> int:
@@ -178,4 +184,4 @@ class Unit:
         print(f"moondog: compiling {self.name}; later runs load it from the cache", file=sys.stderr)
         with global_compiler_lock:
             build = _Build(self.name)
-            return build.finish([build.add(*export) for export in self._exports.items()])
+            return build.finish([build.add(function, *flags) for function, flags in self._exports.items()])

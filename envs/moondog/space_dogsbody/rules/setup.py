@@ -1,6 +1,6 @@
 """Dealing the sector and the ships."""
 
-from moondog.engine.chance import shuffle, weighted
+from moondog.engine.chance import stack_up, weighted
 from moondog.engine.events import report
 from moondog.engine.native import local, lowest_bit, rule
 from moondog.engine.records import Array, Record, UInt8, sized
@@ -36,11 +36,9 @@ def set_up(state: State, pack: Pack) -> None:
 
 @rule
 def _lay_out_tiles(state: State) -> None:
-    for space in range(SPACES):
-        state.tile_at[space] = space
-    shuffle(state.chance, state.tile_at, 0, FIRST_YELLOW)
-    shuffle(state.chance, state.tile_at, FIRST_YELLOW, FIRST_WILD)
-    shuffle(state.chance, state.tile_at, FIRST_WILD, SPACES)
+    stack_up(state.chance, state.tile_at, 0, FIRST_YELLOW)
+    stack_up(state.chance, state.tile_at, FIRST_YELLOW, FIRST_WILD)
+    stack_up(state.chance, state.tile_at, FIRST_WILD, SPACES)
     for space in range(SPACES):
         state.space_of[state.tile_at[space]] = space
     for site in state.sites:

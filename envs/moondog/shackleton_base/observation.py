@@ -1,0 +1,286 @@
+"""What a seat observes. Nothing here is hidden from anyone; it is arranged for the viewer's use."""
+
+from moondog.engine.features import few, level, relative_seat
+from moondog.engine.header import MAX_PLAYERS, has, seat_after
+from moondog.engine.native import bits, count_bits, rule
+from moondog.engine.records import Array, Record, sized
+from moondog.shackleton_base.board_views import BoardView, SheetsView, observe_board, observe_sheets, owner_mark
+from moondog.shackleton_base.components import TECHNOLOGIES, Pack
+from moondog.shackleton_base.crater import CORNERS, CORNERS_OF, ROW_ENDS, ROWS, SECTORS, SLOTS
+from moondog.shackleton_base.rules import commands, corporations, energy, exploiting, maintenance, rounds, tokens
+from moondog.shackleton_base.state import COLOURS, FIRST_AUTOMATIC, NEUTRAL, State, Step, task_in_hand
+from moondog.shackleton_base.terms import (
+    ASTRONAUTS,
+    COMMANDS,
+    IN_PLAY,
+    KINDS,
+    LEADERS,
+    MAX_ENERGY,
+    MAX_REPUTATION,
+    NONE,
+    PANELS,
+    PLACES,
+    REPUTATION_ACTIONS,
+    ROUNDS,
+    SHUTTLES_PER_ROUND,
+    SIZE,
+    STOCKED_GOODS,
+    STRUCTURES,
+    TOKENS_OF,
+    TURNS_PER_ROUND,
+    WHENS,
+    Good,
+)
+
+
+class DecisionView(Record):
+    step: Array[float] = sized(FIRST_AUTOMATIC)
+    later: Array[float] = sized(FIRST_AUTOMATIC)  # the steps that the decider still has to come
+    seat: Array[float] = sized(MAX_PLAYERS)
+    count: float
+    detail: Array[float] = sized(STRUCTURES)  # the board, berth or structure that the step is about
+    astronaut: Array[float] = sized(ASTRONAUTS)  # deployed or swapped in
+    swapped: float
+    commanding: float
+    recruit_due: float
+    panel_built: float
+    reputation_actions_used: Array[float] = sized(REPUTATION_ACTIONS)
+
+
+class TableView(Record):
+    round: Array[float] = sized(ROUNDS)
+    turns_left: float  # the viewer's, in this round
+    over: float
+    lead: float
+    energy: float
+    panels_left: float
+    centre_panels: float
+    panel_energy: float  # of the next one
+    panel_reputation: float
+    gateway: Array[float] = sized(ASTRONAUTS)
+    command_slots: Array[float] = sized(COMMANDS)
+    command_costs: Array[float] = sized(COMMANDS)  # for the viewer
+    leaders: Array[float] = sized(LEADERS)  # on offer
+    vacancies: Array[float] = sized(PLACES)  # on the viewer's base
+
+
+class ShuttleView(Record):
+    astronauts: Array[float] = sized(ASTRONAUTS)
+    cargo: Array[float] = sized(3)  # Credits, Titanium, Rare Earth
+
+
+class AgencyView(Record):
+    position: float  # in the turn order; 0 for an empty seat
+    shuttle: float  # which of the round's five it took
+    leader: Array[float] = sized(LEADERS)
+    vp: float
+    reputation: float
+    upkeep: float
+    stock: Array[float] = sized(STOCKED_GOODS)
+    to_deploy: Array[float] = sized(ASTRONAUTS)
+    unhoused: Array[float] = sized(ASTRONAUTS)
+    built: Array[float] = sized(STRUCTURES)
+    housed: Array[Array[float]] = sized(PLACES, ASTRONAUTS)
+    tourists: Array[float] = sized(STRUCTURES)
+    abilities: Array[float] = sized(WHENS)  # their summed worth, by when they work
+    technologies: Array[float] = sized(TECHNOLOGIES)
+    holds_on_rocket: float
+    progress: Array[float] = sized(IN_PLAY)
+    goals: Array[float] = sized(IN_PLAY)
+
+
+class SectorView(Record):
+    sizes: Array[float] = sized(MAX_PLAYERS)  # of each seat's structure; the neutral colour's comes last
+    greenhouse: float  # 1 for the viewer's, negative for a rival's
+    powered: float
+    rare_earth: float
+    in_question: float
+
+
+class RowView(Record):
+    """What activating it yields."""
+
+    titanium: float
+    rare_earth: float
+    tokens: float
+    margin: float  # the viewer's total size there, less the strongest rival's
+
+
+class SlotView(Record):
+    astronaut: Array[float] = sized(ASTRONAUTS)
+    fee: float  # in all, for the viewer
+    retriever: float  # 1 for the viewer, -1 for another colour
+
+
+class Observation(Record):
+    decision: DecisionView
+    table: TableView
+    shuttles: Array[ShuttleView] = sized(SHUTTLES_PER_ROUND)
+    agencies: Array[AgencyView] = sized(MAX_PLAYERS)
+    sectors: Array[SectorView] = sized(SECTORS)
+    corners: Array[Array[float]] = sized(CORNERS, IN_PLAY)  # a token, by its board; negative once used
+    rows: Array[RowView] = sized(ROWS)
+    slots: Array[SlotView] = sized(SLOTS)
+    boards: Array[BoardView] = sized(IN_PLAY)
+    sheets: SheetsView
+
+
+@rule
+def observe(state: State, pack: Pack, viewer: int, view: Observation) -> None:
+    if not state.over:
+        _observe_decision(state, viewer, view)
+    _observe_table(state, pack, viewer, view.table)
+    for shuttle in bits(state.shuttles_offered):
+        _observe_shuttle(pack, shuttle, view.shuttles[shuttle - rounds.first_shuttle(state)])
+    for steps in range(state.players):
+        _observe_agency(state, pack, seat_after(state, viewer, steps), view.agencies[steps])
+    _observe_sectors(state, pack, viewer, view)
+    _observe_rows(state, pack, viewer, view)
+    for board in range(IN_PLAY):
+        observe_board(state, pack, viewer, board, view.boards[board])
+    observe_sheets(state, pack, viewer, view.sheets)
+
+
+@rule
+def _observe_decision(state: State, viewer: int, whole: Observation) -> None:
+    view, task, turn = whole.decision, task_in_hand(state), state.turn
+    view.step[task.step] = 1.0
+    view.seat[relative_seat(state, viewer, state.player)] = 1.0
+    view.count = level(task.count, 6)
+    for index in range(state.depth):
+        each = state.agenda[index]
+        if each.step < FIRST_AUTOMATIC and each.seat == state.player and each.count > 0:
+            in_hand = index == state.depth - 1
+            if not in_hand:
+                view.later[each.step] = 1.0
+            if each.step == Step.TOKEN_AROUND:
+                whole.sectors[each.detail].in_question = 1.0 if in_hand else 0.5
+    match task.step:
+        case Step.PAYMENT | Step.SITE:
+            view.detail[turn.structure] = 1.0
+        case Step.MOVE_IN | Step.MODULE | Step.TOKEN_OF | Step.CORNER | Step.LEADER_ABILITY:
+            view.detail[task.detail] = 1.0
+    if turn.built:
+        whole.sectors[turn.sector].in_question = 1.0
+    view.astronaut[turn.astronaut] = turn.deployed or turn.swapped
+    view.swapped, view.commanding = turn.swapped, turn.commanding
+    view.recruit_due, view.panel_built = turn.recruit_due, turn.panel_built
+    for action in bits(turn.reputation_actions):
+        view.reputation_actions_used[action] = 1.0
+
+
+@rule
+def _observe_table(state: State, pack: Pack, viewer: int, view: TableView) -> None:
+    agency = state.agencies[viewer]
+    if state.round > 0:
+        view.round[state.round - 1] = 1.0
+    view.turns_left = level(agency.to_deploy[0] + agency.to_deploy[1] + agency.to_deploy[2], TURNS_PER_ROUND)
+    view.over = state.over
+    best_rival = 0
+    for steps in range(1, state.players):
+        best_rival = max(best_rival, state.scores[seat_after(state, viewer, steps)])
+    view.lead = level(state.scores[viewer] - best_rival, 48)
+    view.energy = level(state.energy, MAX_ENERGY)
+    view.panels_left, view.centre_panels = level(PANELS - state.panels_taken, PANELS), few(state.centre_panels)
+    if state.panels_taken < PANELS:
+        produced = pack.panel_energy[state.panels_taken]
+        view.panel_energy = 0.5 * produced
+        view.panel_reputation = 0.5 * energy.marks_reached(pack, state.energy, produced)
+    for astronaut in range(ASTRONAUTS):
+        view.gateway[astronaut] = few(state.gateway[astronaut])
+    for command in range(COMMANDS):
+        if commands.slots_left(state, command) > 0:
+            view.command_slots[command] = few(commands.slots_left(state, command))
+            view.command_costs[command] = level(commands.slot_cost(state, pack, agency, command), 4)
+    for leader in bits(state.leaders_offered):
+        view.leaders[leader] = 1.0
+    for place in range(PLACES):
+        view.vacancies[place] = few(agency.vacancies[place])
+
+
+@rule
+def _observe_shuttle(pack: Pack, number: int, view: ShuttleView) -> None:
+    shuttle = pack.shuttles[number]
+    for astronaut in range(ASTRONAUTS):
+        view.astronauts[astronaut] = level(shuttle.astronauts[astronaut], TURNS_PER_ROUND)
+    for good in range(len(view.cargo)):
+        view.cargo[good] = level(shuttle.cargo.amounts[good], 16 if good == Good.CREDITS else 4)
+
+
+@rule
+def _observe_agency(state: State, pack: Pack, seat: int, view: AgencyView) -> None:
+    agency = state.agencies[seat]
+    for position in range(state.players):
+        view.position += 0.25 * (position + 1) * (state.order[position] == seat)
+    if agency.shuttle != NONE:
+        view.shuttle = level(1 + agency.shuttle - rounds.first_shuttle(state), SHUTTLES_PER_ROUND)
+    if agency.leader != NONE:
+        view.leader[agency.leader] = 1.0
+    view.vp, view.reputation = level(state.scores[seat], 192), level(agency.reputation, MAX_REPUTATION)
+    view.upkeep = level(maintenance.upkeep(pack, agency), 32)
+    for good in range(STOCKED_GOODS):
+        view.stock[good] = agency.stock[good] / (agency.stock[good] + (12 if good == Good.CREDITS else 3))
+    for astronaut in range(ASTRONAUTS):
+        view.to_deploy[astronaut] = few(agency.to_deploy[astronaut])
+        view.unhoused[astronaut] = few(agency.unhoused[astronaut])
+    for structure in range(STRUCTURES):
+        view.built[structure] = few(agency.built[structure])
+        view.tourists[structure] = few(agency.tourists[structure])
+    for place in range(PLACES):
+        for astronaut in range(ASTRONAUTS):
+            view.housed[place][astronaut] = few(agency.housed[place][astronaut])
+    for when in range(WHENS):
+        view.abilities[when] = level(agency.abilities[when], 16)
+    for technology in bits(agency.technologies):
+        view.technologies[technology] = 1.0
+    view.holds_on_rocket = few(agency.holds_on_rocket)
+    for board in range(IN_PLAY):
+        progress = corporations.progress(state, state.boards[board].corporation, seat)
+        view.progress[board] = progress / (progress + 3)
+        view.goals[board] = level(agency.goals[board] + 1, 3)
+
+
+@rule
+def _observe_sectors(state: State, pack: Pack, viewer: int, view: Observation) -> None:
+    for steps in range(state.players):
+        seat = seat_after(state, viewer, steps)
+        for kind in range(KINDS):
+            for sector in bits(state.colours[seat].of_kind[kind]):
+                view.sectors[sector].sizes[steps] = few(SIZE[kind])
+        for sector in bits(state.agencies[seat].greenhouses):
+            view.sectors[sector].greenhouse = owner_mark(steps)
+    for sector in bits(state.colours[NEUTRAL].sectors):  # only with two players, so the last place is free
+        view.sectors[sector].sizes[MAX_PLAYERS - 1] = few(1)
+    for sector in range(SECTORS):
+        view.sectors[sector].powered = has(state.powered, sector)
+        view.sectors[sector].rare_earth = has(pack.rare_sectors, sector)
+    for board in range(IN_PLAY):
+        shade = 1.0  # Selenium's three kinds read as 1, 0.75 and 0.5
+        for kind in bits(TOKENS_OF[state.boards[board].corporation]):
+            for corner in bits(state.tokens[kind]):
+                view.corners[corner][board] = -shade if has(state.turn.corners_used, corner) else shade
+            shade -= 0.25
+
+
+@rule
+def _observe_rows(state: State, pack: Pack, viewer: int, view: Observation) -> None:
+    agency, occupied, with_tokens = state.agencies[viewer], tokens.occupied_corners(state), 0
+    for sector in range(SECTORS):
+        with_tokens |= (CORNERS_OF[sector] & occupied != 0) << sector
+    for row in range(ROWS):
+        active, seen = exploiting.activated_in(state, row), view.rows[row]
+        seen.titanium = 0.25 * count_bits(active & ~pack.rare_sectors)
+        seen.rare_earth = 0.25 * count_bits(active & pack.rare_sectors)
+        seen.tokens = 0.25 * count_bits(active & with_tokens)
+        strongest_rival = 0
+        for colour in range(COLOURS):
+            strongest_rival = max(strongest_rival, state.strengths[row][colour] * (colour != viewer))
+        seen.margin = (state.strengths[row][viewer] - strongest_rival) * (1 / 16)
+        charged = count_bits(exploiting.charged_sectors(state, viewer, row))
+        for slot in ROW_ENDS[row]:
+            retriever = state.retrievers[slot]
+            view.slots[slot].fee = charged * exploiting.fee_per_sector(pack, agency, slot) * (1 / 12)
+            view.slots[slot].retriever = 2 * (retriever == viewer) - (retriever != NONE)
+    for astronaut in range(ASTRONAUTS):
+        for slot in bits(state.deployed[astronaut]):
+            view.slots[slot].astronaut[astronaut] = 1.0

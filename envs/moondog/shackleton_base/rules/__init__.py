@@ -1,0 +1,1 @@
+"""The rules, one topic a file. `decisions` ties them to the action space."""

@@ -1,0 +1,48 @@
+"""Artemis Tours: bookings bring tourists, who pay well but take an astronaut's slot for good."""
+
+from moondog.engine.header import allow
+from moondog.engine.native import local, rule
+from moondog.shackleton_base.actions import Action
+from moondog.shackleton_base.components import Pack
+from moondog.shackleton_base.rules.corporations.ranking import Counts, prize
+from moondog.shackleton_base.rules.economy import can_pay, exchange, gain
+from moondog.shackleton_base.state import Agency, Part, State, corporation_source, own_agency
+from moondog.shackleton_base.terms import STRUCTURES, Corporation
+
+
+@rule
+def progress(agency: Agency) -> int:
+    count = 0
+    for tourists in agency.tourists:
+        count += tourists
+    return count
+
+
+@rule
+def list_actions(state: State, pack: Pack) -> None:
+    if can_pay(state, pack.tours.tourist.cost):
+        for structure in range(STRUCTURES):
+            if own_agency(state).vacancies[structure] > 0:
+                allow(state, Action.HOUSE_TOURIST + structure)
+
+
+@rule
+def house_tourist(state: State, pack: Pack, structure: int) -> None:
+    own_agency(state).vacancies[structure] -= 1
+    own_agency(state).tourists[structure] += 1
+    exchange(state, pack.tours.tourist, corporation_source(state, Corporation.ARTEMIS_TOURS, Part.BOARD))
+
+
+@rule
+def maintain(state: State, pack: Pack) -> None:
+    source = corporation_source(state, Corporation.ARTEMIS_TOURS, Part.BOARD)
+    for seat in range(state.players):
+        gain(state, seat, pack.tours.fare, source, progress(state.agencies[seat]))
+
+
+@rule
+def final_vp(state: State, pack: Pack, seat: int) -> int:
+    counts = local(Counts).of
+    for each in range(state.players):
+        counts[each] = progress(state.agencies[each])
+    return prize(pack.sheets[Corporation.ARTEMIS_TOURS].prizes, counts, seat)

@@ -1,0 +1,102 @@
+"""Sky Watch: everyone's defence steps together must stop an asteroid, and the keenest are rewarded."""
+
+from moondog.engine.chance import stack_up
+from moondog.engine.events import NOBODY, report
+from moondog.engine.header import allow
+from moondog.engine.native import local, rule
+from moondog.shackleton_base.actions import Action
+from moondog.shackleton_base.components import Pack
+from moondog.shackleton_base.crater import ROW_ENDS, ROW_SECTORS
+from moondog.shackleton_base.events import Event
+from moondog.shackleton_base.rules.corporations.ranking import Counts, prize
+from moondog.shackleton_base.rules.economy import can_pay, exchange, gain_stock
+from moondog.shackleton_base.rules.sectors import (
+    size_within,
+)
+from moondog.shackleton_base.state import Agency, Part, State, corporation_source
+from moondog.shackleton_base.terms import (
+    Corporation,
+    Good,
+)
+
+
+@rule
+def set_up(state: State, pack: Pack) -> None:
+    stack_up(state.chance, state.asteroids, 0, pack.watch.asteroid_count)
+
+
+@rule
+def progress(agency: Agency) -> int:
+    return agency.stock[Good.DEFENCE_STEPS]
+
+
+@rule
+def list_actions(state: State, pack: Pack) -> None:
+    if state.energy >= pack.watch.least_energy:
+        for ore in range(len(pack.watch.contributions)):
+            if can_pay(state, pack.watch.contributions[ore].cost):
+                allow(state, Action.CONTRIBUTE + ore)
+
+
+@rule
+def rivals_ahead(state: State, seat: int) -> int:
+    ahead = 0
+    for other in range(state.players):
+        ahead += progress(state.agencies[other]) > progress(state.agencies[seat])
+    return ahead
+
+
+@rule
+def contribute(state: State, pack: Pack, ore: int) -> None:
+    catching_up = rivals_ahead(state, state.player)
+    exchange(state, pack.watch.contributions[ore], corporation_source(state, Corporation.SKY_WATCH, Part.BOARD))
+    gain_stock(state, state.player, Good.DEFENCE_STEPS, catching_up)
+
+
+@rule
+def maintain(state: State, pack: Pack) -> None:
+    card = pack.watch.asteroids[state.asteroids[state.asteroids_turned]]
+    state.asteroids_turned += 1
+    report(state, Event.ASTEROID, NOBODY, card.strength * state.players, ROW_ENDS[card.row][0])
+
+
+@rule
+def strength(state: State, pack: Pack) -> int:
+    """Of the cards turned so far."""
+    total = 0
+    for index in range(state.asteroids_turned):
+        total += pack.watch.asteroids[state.asteroids[index]].strength * state.players
+    return total
+
+
+@rule
+def threatened(state: State, pack: Pack) -> int:
+    sectors = 0
+    for index in range(state.asteroids_turned):
+        sectors |= ROW_SECTORS[pack.watch.asteroids[state.asteroids[index]].row]
+    return sectors
+
+
+@rule
+def defence(state: State) -> int:
+    total = 0
+    for seat in range(state.players):
+        total += progress(state.agencies[seat])
+    return total
+
+
+@rule
+def announce_outcome(state: State, pack: Pack) -> None:
+    stopped = defence(state) >= strength(state, pack)
+    event = Event.ASTEROID_STOPPED if stopped else Event.ASTEROID_STRIKES
+    report(state, event, NOBODY, defence(state), strength(state, pack))
+
+
+@rule
+def final_vp(state: State, pack: Pack, seat: int) -> int:
+    if defence(state) < strength(state, pack):
+        return -pack.watch.vp_lost_per_size * size_within(state.colours[seat], threatened(state, pack))
+    counts = local(Counts).of
+    for each in range(state.players):
+        counts[each] = progress(state.agencies[each])
+    return prize(pack.sheets[Corporation.SKY_WATCH].prizes, counts, seat)

@@ -1,0 +1,85 @@
+"""The Maintenance phase."""
+
+from moondog.engine.events import NOBODY, report
+from moondog.engine.header import has
+from moondog.engine.native import bits, clear, rule
+from moondog.shackleton_base.components import Pack
+from moondog.shackleton_base.events import Event
+from moondog.shackleton_base.rules.abilities import trigger
+from moondog.shackleton_base.rules.corporations import space_robotics
+from moondog.shackleton_base.rules.economy import gain_reputation, gain_stock, gain_vp, lose_vp, spend
+from moondog.shackleton_base.rules.exploiting import taken_slots
+from moondog.shackleton_base.state import NEUTRAL, Agency, Source, State, Step, schedule
+from moondog.shackleton_base.terms import IN_PLAY, KIND_OF, NONE, STRUCTURES, UPKEEP, Astronaut, Good, Structure, When
+
+TECHNICIAN_CREDITS = 3
+SCIENTIST_VP = 2
+ENGINEER_SAVING = 3
+VP_PER_MISSING_CREDIT = 2
+UNTIL_DONE = 255  # a count that no task uses up
+
+
+@rule
+def begin_maintenance(state: State) -> None:
+    report(state, Event.MAINTENANCE, NOBODY, state.round)
+    schedule(state, Step.END_ROUND, 0)
+    for position in range(state.players - 1, -1, -1):
+        schedule(state, Step.INCOME, state.order[position])
+    schedule(state, Step.RETURN_EXCESS, 0)
+    for position in range(state.players - 1, -1, -1):
+        for step in Step.HOUSE, Step.LIFT, Step.CREW:
+            schedule(state, step, state.order[position], UNTIL_DONE)
+    schedule(state, Step.RETRIEVE, 0)
+    for board in range(IN_PLAY - 1, -1, -1):
+        schedule(state, Step.CORPORATION_MAINTENANCE, 0, 1, board)
+
+
+@rule
+def retrieve(state: State) -> None:
+    for slot in bits(taken_slots(state)):
+        astronaut = has(state.deployed[1], slot) + 2 * has(state.deployed[2], slot)
+        colour = state.retrievers[slot]
+        if colour == NONE:
+            state.gateway[astronaut] += 1
+            report(state, Event.UNCLAIMED, NOBODY, astronaut, slot)
+        elif colour == NEUTRAL:
+            report(state, Event.NEUTRAL_RETRIEVES, NOBODY, astronaut, slot)
+        else:
+            state.agencies[colour].unhoused[astronaut] += 1
+            report(state, Event.RETRIEVES, colour, astronaut, slot)
+    clear(state.deployed)
+
+
+@rule
+def collect_income(state: State, pack: Pack, seat: int) -> None:
+    report(state, Event.INCOME, seat)
+    trigger(state, pack, seat, When.INCOME)
+    housed = state.agencies[seat].housed
+    in_domes, in_headquarters = housed[Structure.DOME], housed[Structure.HEADQUARTERS]
+    gain_stock(state, seat, Good.TITANIUM, in_domes[Astronaut.ENGINEER])
+    gain_stock(state, seat, Good.CREDITS, TECHNICIAN_CREDITS * in_domes[Astronaut.TECHNICIAN])
+    gain_vp(state, seat, SCIENTIST_VP * in_domes[Astronaut.SCIENTIST], Source.DOMES)
+    gain_reputation(state, seat, in_headquarters[0] + in_headquarters[1] + in_headquarters[2])
+
+
+@rule
+def upkeep(pack: Pack, agency: Agency) -> int:
+    owed = pack.reputation[agency.reputation].upkeep
+    for structure in range(STRUCTURES):
+        owed += agency.built[structure] * UPKEEP[KIND_OF[structure]]
+    saved = ENGINEER_SAVING * agency.housed[Structure.WORKSHOP][Astronaut.ENGINEER]
+    return max(0, owed - saved - agency.abilities[When.UPKEEP_DISCOUNT] - space_robotics.upkeep_saved(pack, agency))
+
+
+@rule
+def pay_upkeep(state: State, pack: Pack, seat: int) -> None:
+    agency = state.agencies[seat]
+    owed = upkeep(pack, agency)
+    report(state, Event.UPKEEP, seat, owed)
+    missing = max(0, owed - agency.stock[Good.CREDITS])
+    spend(state, seat, Good.CREDITS, owed - missing)
+    steps_back = min(missing, agency.reputation)
+    if steps_back > 0:
+        agency.reputation -= steps_back
+        report(state, Event.LOSES, seat, steps_back, Good.REPUTATION)
+    lose_vp(state, seat, VP_PER_MISSING_CREDIT * (missing - steps_back), Source.UNPAID_UPKEEP)

@@ -1,0 +1,93 @@
+"""Corporation tokens. Two of one kind give the same, so a choice is of kind, not of corner."""
+
+from moondog.engine.events import NOBODY, report
+from moondog.engine.header import allow, allow_each
+from moondog.engine.native import lowest_bit, rule
+from moondog.shackleton_base.actions import Action
+from moondog.shackleton_base.crater import CORNERS, CORNERS_OF
+from moondog.shackleton_base.events import Event
+from moondog.shackleton_base.rules.economy import gain_stock
+from moondog.shackleton_base.state import State, Step, schedule, task_in_hand
+from moondog.shackleton_base.terms import BOARD_TOKENS, FIRST_TOKEN, IN_PLAY, TOKEN_KINDS, TOKENS_OF
+
+ALL_CORNERS = (1 << CORNERS) - 1
+
+
+@rule
+def kinds_on(state: State, corners: int) -> int:
+    kinds = 0
+    for kind in range(TOKEN_KINDS):
+        kinds |= (state.tokens[kind] & corners != 0) << kind
+    return kinds
+
+
+@rule
+def occupied_corners(state: State) -> int:
+    corners = 0
+    for each in state.tokens:
+        corners |= each
+    return corners
+
+
+@rule
+def list_around(state: State, sector: int) -> None:
+    allow_each(state, Action.ACTIVATE, kinds_on(state, CORNERS_OF[sector] & ~state.turn.corners_used))
+
+
+@rule
+def list_anywhere(state: State, kinds: int = (1 << TOKEN_KINDS) - 1) -> None:
+    allow_each(state, Action.ACTIVATE, kinds_on(state, ALL_CORNERS) & kinds)
+
+
+@rule
+def activate(state: State, kind: int) -> None:
+    if state.turn.at_crater and task_in_hand(state).step == Step.TOKEN_AROUND:
+        _use_up(state, kind, task_in_hand(state).detail)
+    gain_stock(state, state.player, FIRST_TOKEN + kind, 1)
+
+
+@rule
+def _use_up(state: State, kind: int, sector: int) -> None:
+    """Of like tokens, a Scientist takes one that the next sector of the row has no use for."""
+    corners = state.tokens[kind] & CORNERS_OF[sector] & ~state.turn.corners_used
+    following = state.agenda[state.depth - 2]
+    if following.step == Step.TOKEN_AROUND and corners & ~CORNERS_OF[following.detail] != 0:
+        corners &= ~CORNERS_OF[following.detail]
+    state.turn.corners_used |= 1 << lowest_bit(corners)
+
+
+@rule
+def free_corners(state: State) -> int:
+    """Of the sector just built on."""
+    return CORNERS_OF[state.turn.sector] & ~occupied_corners(state)
+
+
+@rule
+def list_engineer_bonus(state: State) -> None:
+    present = kinds_on(state, CORNERS_OF[state.turn.sector])
+    allow_each(state, Action.ACTIVATE, present)
+    if free_corners(state) != 0:
+        for index in range(IN_PLAY):
+            board = state.boards[index]
+            if board.tokens_placed < BOARD_TOKENS and present & TOKENS_OF[board.corporation] == 0:
+                allow(state, Action.PLACE_TOKEN + index)
+
+
+@rule
+def pick_up(state: State, board: int) -> None:
+    schedule(state, Step.CORNER, state.player, 1, board)
+
+
+@rule
+def put_token(state: State, kind: int, corner: int) -> None:
+    state.tokens[kind] |= 1 << corner
+    report(state, Event.TOKEN_PLACED, NOBODY, FIRST_TOKEN + kind, corner)
+
+
+@rule
+def place(state: State, corner: int) -> None:
+    board = state.boards[task_in_hand(state).detail]
+    kind = board.tokens[board.tokens_placed]
+    board.tokens_placed += 1
+    put_token(state, kind, corner)
+    activate(state, kind)
