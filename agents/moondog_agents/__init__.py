@@ -2,8 +2,26 @@
 
 from moondog_agents.arena.deals import GameRecord
 from moondog_agents.arena.match import AgentResult, MatchResult, match
+from moondog_agents.arena.tournament import Entrant, TournamentResult, tournament
+from moondog_agents.balancing.report import BalanceResult
+from moondog_agents.balancing.survey import balance
 from moondog_agents.player import Player, make
 from moondog_agents.ppo import Settings, train
 from moondog_agents.ppo.report import TrainingResult
 
-__all__ = ["AgentResult", "GameRecord", "MatchResult", "Player", "Settings", "TrainingResult", "make", "match", "train"]
+__all__ = [
+    "AgentResult",
+    "BalanceResult",
+    "Entrant",
+    "GameRecord",
+    "MatchResult",
+    "Player",
+    "Settings",
+    "TournamentResult",
+    "TrainingResult",
+    "balance",
+    "make",
+    "match",
+    "tournament",
+    "train",
+]

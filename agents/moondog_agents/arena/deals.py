@@ -37,6 +37,12 @@ class Deal:
     line_up: tuple[int, ...]
     """Indices of agents, in their first seating."""
 
+    @property
+    def seatings(self) -> list[tuple[int, ...]]:
+        """Every rotation. A table of one agent has only one."""
+        turns = len(self.line_up) if len(set(self.line_up)) > 1 else 1
+        return [self.line_up[-turn:] + self.line_up[:-turn] for turn in range(turns)]
+
 
 @dataclass(frozen=True)
 class Played:
@@ -46,14 +52,22 @@ class Played:
     """Spent deciding, by each agent."""
     decisions: list[int]
 
+    @classmethod
+    def joined(cls, parts: Sequence["Played"]) -> "Played":
+        return cls(
+            [record for part in parts for record in part.records],
+            [sum(each) for each in zip(*(part.seconds for part in parts), strict=True)],
+            [sum(each) for each in zip(*(part.decisions for part in parts), strict=True)],
+        )
+
 
 def deal_seed(seed: int, number: int) -> int:
     return mix(mix(seed, Purpose.MATCH), number)
 
 
 def play_deals(game: Game, actors: Sequence[Actor], deals: Sequence[Deal]) -> Played:
-    seeds = np.repeat(np.array([deal.seed for deal in deals], np.int64), game.players)
-    seating = np.array([np.roll(deal.line_up, turn) for deal in deals for turn in range(game.players)], np.int64)
+    seeds = np.array([deal.seed for deal in deals for _ in deal.seatings], np.int64)
+    seating = np.array([each for deal in deals for each in deal.seatings], np.int64)
     seated = Seated(game, [actor.fresh() for actor in actors], len(seeds))
     seconds, decisions = [0.0] * len(actors), [0] * len(actors)
     taken: list[tuple[Integers, Integers]] = []

@@ -1,7 +1,7 @@
 """`match`: one agent a seat, each deal played in every rotation."""
 
 import statistics
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,14 +12,9 @@ from moondog.seats.actors import Actor
 from moondog.seats.specs import resolve
 from moondog_agents import tables
 from moondog_agents.arena.deals import Deal, GameRecord, Played, deal_seed
-from moondog_agents.arena.intervals import rate_interval
+from moondog_agents.arena.intervals import Rate
 from moondog_agents.arena.results import Result, provenance
-from moondog_agents.arena.workers import play_all
-
-MAX_GAMES = 1_000_000  # every game's actions are kept
-
-Progress = Callable[[int, int], None]
-"""Told how many games are done, and how many there will be."""
+from moondog_agents.arena.workers import MAX_GAMES, Progress, play_all
 
 
 @dataclass(frozen=True)
@@ -82,31 +77,30 @@ def match(
         raise ValueError(f"a match of {game.players} players needs {game.players} agents, not {len(actors)}")
     deal_count = -(-checks.integer("games", games, 1, MAX_GAMES) // game.players)
     deals = [Deal(deal_seed(seed, number), tuple(range(game.players))) for number in range(deal_count)]
-    parts: list[Played] = []
-    records: list[GameRecord] = []
-    for part in play_all(game, actors, deals, workers):
-        parts.append(part)
-        records += part.records
-        if progress is not None:
-            progress(len(records), deal_count * game.players)
+    played = play_all(game, actors, deals, workers, progress)
     return MatchResult(
         **provenance("match", game, seed),
-        games=len(records),
-        truncated=sum(record.truncated for record in records),
-        agents=[_summarise(index, actor.name, records, parts) for index, actor in enumerate(actors)],
-        records=records,
+        games=len(played.records),
+        truncated=sum(record.truncated for record in played.records),
+        agents=[summarise(index, actor.name, played) for index, actor in enumerate(actors)],
+        records=played.records,
     )
 
 
-def _summarise(index: int, name: str, records: list[GameRecord], parts: list[Played]) -> AgentResult:
-    players = len(records[0].seating)
-    wins = [record.win_share(record.seating.index(index)) for record in records]
-    by_deal = [statistics.fmean(wins[start : start + players]) for start in range(0, len(wins), players)]
-    decisions = sum(part.decisions[index] for part in parts)
+def _seats_of(index: int, records: Sequence[GameRecord]) -> list[tuple[GameRecord, int]]:
+    return [(record, seat) for record in records for seat, agent in enumerate(record.seating) if agent == index]
+
+
+def wins_of(index: int, records: Sequence[GameRecord]) -> Rate:
+    return Rate.of((record.seed, record.win_share(seat)) for record, seat in _seats_of(index, records))
+
+
+def summarise(index: int, name: str, played: Played) -> AgentResult:
+    seats, wins = _seats_of(index, played.records), wins_of(index, played.records)
     return AgentResult(
         name=name,
-        win_rate=statistics.fmean(by_deal),
-        win_rate_interval=rate_interval(by_deal, len(records)),
-        mean_score=statistics.fmean(record.scores[record.seating.index(index)] for record in records),
-        ms_per_decision=1000 * sum(part.seconds[index] for part in parts) / max(1, decisions),
+        win_rate=wins.rate,
+        win_rate_interval=wins.interval,
+        mean_score=statistics.fmean(record.scores[seat] for record, seat in seats),
+        ms_per_decision=1000 * played.seconds[index] / max(1, played.decisions[index]),
     )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import moondog
 from moondog.engine.checks import printable
 from moondog.extras import MissingExtra
-from moondog_agents.cli import match, train
+from moondog_agents.cli import balance, content, match, tournament, train
 from moondog_agents.cli.arguments import Parser
 
 MISTAKE = 2
@@ -17,7 +17,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = Parser(prog="moondog", description="Train and compare agents on Moondog's games.")
     parser.add_argument("--version", action="version", version=f"moondog {moondog.__version__}")
     commands = parser.add_subparsers(required=True, dest="command")
-    for command in (train, match):
+    for command in (train, match, tournament, balance, content):
         name = command.__name__.rpartition(".")[2]
         subparser = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
         subparser.set_defaults(run=command.run)
@@ -28,7 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (ValueError, OSError, MissingExtra, moondog.AgentError) as error:
         print(f"moondog: {printable(str(error))}", file=sys.stderr)
         return MISTAKE
-    except KeyboardInterrupt:
-        print("moondog: interrupted", file=sys.stderr)
+    except KeyboardInterrupt as advice:
+        print(f"moondog: interrupted{printable(str(advice))}", file=sys.stderr)
         return INTERRUPTED
     return 0

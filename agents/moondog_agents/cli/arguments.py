@@ -13,8 +13,9 @@ import moondog
 from moondog import catalogue
 from moondog.engine.definition import Option
 from moondog.engine.game import SHARED_OPTIONS
-from moondog_agents.arena.match import Progress
+from moondog_agents import folders
 from moondog_agents.arena.results import Result
+from moondog_agents.arena.workers import Progress
 
 
 class Parser(argparse.ArgumentParser):
@@ -62,6 +63,27 @@ def add_play(parser: argparse.ArgumentParser, games: int) -> None:
     parser.add_argument("--seed", type=int, default=0, help="the same seed gives the same games (default 0)")
     parser.add_argument("--workers", type=int, default=1, help="processes to play in; the results stay the same")
     add_json(parser)
+
+
+def add_folder(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, metavar="DIR", help="the run's folder (default: a new one under runs/)")
+    parser.add_argument("--resume", action="store_true", help="go on with the interrupted run in DIR")
+
+
+def run_folder(parsed: argparse.Namespace, name: str) -> Path:
+    if parsed.resume and parsed.out is None:
+        raise ValueError("--resume needs --out, the folder of the run")
+    folder: Path = parsed.out or folders.new_folder(Path("runs"), name)
+    return folder
+
+
+@contextmanager
+def resumable(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        advice = f"; to go on, repeat the command with --out {folder} --resume" if folder.exists() else ""
+        raise KeyboardInterrupt(advice) from None
 
 
 def output_file(text: str) -> Path:

@@ -2,7 +2,6 @@
 
 import argparse
 import dataclasses
-from pathlib import Path
 
 from moondog_agents import ppo
 from moondog_agents.cli import arguments
@@ -12,8 +11,7 @@ from moondog_agents.ppo.settings import Settings, read_settings
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_game(parser)
-    parser.add_argument("--out", type=Path, metavar="DIR", help="the run's folder (default: a new one under runs/)")
-    parser.add_argument("--resume", action="store_true", help="go on from the last checkpoint in DIR")
+    arguments.add_folder(parser)
     parser.add_argument("--settings", metavar="FILE", help="a TOML file of settings; flags override it")
     arguments.add_json(parser)
     group = parser.add_argument_group("settings")
@@ -26,14 +24,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(parsed: argparse.Namespace) -> None:
-    if parsed.resume and parsed.out is None:
-        raise ValueError("--resume needs --out, the folder of the run")
+    folder = arguments.run_folder(parsed, parsed.game)
     game = arguments.load_game(parsed, **(runs.stored_options(parsed.out) if parsed.resume else {}))
     settings = runs.Run.load(parsed.out, game)[0].settings if parsed.resume else Settings()
     if parsed.settings is not None:
         settings = settings.changed(read_settings(parsed.settings))
     flags = {setting.name: getattr(parsed, setting.name) for setting in dataclasses.fields(Settings)}
     settings = settings.changed({name: value for name, value in flags.items() if value is not None})
-    folder = parsed.out or runs.new_folder(Path("runs"), game.name)
-    arguments.show(ppo.train(game, folder, settings, resume=parsed.resume, progress=True), parsed)
+    with arguments.resumable(folder):
+        result = ppo.train(game, folder, settings, resume=parsed.resume, progress=True)
+    arguments.show(result, parsed)
     print(f"The policy is {folder / runs.POLICY}, and its learning curve {folder / runs.CURVE}")

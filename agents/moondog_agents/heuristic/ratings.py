@@ -7,7 +7,7 @@ from typing import Any
 
 from moondog.engine.driver import Rules
 from moondog.engine.header import LEGAL_WORDS, MAX_ACTIONS, Header
-from moondog.engine.native import Unit, bits, call, local, mix
+from moondog.engine.native import Unit, bits, call, local, mix, rule
 from moondog.engine.records import Array, Record, sized
 
 DEFAULT_STYLE = "default"
@@ -44,6 +44,7 @@ class Rater(Record):
 
 
 @unit.routine
+@rule
 def choose(rules: Rules, state: Header, rater: Rater, luck: int) -> int:
     """The best rated action; of equals, any."""
     ratings = local(Ratings)

@@ -1,14 +1,12 @@
 """What a training run shows: results against the baselines, and its learning curve."""
 
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from moondog.engine.files import write_atomically
 from moondog.engine.game import Game
-from moondog_agents import tables
+from moondog_agents import plots, tables
 from moondog_agents.arena.match import match
 from moondog_agents.arena.results import Result
 from moondog_agents.ppo.network import Network
@@ -72,9 +70,7 @@ def evaluate(game: Game, network: Network, games: int, seed: int) -> list[Standi
 
 
 def plot_curve(path: Path, title: str, curve: Sequence[CurvePoint]) -> None:
-    from matplotlib.figure import Figure  # an extra
-
-    figure = Figure(figsize=(9, 3.6), layout="constrained")
+    figure = plots.new_figure(9, 3.6)
     wins, scores = figure.subplots(1, 2)
     steps = [point.steps / 1e6 for point in curve]
     for series, marker in zip(zip(*(point.standings for point in curve), strict=True), "os", strict=True):
@@ -87,6 +83,4 @@ def plot_curve(path: Path, title: str, curve: Sequence[CurvePoint]) -> None:
     scores.set(xlabel="million steps", ylabel="mean score")
     wins.legend()
     figure.suptitle(title)
-    picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=110)
-    write_atomically(path, picture.getvalue())
+    plots.save(figure, path)

@@ -1,7 +1,6 @@
 """A training run's folder, and its checkpoint."""
 
 import dataclasses
-import itertools
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,7 +15,6 @@ from moondog_agents.ppo.tensor_files import Tensors
 CHECKPOINT = "checkpoint.safetensors"
 POLICY = "policy.safetensors"
 CURVE = "curve.png"
-RESULTS = "results.json"
 
 
 @dataclass
@@ -69,14 +67,3 @@ def _checkpoint(folder: Path) -> Path:
     if not (folder / CHECKPOINT).is_file():
         raise ValueError(f"there is no run to resume in {folder}: it has no {CHECKPOINT}")
     return folder / CHECKPOINT
-
-
-def new_folder(parent: Path, name: str) -> Path:
-    return next(folder for number in itertools.count(1) if not (folder := parent / f"{name}-{number}").exists())
-
-
-def check_unused(folder: Path) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise ValueError(f"{folder} is a file, not a folder for a run")
-    if any((folder / name).exists() for name in (CHECKPOINT, POLICY, CURVE, RESULTS)):
-        raise ValueError(f"{folder} already holds a run: go on with --resume, or choose another --out")

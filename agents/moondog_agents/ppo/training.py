@@ -12,6 +12,7 @@ from tqdm import tqdm
 from moondog.engine.chance import Purpose
 from moondog.engine.game import Game
 from moondog.engine.native import mix
+from moondog_agents import folders
 from moondog_agents.arena.results import provenance
 from moondog_agents.ppo import report, runs
 from moondog_agents.ppo.inputs import Inputs
@@ -37,7 +38,7 @@ def train(
     standings = report.evaluate(game, network, settings.final_games, settings.seed)
     curve = [*(point for point in run.curve if point.steps < run.steps), CurvePoint(run.steps, run.seconds, standings)]
     result = TrainingResult(**provenance("training", game, settings.seed), **details, curve=curve, standings=standings)
-    result.save(folder / runs.RESULTS)
+    result.save(folder / folders.RESULTS)
     report.plot_curve(folder / runs.CURVE, f"PPO on {game._definition.title}, {game.players} players", curve)
     return result
 
@@ -52,7 +53,7 @@ def _seed(run: Run) -> int:
 
 
 def _begin(game: Game, folder: Path, settings: Settings) -> tuple[Run, Learner]:
-    runs.check_unused(folder)
+    folders.check_unused(folder, runs.CHECKPOINT, runs.POLICY, runs.CURVE)
     run, tables = Run(settings), _tables(game, settings)
     learner = Learner(tables, settings, Inputs.measure(tables, _seed(run)), _seed(run))
     run.save(folder, game, learner.tensors())

@@ -1,0 +1,101 @@
+"""The result of `balance`, as data, text and a plot."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from moondog.engine.checks import printable
+from moondog_agents import plots, tables
+from moondog_agents.arena.intervals import Rate
+from moondog_agents.arena.results import Result
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    mean: float
+    """For a player, in the games where it can occur."""
+    interval: tuple[float, float]
+    winner_share: float
+    """Of the winners' scores in those games."""
+
+
+@dataclass(frozen=True)
+class Component:
+    category: str
+    name: str
+    use: Rate
+    """The share of all games in which someone used it."""
+    wins: Rate
+    """Of the players who used it. Strong players use more, so this shows association, not cause."""
+
+
+@dataclass(frozen=True)
+class BalanceResult(Result):
+    agent: str
+    games: int
+    truncated: int
+    rounds: list[float]
+    """The quartiles."""
+    mean_decisions: float
+    mean_score: float
+    seats: list[Rate]
+    strategies: dict[str, Rate]
+    """The heuristic's styles, from as many games again among themselves."""
+    outcomes: dict[str, Rate]
+    sources: list[Source]
+    components: list[Component]
+    never_used: list[str]
+    nearly_always_win: list[str]
+
+    def __str__(self) -> str:
+        sources = [
+            (each.name, f"{each.mean:.1f}", "{:.1f} to {:.1f}".format(*each.interval), f"{each.winner_share:.0%}")
+            for each in self.sources
+        ]
+        components = [
+            (f"{each.category}: {each.name}", f"{each.use.rate:.1%}", *_cells(each.wins)) for each in self.components
+        ]
+        low, median, high = self.rounds
+        return "\n\n".join(
+            [
+                f"{self._title()}\n{self.truncated:,} truncated; a median of {median:g} rounds (quartiles {low:g} and "
+                f"{high:g}); {self.mean_decisions:.0f} decisions a game; a mean score of {self.mean_score:.1f}",
+                _rates("seat", "wins", self._seats()),
+                _rates("strategy", "wins", self.strategies.items()),
+                _rates("outcome", "games", self.outcomes.items()),
+                tables.table(("source of score", "mean", "95% interval", "of the winner's"), sources),
+                tables.table(("component", "games", "users' wins", "95% interval"), components),
+                f"Never used: {', '.join(self.never_used) or 'none'}\n"
+                f"Nearly always win: {', '.join(self.nearly_always_win) or 'none'}",
+            ]
+        )
+
+    def plot(self, path: str | os.PathLike[str]) -> None:
+        """Draws the rates and the sources of score as PNG, SVG or PDF."""
+        used = [(f"{each.category}: {each.name}", each.wins) for each in self.components if each.wins.count]
+        figure = plots.new_figure(13, max(7, 1 + 0.17 * len(used)))
+        axes = figure.subplot_mosaic([[panel, "components"] for panel in ("seats", "strategies", "sources")])
+        for panel, rates in ("seats", self._seats()), ("strategies", self.strategies.items()), ("components", used):
+            rows = [(name, 100 * each.rate, [100 * end for end in each.interval]) for name, each in rates]
+            plots.intervals(axes[panel], rows, "wins, %, with 95% intervals; the line is a fair share")
+            axes[panel].axvline(100 / self.options["players"], color="grey", linestyle="--")
+        axes["components"].tick_params(axis="y", labelsize=8)
+        plots.intervals(axes["sources"], [(each.name, each.mean, each.interval) for each in self.sources], "mean score")
+        figure.suptitle(self._title(), parse_math=False)
+        plots.save(figure, path)
+
+    def _seats(self) -> list[tuple[str, Rate]]:
+        return [(f"seat {seat}", rate) for seat, rate in enumerate(self.seats)]
+
+    def _title(self) -> str:
+        agent = printable(self.agent)
+        return f"{self.game}, {self.options['players']} players, {self.games:,} games of {agent}, seed {self.seed}"
+
+
+def _cells(rate: Rate) -> tuple[str, str]:
+    return (f"{rate.rate:.1%}", tables.percent_span(rate.interval)) if rate.count else ("-", "-")
+
+
+def _rates(subject: str, measure: str, rates: Iterable[tuple[str, Rate]]) -> str:
+    return tables.table((subject, measure, "95% interval"), [(name, *_cells(rate)) for name, rate in rates])

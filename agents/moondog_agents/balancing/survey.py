@@ -1,0 +1,119 @@
+"""`balance`: plays a pack with like agents, and with the heuristic's styles against each other."""
+
+import importlib
+import statistics
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from moondog.catalogue import resolve as resolve_game
+from moondog.engine import checks
+from moondog.engine.events import Event
+from moondog.engine.game import Game
+from moondog.seats.specs import resolve
+from moondog_agents.arena.deals import Deal, GameRecord, deal_seed
+from moondog_agents.arena.intervals import Rate, mean_interval
+from moondog_agents.arena.match import wins_of
+from moondog_agents.arena.results import provenance
+from moondog_agents.arena.tournament import round_robin
+from moondog_agents.arena.workers import MAX_GAMES, Progress, play_all
+from moondog_agents.balancing.facts import Facts
+from moondog_agents.balancing.report import BalanceResult, Component, Source
+from moondog_agents.heuristic import knowledge_of
+from moondog_agents.heuristic.ratings import DEFAULT_STYLE
+
+NEARLY_ALWAYS = 0.8  # the whole interval of its users' wins lies above this
+
+Studied = Sequence[tuple[GameRecord, Facts]]
+
+
+def balance(
+    game: Game | str,
+    agent: Any = "heuristic",
+    games: int = 1000,
+    seed: int | None = 0,
+    *,
+    workers: int = 1,
+    progress: Progress | None = None,
+) -> BalanceResult:
+    """Measures what the game's pack does to it, with `agent` in every seat of `games` different deals."""
+    game, seed = resolve_game(game, {}), checks.seed(seed)
+    reader, actor = importlib.import_module(f"{__package__}.{game.name}"), resolve(agent, game)
+    count = checks.integer("games", games, 1, MAX_GAMES)
+    deals = [Deal(deal_seed(seed, number), (0,) * game.players) for number in range(count)]
+    records = play_all(game, [actor], deals, workers, progress).records
+    studied = list(_study(game, reader, records, progress))
+    components = list(_components(reader.components(game), studied))
+    outcomes = sorted({name for _, facts in studied for name in facts.outcomes})
+    return BalanceResult(
+        **provenance("balance", game, seed),
+        agent=actor.name,
+        games=count,
+        truncated=sum(record.truncated for record in records),
+        rounds=np.percentile([facts.rounds for _, facts in studied], [25, 50, 75]).tolist(),
+        mean_decisions=statistics.fmean(len(record.actions) for record in records),
+        mean_score=statistics.fmean(score for record in records for score in record.scores),
+        seats=[Rate.of((record.seed, record.win_share(seat)) for record in records) for seat in range(game.players)],
+        strategies=_strategies(game, count, seed, workers),
+        outcomes={
+            name: Rate.of((record.seed, facts.outcomes[name]) for record, facts in studied if name in facts.outcomes)
+            for name in outcomes
+        },
+        sources=sorted(_sources(studied), key=lambda source: -source.mean),
+        components=components,
+        never_used=[f"{each.category}: {each.name}" for each in components if each.wins.count == 0],
+        nearly_always_win=[
+            f"{each.category}: {each.name}" for each in components if each.wins.interval[0] > NEARLY_ALWAYS
+        ],
+    )
+
+
+def _study(
+    game: Game, reader: ModuleType, records: Sequence[GameRecord], progress: Progress | None
+) -> Iterator[tuple[GameRecord, Facts]]:
+    for done, record in enumerate(records, start=1):
+        events: list[Event] = []
+        state = game.new_state(record.seed, events)
+        for action in record.actions:
+            state.step(action, events)
+        yield record, reader.study(state, events)
+        if progress is not None:
+            progress(done, len(records))
+
+
+def _strategies(game: Game, games: int, seed: int, workers: int) -> dict[str, Rate]:
+    styles = [style for style in knowledge_of(game).styles if style != DEFAULT_STYLE]
+    actors = [resolve(f"heuristic:{style}", game) for style in styles]
+    records = play_all(game, actors, round_robin(len(actors), game.players, games, seed), workers).records
+    return {style: wins_of(index, records) for index, style in enumerate(styles)}
+
+
+def _sources(studied: Studied) -> Iterator[Source]:
+    for name in sorted({name for _, facts in studied for name in facts.sources[0]}):
+        games = [
+            (record, [each[name] for each in facts.sources]) for record, facts in studied if name in facts.sources[0]
+        ]
+        means = [statistics.fmean(amounts) for _, amounts in games]
+        from_source = sum(_of_winners(record, amounts) for record, amounts in games)
+        in_all = sum(_of_winners(record, record.scores) for record, _ in games)
+        yield Source(name, statistics.fmean(means), mean_interval(means), from_source / in_all if in_all else 0.0)
+
+
+def _of_winners(record: GameRecord, amounts: Sequence[int]) -> float:
+    return sum(record.win_share(seat) * amount for seat, amount in enumerate(amounts))
+
+
+def _components(catalogue: Mapping[str, Sequence[str]], studied: Studied) -> Iterator[Component]:
+    users = defaultdict(list)
+    for record, facts in studied:
+        for seat, used in enumerate(facts.used):
+            for component in used:
+                users[component].append((record.seed, record.win_share(seat)))
+    for category, names in catalogue.items():
+        for name in names:
+            deals = {deal for deal, _ in users[category, name]}
+            use = Rate.of((record.seed, record.seed in deals) for record, _ in studied)
+            yield Component(category, name, use, Rate.of(users[category, name]))

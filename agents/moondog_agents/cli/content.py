@@ -1,0 +1,27 @@
+"""Print a game's standard content pack to edit, or check an edited one."""
+
+import argparse
+import sys
+
+import moondog
+from moondog import catalogue
+from moondog.engine import packs
+from moondog.engine.checks import printable
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    verbs = parser.add_subparsers(required=True, dest="verb")
+    verbs.add_parser("export", help="print the standard pack").add_argument("game", help=" or ".join(moondog.games()))
+    verbs.add_parser("check", help="say whether a pack can be used, or what is wrong").add_argument("file")
+
+
+def run(parsed: argparse.Namespace) -> None:
+    if parsed.verb == "export":
+        sys.stdout.write(catalogue.definition(parsed.game).standard_pack)
+        return
+    path = parsed.file if parsed.file != "standard" else "./standard"
+    entry = packs.Entry.parse_any(packs.read_pack_text(path), path)
+    name = moondog.games()[entry.choice("game", moondog.games())]
+    versions = len(catalogue.GAMES[name])
+    game = moondog.load(f"{name}-v{entry.integer('version', 0, versions - 1)}", content=path)
+    print(f"{printable(path)} is a valid pack for {game.name}-v{game.version}, with hash {game.content_hash}")

@@ -1,0 +1,53 @@
+"""What the plots share. They need matplotlib, which is an extra."""
+
+import io
+import os
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from moondog.engine.checks import printable
+from moondog.engine.files import write_atomically
+from moondog.extras import needs_extra
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+FORMATS = ("png", "svg", "pdf")
+_LONGEST_LABEL = 48
+
+
+def new_figure(width: float, height: float) -> "Figure":
+    with needs_extra("arena", "plotting"):
+        from matplotlib.figure import Figure
+
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+def format_of(path: str | os.PathLike[str]) -> str:
+    suffix = Path(path).suffix.lower().removeprefix(".")
+    if suffix not in FORMATS:
+        raise ValueError(f"a plot's file must end in {', '.join(f'.{each}' for each in FORMATS)}, unlike {path}")
+    return suffix
+
+
+def save(figure: "Figure", path: str | os.PathLike[str]) -> None:
+    picture = io.BytesIO()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # a name in a script that the font lacks
+        figure.savefig(picture, format=format_of(path), dpi=110)
+    write_atomically(Path(path), picture.getvalue())
+
+
+def intervals(axes: "Axes", rows: Sequence[tuple[str, float, Sequence[float]]], label: str) -> None:
+    """A dot with its interval for each (name, value, interval), the first at the top."""
+    for place, (_, value, (low, high)) in enumerate(rows):
+        axes.plot([low, high], [place, place], color="C0")
+        axes.plot(value, place, "o", color="C0", markersize=4)
+    names = [printable(name)[-_LONGEST_LABEL:] for name, _, _ in rows]
+    axes.set_yticks(range(len(rows)), names, parse_math=False)
+    axes.set_ylim(len(rows) - 0.5, -0.5)
+    axes.set_xlabel(label)
+    axes.grid(axis="x", alpha=0.3)
