@@ -1,0 +1,74 @@
+"""Each game's page agrees with the game."""
+
+import ast
+import math
+import re
+
+import pytest
+
+import moondog
+from tests.docs import components
+from tests.docs.markdown import entry_table, table
+
+
+@pytest.fixture(params=moondog.games())
+def game(request):
+    return moondog.load(request.param)
+
+
+def rows_under(game, heading):
+    """The cells of the first table after a heading, without its header."""
+    page = components.page_of(game.name).read_text(encoding="utf-8")
+    lines = re.search(r"(^\|.*\n)+", page[page.index(f"{heading}\n") :], re.MULTILINE)[0].splitlines()
+    return [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines[2:]]
+
+
+def test_the_components_are_those_of_the_standard_pack(game):
+    page = components.page_of(game.name).read_text(encoding="utf-8")
+    assert page == components.regenerated(game.name), "run: python -m tests.docs.components"
+
+
+def test_the_spec_gives_the_sizes_of_both_spaces(game):
+    spec = dict(rows_under(game, f"# {game._definition.title}"))
+    assert spec["Actions"].startswith(f"{game.num_actions},")
+    assert spec["Observation"].startswith(f"{game.observation_size:,} ")
+
+
+def test_the_observation_table_gives_each_part_in_order_with_its_size(game):
+    listed = [
+        (part.strip("`"), math.prod(map(int, re.findall(r"\d+", size))))
+        for part, size, _ in rows_under(game, "## Observation")
+    ]
+    assert listed == [(part, span.stop - span.start) for part, span in game.observation_layout.items()]
+
+
+def test_the_action_table_gives_every_id_once_under_its_name(game):
+    listed = []
+    for span, names, _ in rows_under(game, "## Actions"):
+        ends = [int(end) for end in re.findall(r"\d+", span)]
+        ids = range(ends[0], ends[-1] + 1)
+        actual = {game.action_names[action] for action in ids}
+        # A word in capitals stands for any choice.
+        patterns = [re.sub("[A-Z]+", ".+", name) for name in re.findall("`(.+?)`", names)]
+        matches = [{name for name in actual if re.fullmatch(pattern, name)} for pattern in patterns]
+        assert all(matches), span
+        assert set().union(*matches) == actual, span
+        listed += ids
+    assert listed == list(range(game.num_actions))
+
+
+def test_the_options_table_gives_every_option_with_its_default(game):
+    listed = {name.strip("`"): ast.literal_eval(value.strip("`")) for name, value, _ in rows_under(game, "## Options")}
+    assert listed == game.options
+
+
+@pytest.mark.parametrize(
+    ("source", "mark"), [("rules", "from the rules"), ("reported", "reported"), ("original", "ours")]
+)
+def test_a_table_from_one_source_is_marked_in_its_caption(source, mark):
+    assert table("Bags", ["Bag"], [["red"]], source) == f"**Bags** ({mark})\n\n| Bag |\n|---|\n| red |"
+
+
+def test_a_table_from_several_sources_marks_each_row():
+    text = entry_table("Bags", ["Bag"], [["red"], ["blue"]], [{"source": "rules"}, {}], {"source": "reported"})
+    assert text == "**Bags**\n\n| Bag | Source |\n|---|---|\n| red | from the rules |\n| blue | reported |"
