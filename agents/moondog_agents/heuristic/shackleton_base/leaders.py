@@ -1,0 +1,66 @@
+"""Agency leaders: which to draft, and what using one is worth."""
+
+from moondog.engine.native import rule
+from moondog.engine.records import Array, table
+from moondog.shackleton_base.actions import Action
+from moondog.shackleton_base.components import Pack
+from moondog.shackleton_base.rules.leaders import leader_number
+from moondog.shackleton_base.rules.sectors import ore_of
+from moondog.shackleton_base.rules.tokens import ALL_CORNERS, kinds_on
+from moondog.shackleton_base.state import Agency, State, own_agency
+from moondog.shackleton_base.terms import LEADERS, TOKENS_OF, Good, Leader
+from moondog_agents.heuristic.ratings import Ratings
+from moondog_agents.heuristic.shackleton_base.outlook import Outlook, later_price, token_worth, worth
+from moondog_agents.heuristic.shackleton_base.styles import Style
+
+# By Leader: how often in a game its number counts, and the VP that it brings each time before that number.
+USES: Array[float] = table([4, 5, 12, 5, 4, 4, 4, 5], float)
+BENEFIT: Array[float] = table([1.5, 2.5, 0.3, 3.0, 0.0, 2.0, 1.8, 1.3], float)
+
+
+@rule
+def _use_worth(leader: int, number: int, credit: float) -> float:
+    if leader == Leader.EUROPE_A or leader == Leader.JAPAN_A:
+        return BENEFIT[leader] + number * credit
+    return max(0.0, BENEFIT[leader] - number * credit)
+
+
+@rule
+def rate_draft(pack: Pack, style: Style, view: Outlook, ratings: Ratings) -> None:
+    credit = later_price(style, view, Good.CREDITS)
+    for leader in range(LEADERS):
+        ratings.of[Action.LEADER + leader] = USES[leader] * _use_worth(leader, pack.leaders[leader][0], credit)
+
+
+@rule
+def promotion_worth(pack: Pack, agency: Agency, style: Style, view: Outlook) -> float:
+    """What the Headquarters would add to the leader."""
+    leader, credit = agency.leader, later_price(style, view, Good.CREDITS)
+    better = _use_worth(leader, pack.leaders[leader][1], credit) - _use_worth(leader, pack.leaders[leader][0], credit)
+    return better * USES[leader] * view.youth
+
+
+@rule
+def paid_for(pack: Pack, agency: Agency, view: Outlook, benefit: float) -> float:
+    return benefit + worth(view, Good.CREDITS, -leader_number(pack, agency))
+
+
+@rule
+def ability_benefit(state: State, pack: Pack, view: Outlook, board: int) -> float:
+    """Of a side B other than Europe's, right after the action that it follows."""
+    match own_agency(state).leader:
+        case Leader.CANADA_B:
+            return view.price[Good.ASTRONAUTS]
+        case Leader.JAPAN_B:
+            return token_worth(view, kinds_on(state, ALL_CORNERS) & TOKENS_OF[state.boards[board].corporation])
+        case _:
+            return view.price[ore_of(pack, state.turn.sector)]
+
+
+@rule
+def follow_up(state: State, pack: Pack, view: Outlook, leader: int, benefit: float, credits: int) -> float:
+    """What an optional ability adds to an action that costs `credits`, if the player has that leader."""
+    agency = own_agency(state)
+    if agency.leader != leader or agency.stock[Good.CREDITS] < credits + leader_number(pack, agency):
+        return 0.0
+    return max(0.0, paid_for(pack, agency, view, benefit))

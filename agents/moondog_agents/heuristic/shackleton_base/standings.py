@@ -1,0 +1,134 @@
+"""The races with rivals: for goals, for prizes by rank, and against the asteroid."""
+
+from moondog.engine.native import rule
+from moondog.engine.records import Array, table
+from moondog.shackleton_base.actions import Action
+from moondog.shackleton_base.components import Pack
+from moondog.shackleton_base.rules import corporations
+from moondog.shackleton_base.rules.corporations import sky_watch
+from moondog.shackleton_base.rules.goals import free_goal_slots, goal_vp
+from moondog.shackleton_base.rules.sectors import size_within
+from moondog.shackleton_base.state import State, own_agency
+from moondog.shackleton_base.terms import GOAL_LEVELS, IN_PLAY, MAX_REPUTATION, NONE, ROUNDS, Corporation
+from moondog_agents.heuristic.ratings import Ratings
+from moondog_agents.heuristic.shackleton_base.outlook import NUDGE, Outlook, clamp, odds
+from moondog_agents.heuristic.shackleton_base.styles import Style
+
+# The progress that one board action usually makes, by Corporation.
+STRIDE: Array[int] = table([1, 1, 1, 1, 3, 1, 2])
+
+
+@rule
+def _reach(style: Style, view: Outlook, corporation: int, missing: int) -> float:
+    """The chance of making this much more progress."""
+    if missing <= 0:
+        return 1.0
+    actions, time = max(1.0, missing / STRIDE[corporation]), style.goal_pace * view.horizon
+    return style.goal_hope * time / (time + actions * actions)
+
+
+@rule
+def _goal_prospect(state: State, pack: Pack, style: Style, view: Outlook, board: int, progress: int) -> float:
+    """The VP expected from a board's goal: each level adds what it pays over the one below, if reached."""
+    corporation, total, below = state.boards[board].corporation, 0.0, 0
+    for level in range(GOAL_LEVELS):
+        vp = goal_vp(state, pack, state.player, board, level)
+        if vp > below and free_goal_slots(state, pack, board, level) > 0:
+            missing = pack.sheets[corporation].goals[level].needs - progress
+            total += (vp - below) * _reach(style, view, corporation, missing)
+            below = vp
+    return total
+
+
+@rule
+def goal_gain(state: State, pack: Pack, style: Style, view: Outlook, board: int, steps: int) -> float:
+    if own_agency(state).goals[board] != NONE:
+        return 0.0
+    after = _goal_prospect(state, pack, style, view, board, view.progress[board] + steps)
+    return style.goals * (after - _goal_prospect(state, pack, style, view, board, view.progress[board]))
+
+
+@rule
+def _risk(state: State, pack: Pack, style: Style, board: int, level: int) -> float:
+    """The chance that rivals fill a goal's slots if the player waits."""
+    corporation, contenders = state.boards[board].corporation, 0.0
+    for seat in range(state.players):
+        if seat != state.player and state.agencies[seat].goals[board] == NONE:
+            missing = pack.sheets[corporation].goals[level].needs - corporations.progress(state, corporation, seat)
+            contenders += style.goal_risk / (1.0 + style.goal_lead * max(0, missing) / STRIDE[corporation])
+    slots = max(1, free_goal_slots(state, pack, board, level))
+    return min(1.0, contenders / (slots * slots))
+
+
+@rule
+def rate_goals(state: State, pack: Pack, style: Style, view: Outlook, ratings: Ratings) -> None:
+    """Against waiting for a higher level or a better bonus, at the risk of losing the slot."""
+    agency = own_agency(state)
+    to_come = pack.reputation[MAX_REPUTATION].goal_bonus - pack.reputation[agency.reputation].goal_bonus
+    growth = clamp(style.bonus_growth * view.turns, to_come)
+    for board in range(IN_PLAY):
+        if agency.goals[board] != NONE:
+            continue
+        corporation, waiting = state.boards[board].corporation, 0.0
+        progress = corporations.progress(state, corporation, state.player)
+        for level in range(GOAL_LEVELS):
+            if view.turns > 0 and free_goal_slots(state, pack, board, level) > 0:
+                missing = pack.sheets[corporation].goals[level].needs - progress
+                chance = _reach(style, view, corporation, missing) * (style.patience if missing > 0 else 1.0)
+                chance = min(1.0, chance) * (1.0 - _risk(state, pack, style, board, level))
+                vp = goal_vp(state, pack, state.player, board, level) + growth
+                waiting += chance * max(0.0, vp - waiting)
+        for level in range(GOAL_LEVELS):
+            claimed = goal_vp(state, pack, state.player, board, level)
+            ratings.of[Action.CLAIM + GOAL_LEVELS * board + level] = claimed - waiting + NUDGE
+
+
+@rule
+def expected_prize(state: State, pack: Pack, style: Style, view: Outlook, corporation: int, progress: int) -> float:
+    doubt, place = style.rank_doubt * STRIDE[corporation] * view.youth, 0.0
+    for seat in range(state.players):
+        if seat != state.player:
+            place += odds(corporations.progress(state, corporation, seat) - progress, doubt)
+    prizes, whole = pack.sheets[corporation].prizes, min(int(place), state.players - 2)
+    prize = prizes[whole] + (place - whole) * (prizes[whole + 1] - prizes[whole])
+    return prize if progress > 0 else prize * view.youth
+
+
+@rule
+def prize_gain(state: State, pack: Pack, style: Style, view: Outlook, board: int, steps: int) -> float:
+    corporation, progress = state.boards[board].corporation, view.progress[board]
+    after = expected_prize(state, pack, style, view, corporation, progress + steps)
+    return style.prizes * (after - expected_prize(state, pack, style, view, corporation, progress))
+
+
+@rule
+def _chance_of_stopping(state: State, pack: Pack, style: Style, view: Outlook, steps: int) -> float:
+    """The cards still to be turned count as the average of those not yet seen."""
+    watch, known = pack.watch, sky_watch.strength(state, pack)
+    unseen = -known
+    for card in range(watch.asteroid_count):
+        unseen += watch.asteroids[card].strength * state.players
+    to_turn = ROUNDS - state.asteroids_turned
+    strength = known + unseen * to_turn / max(1, watch.asteroid_count - state.asteroids_turned)
+    lead = sky_watch.defence(state) + steps + style.defence_to_come * view.youth * strength - strength
+    return odds(lead + 0.5, style.asteroid_doubt * state.players * (to_turn + view.youth))
+
+
+@rule
+def watch_the_sky(state: State, pack: Pack, style: Style, view: Outlook) -> None:
+    view.impact = 1.0 - _chance_of_stopping(state, pack, style, view, 0)
+    view.threatened = sky_watch.threatened(state, pack)
+
+
+@rule
+def defence_gain(state: State, pack: Pack, style: Style, view: Outlook, board: int, steps: int) -> float:
+    """Stopping the asteroid helps the rivals too, so only the player's edge over them counts in full."""
+    stopping = _chance_of_stopping(state, pack, style, view, steps)
+    prize = expected_prize(state, pack, style, view, Corporation.SKY_WATCH, view.progress[board])
+    own = prize + pack.watch.vp_lost_per_size * size_within(state.colours[state.player], view.threatened)
+    everyone = pack.watch.vp_lost_per_size * size_within(state.all_colours, view.threatened)
+    for place in range(state.players):
+        everyone += pack.sheets[Corporation.SKY_WATCH].prizes[place]
+    edge = own - style.rivalry * (everyone - own) / (state.players - 1)
+    gained = (stopping + view.impact - 1.0) * edge + stopping * prize_gain(state, pack, style, view, board, steps)
+    return gained + goal_gain(state, pack, style, view, board, steps)
