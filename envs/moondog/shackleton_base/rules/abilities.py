@@ -10,7 +10,7 @@ from moondog.shackleton_base.rules.housing import count_housed, count_laboratori
 from moondog.shackleton_base.state import Part, State, board_source, own_agency
 from moondog.shackleton_base.terms import IN_PLAY, NONE, PROJECTS, Corporation, Per, Structure, When
 
-MOST_COUNTED = 10  # by one ability
+MOST_COUNTED = 99  # beyond the standard pack's reach; it keeps any other pack's numbers within their fields
 
 
 @rule
