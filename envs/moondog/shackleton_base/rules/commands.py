@@ -91,9 +91,11 @@ def _list_optional_steps(state: State, pack: Pack, command: int) -> None:
 
 @rule
 def list_panel(state: State, pack: Pack) -> None:
-    """Once nothing is left to pay."""
+    """Once nothing is left to pay. Energy bought first may carry the panel to a Reputation mark."""
     means = local(Means)
     take_stock(state, pack, means)
+    if allows_buying(pack, means):
+        allow(state, Action.BUY_ENERGY)
     if allows_panel(means):
         allow(state, Action.PANEL)
 

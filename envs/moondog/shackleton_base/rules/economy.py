@@ -63,9 +63,11 @@ def gain_energy(state: State, seat: int, amount: int) -> None:
 
 @rule
 def _owe(state: State, step: int, seat: int, count: int) -> None:
-    """Joins a like task if there is one, so that many abilities at once cannot flood the agenda."""
-    for index in range(state.depth):
+    """Joins a like task that is due as soon, so that many abilities at once cannot flood the agenda."""
+    for index in range(state.depth - 1, -1, -1):
         task = state.agenda[index]
+        if task.step != Step.TOKEN_ANYWHERE and task.step != Step.RECRUIT:
+            break
         if task.step == step and task.seat == seat and task.count > 0:
             task.count = min(task.count + count, MOST_OWED)
             return
