@@ -26,6 +26,7 @@ from moondog.shackleton_base.terms import (
     STOCKED_GOODS,
     STRUCTURES,
     Command,
+    ReputationAction,
 )
 
 
@@ -71,10 +72,17 @@ def _decision(state: State, content: Content[Pack]) -> dict[str, Any]:
         about = f"{task.count} left"
     elif task.step == Step.MODULE:
         about = f"berth {task.detail + 1}"
+    elif task.step in (Step.CORNER, Step.TOKEN_OF):
+        about = content.names["corporation"][state.boards[task.detail].corporation]
+    elif task.step == Step.ENGINEER_BONUS:
+        about = f"sector {turn.sector + 1}"
     return {
         "step": Step.labels()[task.step],
         "about": about,
         "astronaut": content.names["astronaut"][turn.astronaut] if turn.deployed or turn.swapped else None,
+        "panel_built": turn.panel_built,
+        "reputation_actions_used": [ReputationAction.labels()[action] for action in bits(turn.reputation_actions)],
+        "corners_used": [corner + 1 for corner in bits(turn.corners_used)],
     }
 
 

@@ -35,7 +35,7 @@ from moondog.shackleton_base.terms import (
 
 class DecisionView(Record):
     step: Array[float] = sized(FIRST_AUTOMATIC)
-    later: Array[float] = sized(FIRST_AUTOMATIC)  # the steps that the decider still has to come
+    later: Array[float] = sized(FIRST_AUTOMATIC)  # how many of each the decider still has to come
     seat: Array[float] = sized(MAX_PLAYERS)
     count: float
     detail: Array[float] = sized(STRUCTURES)  # the board, berth or structure that the step is about
@@ -152,7 +152,7 @@ def _observe_decision(state: State, viewer: int, whole: Observation) -> None:
         if each.step < FIRST_AUTOMATIC and each.seat == state.player and each.count > 0:
             in_hand = index == state.depth - 1
             if not in_hand:
-                view.later[each.step] = 1.0
+                view.later[each.step] = few(each.count)
             if each.step == Step.TOKEN_AROUND:
                 whole.sectors[each.detail].in_question = 1.0 if in_hand else 0.5
     match task.step:

@@ -16,21 +16,21 @@ _QUESTIONS = {
     "payment": "pay for the {about}",
     "site": "site the {about}",
     "fund": "choose a project",
-    "corner": "place the token",
+    "corner": "place the token of {about}",
     "greenhouse": "site the greenhouse",
     "module": "choose a structure for {about}",
     "sample": "choose a sample",
     "token around": "activate a token of {about}",
-    "token of": "activate a token of the funded corporation",
+    "token of": "activate a token of {about}",
     "token anywhere": "activate any token",
-    "engineer bonus": "take the Engineer's bonus",
+    "engineer bonus": "take the Engineer's bonus in {about}",
     "recruit": "house an astronaut from the Gateway",
     "gateway recruit": "house an astronaut from the Gateway",
     "house": "house an astronaut",
     "corporation action": "take a Corporation action ({about})",
     "move in": "move astronauts into the new {about}",
     "leader ability": "use the leader's ability, or not",
-    "last panel": "build a Solar Panel, or not",
+    "last panel": "produce Energy, or not",
     "goals": "claim a goal, or not",
     "feed": "feed an astronaut, or not",
     "crew": "crew a module, or not",
@@ -64,7 +64,7 @@ def _mark(owner: int | str) -> str:
 
 
 def _claimant(owner: int | str | None) -> str:
-    return f"P{owner}" if isinstance(owner, int) else owner or "tied"
+    return f"P{owner}" if isinstance(owner, int) else owner or "nobody"
 
 
 def _crater(data: dict[str, Any]) -> list[str]:
@@ -102,9 +102,14 @@ def _main_board(data: dict[str, Any]) -> list[str]:
     ]
 
 
+def _goal(goal: dict[str, Any]) -> str:
+    slots = [*(f"P{seat}" for seat in goal["claimed_by"]), f"{goal['free_slots']} free"]
+    return f"{goal['needs']} for {goal['vp']} VP ({', '.join(slots)})"
+
+
 def _corporation(number: int, board: dict[str, Any]) -> list[str]:
     price = board["price"]
-    goals = [f"{goal['needs']} for {goal['vp']} VP ({goal['free_slots']} free)" for goal in board["goals"]]
+    goals = map(_goal, board["goals"])
     lines = [
         f"Board {number}, {board['name']}: {len(board['tokens'])} tokens; a project costs {price['credits']} Credits, "
         f"needs {price['requirement']} Energy and uses {price['consumption']}",
@@ -112,6 +117,8 @@ def _corporation(number: int, board: dict[str, Any]) -> list[str]:
         f"  goals, counting each {board['goals_count']}: {', '.join(goals)}; by seat {board['progress']}",
         *(f"  {option}" for option in board["options"]),
     ]
+    if "holds_on_rocket" in board:
+        lines.append(f"  holds on this rocket, by seat {board['holds_on_rocket']}")
     if "strength" in board:
         lines.append(f"  asteroid: strength {board['strength']}, threatening sectors {board['threatened']}")
     for module in board.get("modules", []):
@@ -121,10 +128,11 @@ def _corporation(number: int, board: dict[str, Any]) -> list[str]:
 
 
 def _agency(seat: int, agency: dict[str, Any]) -> list[str]:
-    leader = f" ({agency['leader']['name']})" if agency["leader"] else ""
+    leader = [f"  {agency['leader']['name']}: {agency['leader']['text']}"] if agency["leader"] else []
     unhoused = f"; to house: {amounts(agency['unhoused'])}" if agency["unhoused"] else ""
     lines = [
-        f"Player {seat}{leader}: {agency['vp']} VP, {agency['reputation']} Reputation, upkeep {agency['upkeep']}",
+        f"Player {seat}: {agency['vp']} VP, {agency['reputation']} Reputation, upkeep {agency['upkeep']}",
+        *leader,
         f"  stock: {amounts(agency['stock'])}",
         f"  to deploy: {amounts(agency['to_deploy'])}{unhoused}",
     ]
