@@ -1,0 +1,102 @@
+"""The text, the data, the descriptions of actions and the events."""
+
+import json
+
+import pytest
+
+from moondog.shackleton_base.terms import Good
+from tests.shackleton_base.positions import position, random_play
+
+
+def words(table, action):
+    return table.state.describe(table.game.action_names.index(action))
+
+
+def test_the_text_shows_the_crater_the_boards_and_each_base():
+    table = position(
+        leader="japan a",
+        credits=5,
+        reputation=3,
+        structures={1: "dome"},
+        housed={"dome": ["scientist"]},
+        rivals=[{"structures": {1: "workshop"}, "goals": {"moon_mining": 1}}],
+        crater={4: "engineer", 5: "technician"},
+        tokens={1: "ice"},
+    )
+    table.rival.holds_on_rocket = 2
+    text = table.state.to_text(0)
+    for line in [
+        "round 1 of 3. Player 0 to deploy an astronaut.",
+        "[1 Ti*]",
+        "D0 W1",
+        "Ice Samples at 1/2",
+        "Engineer in 4 (P1), Technician in 5 (nobody)",
+        "1 for 3 VP (P1, 0 free), 3 for 6 VP (1 free)",
+        "holds on this rocket, by seat [0, 2]",
+        "Player 0: 0 VP, 3 Reputation, upkeep 2\n  Japan A: projects cost 1 (3) less\n  stock: 5 Credits",
+        "1 dome, 1 slot(s): 1 Scientist",
+    ]:
+        assert line in text
+
+
+def test_the_data_tells_what_has_been_used_this_turn():
+    table = position(reputation=4, rare_earth=1).play("engineer to corporate", "build panel", "gain titanium")
+    assert table.state.to_dict(1)["decision"] == {
+        "step": "corporation action",
+        "about": "2 left",
+        "astronaut": "Engineer",
+        "panel_built": True,
+        "reputation_actions_used": ["gain titanium"],
+        "corners_used": [],
+    }
+
+
+def test_the_text_names_what_a_decision_is_about():
+    table = position(titanium=1, powered=[3, 4]).play("engineer to build")
+    assert "to site the Dome." in table.state.to_text(0)
+    assert "to take the Engineer's bonus in sector 4." in table.play("sector 4").state.to_text(0)
+    assert "to place the token of Moon Mining." in table.play("place token of board 2").state.to_text(0)
+
+
+def test_a_main_action_is_described_with_its_price():
+    table = position(credits=9, structures={7: "dome"}, neutral=[1, 4], commands_used={"fund": 2})
+    assert words(table, "engineer to slot 1") == "Engineer to slot 1: activate sector(s) 1, 4, 7 for 6 Credits"
+    assert words(table, "technician to fund") == "Technician to fund a project for 2 Credits, with its bonus"
+
+
+def test_a_project_is_described_with_the_players_own_price():
+    table = position(credits=9, leader="japan a").play("engineer to fund")
+    expected = "Fund Survey Blast (5 VP; at once, 1 Titanium, 2 Helium-3) for 3 Credits, 1 Energy"
+    assert words(table, "fund board 2 offer 1") == expected
+
+
+def test_events_tell_a_turn_in_order():
+    table = position(credits=6, neutral=[7], rivals=[{"structures": {1: "dome"}}]).play("engineer to slot 1")
+    assert [event.text() for event in table.events] == [
+        "Player 0 chooses: engineer to slot 1",
+        "Player 0 pays Player 1 a fee of 3 Credits for sector 1",
+        "Player 0 pays the bank a fee of 3 Credits for sector 7",
+        "Player 0 gains 1 Titanium",
+        "Player 0 gains 1 Rare Earth",
+        "Player 1 begins turn 1 of the round",
+    ]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_events_account_for_every_good_that_changes_hands(seed):
+    ledger = [[0] * len(Good) for _ in range(4)]
+    for table in random_play(seed, players=2 + seed % 3):
+        for event in table.events:
+            amount = event.values.get("amount")
+            if event.kind in ("gains", "pays", "loses"):
+                good = table.names["good"].index(event.values["good"])
+                ledger[event.seat][good] += amount if event.kind == "gains" else -amount
+            elif event.kind in ("fee", "bank_fee"):
+                ledger[event.seat][Good.CREDITS] -= amount
+                if event.kind == "fee":
+                    ledger[event.values["owner"]][Good.CREDITS] += amount
+    for seat, agency in enumerate(table.agencies):
+        assert ledger[seat][: Good.ENERGY] == list(agency.stock)
+        assert (ledger[seat][Good.REPUTATION], ledger[seat][Good.VP]) == (agency.reputation, table.vp(seat))
+    assert table.record.players + 2 + sum(each[Good.ENERGY] for each in ledger) == table.energy
+    assert json.loads(json.dumps(table.state.to_dict())) == table.state.to_dict()
