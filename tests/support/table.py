@@ -1,12 +1,33 @@
 """A position that a test may rearrange by hand, and then play by the names of the actions."""
 
+import dataclasses
+import functools
+import json
+from pathlib import Path
+
 import moondog
 from moondog.engine import kernels
 
 
+@functools.cache
+def _frozen_game(name, options):
+    return moondog.load(name, **json.loads(options))
+
+
+def _game(name, options):
+    """A game of its own, since a test may edit its pack; but a frozen pack is parsed only once."""
+    if Path(options.get("content", "")).name != "format-1.toml":
+        return moondog.load(name, **options)
+    game = object.__new__(moondog.Game)
+    vars(game).update(vars(_frozen_game(name, json.dumps(options, sort_keys=True, default=str))))
+    pack = game._content.pack
+    game._content = dataclasses.replace(game._content, pack=type(pack).from_buffer_copy(pack))
+    return game
+
+
 class Table:
     def __init__(self, name, seed=0, **options):
-        self.game = moondog.load(name, **options)
+        self.game = _game(name, options)
         self.state = self.game.new_state(seed)
         self.record = self.state._record  # the game's own State record: edit its fields, then settle()
         self.pack = self.game._content.pack

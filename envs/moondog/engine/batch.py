@@ -96,7 +96,7 @@ class Batch:
         checked = as_actions(actions, size)
         games.check_legal(games.all, checked)
         step = BatchStep(
-            np.empty((size, game.observation_size), np.float32),
+            games.blank_observations(size),
             np.empty((size, game.num_actions), np.bool_),
             np.empty(size, np.int64),
             np.empty((size, game.players), np.float32),

@@ -39,6 +39,8 @@ class Content(Generic[P]):
     """The numbers, for the rules."""
     names: Mapping[str, Sequence[str]]
     """Vocabularies for text, keyed as the fields of events are."""
+    plurals: Sequence[str] = ()
+    """The nouns in the game's text that lose their s after a 1."""
 
 
 @dataclass(frozen=True, eq=False)

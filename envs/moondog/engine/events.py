@@ -8,6 +8,7 @@ from typing import Self
 from moondog.engine.header import Header
 from moondog.engine.native import at, rule
 from moondog.engine.records import Array, Int8, Int16, Int32, Names, Record, sized
+from moondog.engine.wording import singulars
 
 LOG_CAPACITY = 2048
 NOBODY = -1
@@ -80,23 +81,32 @@ class Event:
         return self._sentence if self.visible_to(viewer) else None
 
 
-def read_log(log: Log, events: Sequence[Events], vocabularies: Mapping[str, Sequence[str]]) -> list[Event]:
-    """`vocabularies` must include "action", for the engine's own events."""
-    return [_read(log.reports[index], events, vocabularies) for index in range(log.count)]
+class Narrator:
+    """Turns a game's reports into events."""
 
+    def __init__(self, events: type[Events], vocabularies: Mapping[str, Sequence[str]], plurals: Sequence[str]) -> None:
+        """`vocabularies` must include "action", for the engine's own events."""
+        self._vocabularies, self._plurals = vocabularies, plurals
+        self._kinds = {
+            CHOSEN: ("chosen", "{seat} chooses: {action}", False),
+            FORCED: ("forced", "{seat} has no choice: {action}", False),
+            **{int(event): (event.name.lower(), event.template, event.private) for event in events},
+        }
+        self._fields = {
+            kind: [name for _, name, _, _ in string.Formatter().parse(template) if name and name != "seat"]
+            for kind, (_, template, _) in self._kinds.items()
+        }
 
-def _read(entry: Report, events: Sequence[Events], vocabularies: Mapping[str, Sequence[str]]) -> Event:
-    if entry.kind == CHOSEN:
-        kind, template, private = "chosen", "{seat} chooses: {action}", False
-    elif entry.kind == FORCED:
-        kind, template, private = "forced", "{seat} has no choice: {action}", False
-    else:
-        event = events[entry.kind]
-        kind, template, private = event.name.lower(), event.template, event.private
-    names = [name for _, name, _, _ in string.Formatter().parse(template) if name and name != "seat"]
-    values = {
-        name: vocabularies[name][number] if name in vocabularies else number
-        for name, number in zip(names, entry.values, strict=False)
-    }
-    sentence = template.format(seat=f"Player {entry.seat}", **values)
-    return Event(kind, None if entry.seat == NOBODY else entry.seat, values, private, sentence)
+    def read(self, log: Log) -> list[Event]:
+        return [self._event(log.reports[index]) for index in range(log.count)]
+
+    def _event(self, entry: Report) -> Event:
+        kind, template, private = self._kinds[entry.kind]
+        values = {
+            name: self._vocabularies[name][number] if name in self._vocabularies else number
+            for name, number in zip(self._fields[entry.kind], entry.values, strict=False)
+        }
+        sentence = template.format(seat=f"Player {entry.seat}", **values)
+        if 1 in values.values():
+            sentence = singulars(sentence, self._plurals)
+        return Event(kind, None if entry.seat == NOBODY else entry.seat, values, private, sentence)

@@ -4,7 +4,7 @@ from moondog.engine.header import Header
 from moondog.engine.native import rule
 from moondog.engine.records import Array, table
 
-_FEW: Array[float] = table([count / (count + 1) for count in range(16)], float)
+_FEW: Array[float] = table([count / (count + 1) for count in range(256)], float)
 
 
 @rule

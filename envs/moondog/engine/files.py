@@ -2,13 +2,20 @@
 
 import codecs
 import os
+import re
 import secrets
+import tomllib
 from pathlib import Path
+from typing import Any
 
 from moondog.engine.checks import printable
 
 MEGABYTE = 1_000_000
 _MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+# Several times what any real file has. tomllib's time grows with the square of a key's depth.
+_MOST_TOML_PARTS = 20_000
+_MOST_DOTS_IN_A_LINE = 100
+_PASTED_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 
 
 def read_text(path: str | os.PathLike[str], megabytes: int = 1) -> str:
@@ -38,6 +45,25 @@ def _encoding(data: bytes) -> str:
     if 0 in data[:2]:  # our formats start with an ASCII character, so this is UTF-16 without a mark
         return "utf-16-le" if data[0] else "utf-16-be"
     return "utf-8-sig"
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Raises ValueError, quoting the line at fault. It is quick whatever the text."""
+    lines, parts = _PASTED_SPACES.sub(" ", text).split("\n"), 0
+    for number, line in enumerate(lines, start=1):
+        # What looks like a comment may be the end of a long string, with more keys after it.
+        if not line.lstrip().startswith("#") or '"""' in line or "'''" in line:
+            parts += sum(map(line.count, "=[,."))
+            if line.count(".") > _MOST_DOTS_IN_A_LINE:
+                raise ValueError(f"line {number} has more than {_MOST_DOTS_IN_A_LINE} dots")
+            if parts > _MOST_TOML_PARTS:
+                raise ValueError(f"there are more than {_MOST_TOML_PARTS:,} keys and values")
+    try:
+        return tomllib.loads("\n".join(lines))
+    except (ValueError, RecursionError) as error:
+        place = re.search(r"at line (\d+), column \d+\)$", str(error))
+        quote = f": {lines[int(place[1]) - 1].strip()[:100]}" if place else ""
+        raise ValueError(printable(f"not valid TOML: {str(error)[:200]}{quote}")) from None
 
 
 def write_atomically(path: Path, data: bytes) -> None:

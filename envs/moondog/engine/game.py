@@ -11,7 +11,7 @@ from moondog.engine import checks, packs
 from moondog.engine.batch import Batch
 from moondog.engine.definition import Definition, Option
 from moondog.engine.driver import Reward, Rules
-from moondog.engine.events import Event
+from moondog.engine.events import Event, Narrator
 from moondog.engine.header import MAX_PLAYERS, MIN_PLAYERS
 from moondog.engine.records import address_of, fields, size_of
 from moondog.engine.state import State
@@ -121,6 +121,11 @@ class Game:
         rules.state_bytes = size_of(definition.state)
         rules.observation_bytes = size_of(definition.observation)
         return rules
+
+    @functools.cached_property
+    def _narrator(self) -> Narrator:
+        vocabularies = {**self._content.names, "action": self._action_names}
+        return Narrator(self._definition.events, vocabularies, self._content.plurals)
 
     @functools.cached_property
     def _identity(self) -> tuple[Any, ...]:

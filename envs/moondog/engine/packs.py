@@ -3,14 +3,13 @@
 import hashlib
 import json
 import os
-import tomllib
 import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn, TypeVar
 
 from moondog.engine import checks
 from moondog.engine.checks import show
-from moondog.engine.files import read_text
+from moondog.engine.files import parse_toml, read_text
 from moondog.engine.records import Array
 
 T = TypeVar("T")
@@ -19,6 +18,8 @@ FORMAT = 1
 MAX_NAME_LENGTH = 40
 SOURCES = ("rules", "reported", "original")
 
+_LONGEST_TEXT = 200  # before it is normalised, which is slow for a long run of accents
+_PUNCTUATION = str.maketrans("_-\u2010\u2013\u2014\u2018\u2019\u201c\u201d", "     ''\"\"")
 _UNPRINTABLE = ("Cc", "Cs", "Zl", "Zp")
 _DIRECTION_OVERRIDES = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 
@@ -36,9 +37,9 @@ def read_pack_text(path: str) -> str:
 
 
 def fold(name: str) -> str:
-    """The form in which names are compared: letter case, spacing and separators do not count."""
-    plain = unicodedata.normalize("NFKC", name).casefold()
-    return " ".join(plain.replace("_", " ").replace("-", " ").split())
+    """The form in which names are compared: letter case, spacing, separators and curly quotes do not count."""
+    plain = unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", name).casefold())
+    return " ".join(plain.translate(_PUNCTUATION).split())
 
 
 def fill(target: Array[int], values: Sequence[int]) -> None:
@@ -61,7 +62,7 @@ class Entry:
         self._meaning: dict[str, Any] = {}
         self._children: list[Entry] = []
         for key, value in table.items():
-            if fold(key) in self._table:
+            if fold(self._text("a key", key)) in self._table:
                 self.fail(f"the key {show(key)} is given twice")
             self._table[fold(key)], self._spelling[fold(key)] = value, key
         self.source = SOURCES[self.choice("source", SOURCES, default=SOURCES.index("original"))]
@@ -82,11 +83,10 @@ class Entry:
     def parse_any(cls, text: str, origin: str) -> "Entry":
         origin = checks.printable(origin)
         try:
-            pack = cls(origin, tomllib.loads(text))
-        except PackError:
-            raise
-        except (ValueError, RecursionError) as error:
-            raise PackError(f"{origin}: not valid TOML: {checks.printable(str(error))[:200]}") from None
+            table = parse_toml(text)
+        except ValueError as error:
+            raise PackError(f"{origin}: {error}") from None
+        pack = cls(origin, table)
         if (found := pack.integer("format", 1, 10**6)) > FORMAT:
             pack.fail(f"format {found} is newer than this Moondog reads ({FORMAT}); upgrade Moondog")
         return pack
@@ -128,6 +128,8 @@ class Entry:
         for char in name:
             if unicodedata.category(char) in _UNPRINTABLE or unicodedata.bidirectional(char) in _DIRECTION_OVERRIDES:
                 self.fail(f"{key} {show(name)} holds the control character {char!a}")
+        if all(unicodedata.category(char) in ("Cf", "Zs") for char in name):
+            self.fail(f"{key} {show(name)} holds nothing that can be seen")
         self._note(key, fold(name), None)
         return name
 
@@ -149,7 +151,9 @@ class Entry:
     def amounts(self, key: str, names: Sequence[str], most: int) -> list[int]:
         """A table such as `{ cubon = 2 }` as a number for each name, 0 where it is left out."""
         table = self.entry(key, optional=True)
-        return [table.integer(name, 0, most, default=0) for name in names]
+        amounts = [table.integer(name, 0, most, default=0) for name in names]
+        table._refuse_unknown()  # now, or a misspelt name would be reported as an empty table
+        return amounts
 
     def entry(self, key: str, optional: bool = False) -> "Entry":
         table = {} if optional and not self.has(key) else self._take(key)
@@ -160,19 +164,20 @@ class Entry:
     def entries(self, key: str, least: int, most: int) -> list["Entry"]:
         children = []
         for number, table in enumerate(self._list(key, least, most), start=1):
-            name = table.get("name") if isinstance(table, dict) else None
+            items = table.items() if isinstance(table, dict) else ()
+            name = next((value for spelling, value in items if spelling.lower() == "name"), None)
             children.append(self._child(f"{key} {number}" + (f" ({show(name)})" if name else ""), table))
         return self._note(key, children, [])
 
     @staticmethod
     def unique_names(entries: Sequence["Entry"]) -> list[str]:
-        names: list[str] = []
+        names: dict[str, str] = {}
         for entry in entries:
             name = entry.name()
-            if fold(name) in map(fold, names):
+            if fold(name) in names:
                 entry.fail(f"the name {show(name)} is already taken")
-            names.append(name)
-        return names
+            names[fold(name)] = name
+        return list(names.values())
 
     def finish(self) -> str:
         """Refuses unknown keys and gives the hash of what the pack means, however it was typed."""
@@ -225,15 +230,17 @@ class Entry:
         try:
             return checks.integer(key, value, least, most)
         except ValueError as error:
-            self.fail(str(error))
+            self.fail(f"{error}; leave out the quotes" if isinstance(value, str) and value.isdecimal() else str(error))
 
     def _text(self, key: str, value: Any) -> str:
         if not isinstance(value, str):
             self.fail(f"{key} must be text in quotes, not {show(value)}")
+        if len(value) > _LONGEST_TEXT:
+            self.fail(f"{key} is too long: {show(value)}")
         return value
 
     def _index(self, key: str, value: Any, names: Sequence[str]) -> int:
         folded = [fold(name) for name in names]
         if fold(self._text(key, value)) not in folded:
-            self.fail(checks.not_one_of(key, value, names))
+            self.fail(f"{key}: {checks.not_one_of('name', value, names)}")
         return folded.index(fold(value))

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from moondog.engine import checks, kernels
 from moondog.engine.checks import IllegalAction
 from moondog.engine.header import Header
+from moondog.engine.memory import Recycler
 from moondog.engine.records import fields, size_of
 from moondog.engine.state import State, check_seal, seal
 
@@ -32,6 +33,7 @@ class Positions:
     def __init__(self, game: "Game", count: int) -> None:
         self.game = game
         self.bytes = np.zeros((count, size_of(game._definition.state)), np.uint8)
+        self._recycler = Recycler()
         self.all = np.arange(count, dtype=np.int64)
         # Live views of the headers.
         self.seed = self._column("seed")
@@ -73,9 +75,12 @@ class Positions:
     def deal(self, rows: Integers, seeds: Integers) -> None:
         kernels.deal_rows.run(self.game._rules, self.bytes, rows, seeds)
 
+    def blank_observations(self, count: int) -> NDArray[np.float32]:
+        return self._recycler.floats(count, self.game.observation_size)
+
     def view(self, rows: Integers, seats: Integers) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
         """The observation and mask of one seat in each row."""
-        observations = np.empty((len(rows), self.game.observation_size), np.float32)
+        observations = self.blank_observations(len(rows))
         masks = np.empty((len(rows), self.game.num_actions), np.bool_)
         kernels.view_rows.run(self.game._rules, self.bytes, rows, seats, observations, masks)
         return observations, masks

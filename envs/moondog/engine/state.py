@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from moondog.engine import checks, kernels
 from moondog.engine.checks import IllegalAction
-from moondog.engine.events import Event, Log, read_log
+from moondog.engine.events import Event, Log
 from moondog.engine.header import MAX_ACTIONS, NO_SEED, Header
 from moondog.engine.records import address_of, layout
+from moondog.engine.wording import singulars
 
 if TYPE_CHECKING:
     from moondog.engine.game import Game
@@ -81,7 +82,8 @@ class State:
         number = checks.as_integer(action)
         if number is None or number not in self.legal_actions():
             raise self._refusal(action)
-        return self._game._definition.describe(self._record, self._game._content, number)
+        content = self._game._content
+        return singulars(self._game._definition.describe(self._record, content, number), content.plurals)
 
     def step(self, action: int, log: list[Event] | None = None) -> None:
         """Takes the action, then every decision that has one answer. Appends the events to `log`."""
@@ -117,7 +119,7 @@ class State:
         }
 
     def to_text(self, player: int | None = None) -> str:
-        return self._game._definition.to_text(self.to_dict(player))
+        return singulars(self._game._definition.to_text(self.to_dict(player)), self._game._content.plurals)
 
     def clone(self) -> "State":
         """A copy with the same future, dice included."""
@@ -157,8 +159,7 @@ class State:
             result = kernel(game._rules, self._record, argument, address_of(reports))
         finally:
             self._record.log = 0
-        vocabularies = {**game._content.names, "action": game.action_names}
-        log.extend(read_log(reports, list(game._definition.events), vocabularies))
+        log.extend(game._narrator.read(reports))
         return result
 
     def _refusal(self, action: object, where: str = "") -> IllegalAction:

@@ -1,5 +1,6 @@
 """Phrases that every game's text shares."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -20,3 +21,8 @@ def outcome(data: Mapping[str, Any]) -> str:
     if not winners:
         return "The game ended in a tie."
     return f"Player {winners[0]} won." if len(winners) == 1 else f"Players {' and '.join(winners)} shared the win."
+
+
+def singulars(text: str, plurals: Sequence[str]) -> str:
+    """Turns "1 Credits" into "1 Credit", for nouns whose plural adds an s."""
+    return re.sub(rf"(?<!\d)(1 (?:{'|'.join(noun[:-1] for noun in plurals)}))s\b", r"\1", text) if plurals else text

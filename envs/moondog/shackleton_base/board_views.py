@@ -1,7 +1,7 @@
 """The part of the observation that shows the corporations."""
 
 from moondog.engine.features import few, level, relative_seat
-from moondog.engine.header import has, seat_after
+from moondog.engine.header import has
 from moondog.engine.native import bits, lowest_bit, rule
 from moondog.engine.records import Array, Record, sized
 from moondog.shackleton_base.components import (
@@ -89,7 +89,8 @@ def owner_mark(steps: int) -> float:
 
 
 @rule
-def observe_board(state: State, pack: Pack, viewer: int, index: int, view: BoardView) -> None:
+def observe_board(state: State, pack: Pack, viewer: int, index: int, progress: int, view: BoardView) -> None:
+    """`progress` is the viewer's, towards this corporation's goals."""
     board, agency = state.boards[index], state.agencies[viewer]
     sheet = pack.sheets[board.corporation]
     view.corporation[board.corporation] = 1.0
@@ -100,7 +101,6 @@ def observe_board(state: State, pack: Pack, viewer: int, index: int, view: Board
     view.energy = level(funding.energy_asked(pack, agency, board), MAX_ENERGY)
     view.consumption = few(funding.price_on(pack, board).consumption)
     view.final_vp = level(corporations.final_vp(state, pack, board.corporation, viewer), 32)
-    progress = corporations.progress(state, board.corporation, viewer)
     for goal in range(GOAL_LEVELS):
         view.goals[goal].missing = few(max(0, sheet.goals[goal].needs - progress))
         view.goals[goal].free_slots = few(goals.free_goal_slots(state, pack, index, goal))
@@ -108,11 +108,8 @@ def observe_board(state: State, pack: Pack, viewer: int, index: int, view: Board
         if board.offers[offer] != NONE:
             view.offers[offer] = sheet.projects[board.offers[offer]].face
     rotated = 0
-    for steps in range(state.players):
-        owner = state.agencies[seat_after(state, viewer, steps)]
-        rotated |= owner.rotated
-        for card in bits((owner.projects >> (PROJECTS * index)) & ((1 << PROJECTS) - 1)):
-            view.owners[card] = owner_mark(steps)
+    for each in state.agencies:
+        rotated |= each.rotated
     for nth in range(ACTION_PROJECTS):
         project = abilities.action_project(state, pack, index, nth)
         view.rotated[nth] = project != NONE and has(rotated, project)
@@ -164,5 +161,5 @@ def _observe_contracts(state: State, pack: Pack, view: SheetsView) -> None:
             for kind in range(SAMPLE_KINDS):
                 view.contracts[place].cost[kind] = few(contract.cost.amounts[Good.ICE_SAMPLES + kind])
             _observe_gain(contract, view.contracts[place])
-    for index in range(state.contracts_drawn):
-        view.contracts_seen[state.contracts[index]] = 1.0
+    for index in range(pack.research.contract_count):
+        view.contracts_seen[state.contracts[index]] = index < state.contracts_drawn

@@ -48,7 +48,8 @@ def read_pack(entry: Entry, options: Mapping[str, Any]) -> Content[Pack]:
     leaders = entry.entry("leaders")
     for leader, numbers in zip(Leader, pack.leaders, strict=True):
         fill(numbers, leaders.integers(leader.name.lower(), 0, MOST_OF_A_GOOD, 2))
-    return Content(pack, {**_FIXED_NAMES, **read_corporations(entry.entry("corporations"), pack)})
+    names = {**_FIXED_NAMES, **read_corporations(entry.entry("corporations"), pack)}
+    return Content(pack, names, [name for name in names["good"] if name.endswith("s")])
 
 
 def _titles(labels: Sequence[str]) -> list[str]:

@@ -3,34 +3,41 @@
 from moondog.engine.features import few, level, relative_seat
 from moondog.engine.header import MAX_PLAYERS, has, seat_after
 from moondog.engine.native import bits, count_bits, rule
-from moondog.engine.records import Array, Record, sized
+from moondog.engine.records import Array, Record, sized, table
 from moondog.shackleton_base.board_views import BoardView, SheetsView, observe_board, observe_sheets, owner_mark
 from moondog.shackleton_base.components import TECHNOLOGIES, Pack
 from moondog.shackleton_base.crater import CORNERS, CORNERS_OF, ROW_ENDS, ROWS, SECTORS, SLOTS
 from moondog.shackleton_base.rules import commands, corporations, energy, exploiting, maintenance, rounds, tokens
+from moondog.shackleton_base.rules.sectors import kind_in
 from moondog.shackleton_base.state import COLOURS, FIRST_AUTOMATIC, NEUTRAL, State, Step, task_in_hand
 from moondog.shackleton_base.terms import (
     ASTRONAUTS,
     COMMANDS,
+    CORPORATION_OF,
+    FIRST_TOKEN,
+    GOAL_LEVELS,
     IN_PLAY,
-    KINDS,
     LEADERS,
     MAX_ENERGY,
     MAX_REPUTATION,
     NONE,
     PANELS,
     PLACES,
+    PROJECTS,
     REPUTATION_ACTIONS,
     ROUNDS,
     SHUTTLES_PER_ROUND,
     SIZE,
     STOCKED_GOODS,
     STRUCTURES,
-    TOKENS_OF,
+    TOKEN_KINDS,
     TURNS_PER_ROUND,
     WHENS,
     Good,
 )
+
+# The stock of each good that reads as 0.5.
+_HALF_FULL: Array[int] = table([12 if good == Good.CREDITS else 3 for good in range(STOCKED_GOODS)])
 
 
 class DecisionView(Record):
@@ -133,11 +140,16 @@ def observe(state: State, pack: Pack, viewer: int, view: Observation) -> None:
     for shuttle in bits(state.shuttles_offered):
         _observe_shuttle(pack, shuttle, view.shuttles[shuttle - rounds.first_shuttle(state)])
     for steps in range(state.players):
-        _observe_agency(state, pack, seat_after(state, viewer, steps), view.agencies[steps])
+        seat = seat_after(state, viewer, steps)
+        _observe_agency(state, pack, seat, view.agencies[steps])
+        for project in bits(state.agencies[seat].projects):
+            view.boards[project // PROJECTS].owners[project % PROJECTS] = owner_mark(steps)
     _observe_sectors(state, pack, viewer, view)
+    _observe_tokens(state, view)
     _observe_rows(state, pack, viewer, view)
     for board in range(IN_PLAY):
-        observe_board(state, pack, viewer, board, view.boards[board])
+        progress = _observe_progress(state, viewer, board, view)
+        observe_board(state, pack, viewer, board, progress, view.boards[board])
     observe_sheets(state, pack, viewer, view.sheets)
 
 
@@ -165,8 +177,8 @@ def _observe_decision(state: State, viewer: int, whole: Observation) -> None:
     view.astronaut[turn.astronaut] = turn.deployed or turn.swapped
     view.swapped, view.commanding = turn.swapped, turn.commanding
     view.recruit_due, view.panel_built = turn.recruit_due, turn.panel_built
-    for action in bits(turn.reputation_actions):
-        view.reputation_actions_used[action] = 1.0
+    for action in range(REPUTATION_ACTIONS):
+        view.reputation_actions_used[action] = has(turn.reputation_actions, action)
 
 
 @rule
@@ -210,8 +222,10 @@ def _observe_shuttle(pack: Pack, number: int, view: ShuttleView) -> None:
 @rule
 def _observe_agency(state: State, pack: Pack, seat: int, view: AgencyView) -> None:
     agency = state.agencies[seat]
-    for position in range(state.players):
-        view.position += 0.25 * (position + 1) * (state.order[position] == seat)
+    position = 0
+    for each in range(MAX_PLAYERS - 1, -1, -1):
+        position = each if state.order[each] == seat else position
+    view.position = 0.25 * (position + 1)
     if agency.shuttle != NONE:
         view.shuttle = level(1 + agency.shuttle - rounds.first_shuttle(state), SHUTTLES_PER_ROUND)
     if agency.leader != NONE:
@@ -219,7 +233,7 @@ def _observe_agency(state: State, pack: Pack, seat: int, view: AgencyView) -> No
     view.vp, view.reputation = level(state.scores[seat], 192), level(agency.reputation, MAX_REPUTATION)
     view.upkeep = level(maintenance.upkeep(pack, agency), 32)
     for good in range(STOCKED_GOODS):
-        view.stock[good] = agency.stock[good] / (agency.stock[good] + (12 if good == Good.CREDITS else 3))
+        view.stock[good] = agency.stock[good] / (agency.stock[good] + _HALF_FULL[good])
     for astronaut in range(ASTRONAUTS):
         view.to_deploy[astronaut] = few(agency.to_deploy[astronaut])
         view.unhoused[astronaut] = few(agency.unhoused[astronaut])
@@ -230,36 +244,54 @@ def _observe_agency(state: State, pack: Pack, seat: int, view: AgencyView) -> No
         for astronaut in range(ASTRONAUTS):
             view.housed[place][astronaut] = few(agency.housed[place][astronaut])
     for when in range(WHENS):
-        view.abilities[when] = level(agency.abilities[when], 16)
-    for technology in bits(agency.technologies):
-        view.technologies[technology] = 1.0
+        view.abilities[when] = min(agency.abilities[when], 16) * (1 / 16)
+    for technology in range(TECHNOLOGIES):
+        view.technologies[technology] = has(agency.technologies, technology)
     view.holds_on_rocket = few(agency.holds_on_rocket)
     for board in range(IN_PLAY):
-        progress = corporations.progress(state, state.boards[board].corporation, seat)
-        view.progress[board] = progress / (progress + 3)
-        view.goals[board] = level(agency.goals[board] + 1, 3)
+        view.goals[board] = (agency.goals[board] + 1) * (1.0 / GOAL_LEVELS)
+
+
+@rule
+def _observe_progress(state: State, viewer: int, board: int, view: Observation) -> int:
+    """Gives the viewer's."""
+    corporation, progress = state.boards[board].corporation, 0
+    for steps in range(state.players - 1, -1, -1):
+        progress = corporations.progress(state, corporation, seat_after(state, viewer, steps))
+        view.agencies[steps].progress[board] = progress / (progress + 3)
+    return progress
 
 
 @rule
 def _observe_sectors(state: State, pack: Pack, viewer: int, view: Observation) -> None:
     for steps in range(state.players):
-        seat = seat_after(state, viewer, steps)
-        for kind in range(KINDS):
-            for sector in bits(state.colours[seat].of_kind[kind]):
-                view.sectors[sector].sizes[steps] = few(SIZE[kind])
-        for sector in bits(state.agencies[seat].greenhouses):
-            view.sectors[sector].greenhouse = owner_mark(steps)
+        colour = state.colours[seat_after(state, viewer, steps)]
+        for sector in bits(colour.sectors):
+            view.sectors[sector].sizes[steps] = few(SIZE[kind_in(colour, sector)])
     for sector in bits(state.colours[NEUTRAL].sectors):  # only with two players, so the last place is free
         view.sectors[sector].sizes[MAX_PLAYERS - 1] = few(1)
+    for sector in bits(state.greenhouses):
+        owner = 0
+        for seat in range(1, MAX_PLAYERS):
+            owner += seat * has(state.agencies[seat].greenhouses, sector)
+        view.sectors[sector].greenhouse = owner_mark(relative_seat(state, viewer, owner))
     for sector in range(SECTORS):
         view.sectors[sector].powered = has(state.powered, sector)
         view.sectors[sector].rare_earth = has(pack.rare_sectors, sector)
-    for board in range(IN_PLAY):
-        shade = 1.0  # Selenium's three kinds read as 1, 0.75 and 0.5
-        for kind in bits(TOKENS_OF[state.boards[board].corporation]):
-            for corner in bits(state.tokens[kind]):
-                view.corners[corner][board] = -shade if has(state.turn.corners_used, corner) else shade
-            shade -= 0.25
+
+
+@rule
+def _observe_tokens(state: State, view: Observation) -> None:
+    """Selenium's three kinds read as 1, 0.75 and 0.5."""
+    on_second = on_third = 0
+    for kind in range(TOKEN_KINDS):
+        board = state.board_of[CORPORATION_OF[kind]]
+        on_second |= state.tokens[kind] * (board == 1)
+        on_third |= state.tokens[kind] * (board == 2)
+    rock, dust = state.tokens[Good.ROCK_SAMPLES - FIRST_TOKEN], state.tokens[Good.DUST_SAMPLES - FIRST_TOKEN]
+    for corner in bits(tokens.occupied_corners(state)):
+        quarters = (4 - has(rock, corner) - 2 * has(dust, corner)) * (1 - 2 * has(state.turn.corners_used, corner))
+        view.corners[corner][has(on_second, corner) + 2 * has(on_third, corner)] = 0.25 * quarters
 
 
 @rule
@@ -281,6 +313,5 @@ def _observe_rows(state: State, pack: Pack, viewer: int, view: Observation) -> N
             retriever = state.retrievers[slot]
             view.slots[slot].fee = charged * exploiting.fee_per_sector(pack, agency, slot) * (1 / 12)
             view.slots[slot].retriever = 2 * (retriever == viewer) - (retriever != NONE)
-    for astronaut in range(ASTRONAUTS):
-        for slot in bits(state.deployed[astronaut]):
-            view.slots[slot].astronaut[astronaut] = 1.0
+    for slot in bits(exploiting.taken_slots(state)):
+        view.slots[slot].astronaut[exploiting.astronaut_in(state, slot)] = 1.0

@@ -2,7 +2,7 @@
 
 from moondog.engine.definition import Content
 from moondog.engine.native import bits
-from moondog.engine.wording import amounts
+from moondog.engine.wording import amounts, singulars
 from moondog.shackleton_base.components import Ability, Bundle, Exchange, Pack, Project
 from moondog.shackleton_base.terms import Leader, Per, When
 
@@ -40,7 +40,7 @@ def goods(content: Content[Pack], bundle: Bundle) -> dict[str, int]:
 
 
 def bundle_text(content: Content[Pack], bundle: Bundle) -> str:
-    return amounts(goods(content, bundle))
+    return singulars(amounts(goods(content, bundle)), content.plurals)
 
 
 def exchange_text(content: Content[Pack], deal: Exchange) -> str:
@@ -51,7 +51,9 @@ def exchange_text(content: Content[Pack], deal: Exchange) -> str:
 def ability_text(content: Content[Pack], corporation: int, ability: Ability) -> str:
     gain = bundle_text(content, ability.gain)
     if ability.per != Per.ONCE:
-        gain += f" for each {PROGRESS[corporation] if ability.per == Per.PROGRESS else Per.labels()[ability.per]}"
+        housed = "housed " if Per.ENGINEER <= ability.per <= Per.SCIENTIST else ""
+        counted = PROGRESS[corporation] if ability.per == Per.PROGRESS else Per.labels()[ability.per]
+        gain += f" for each {housed}{counted}"
     if ability.cost.goods:
         gain = f"pay {bundle_text(content, ability.cost)} for {gain}"
     return _WHEN[When(ability.when)].format(gain=gain) + (", once a round" if ability.once_per_round else "")

@@ -39,7 +39,7 @@ from moondog.shackleton_base.terms import (
 def read_corporations(entry: Entry, pack: Pack) -> dict[str, list[str]]:
     """Gives the names of the projects, contracts and technologies."""
     sheets = [entry.entry(corporation.name.lower()) for corporation in Corporation]
-    projects = [name for each, sheet in zip(sheets, pack.sheets, strict=True) for name in _read_sheet(each, sheet)]
+    projects = [card for each, sheet in zip(sheets, pack.sheets, strict=True) for card in _read_sheet(each, sheet)]
     for corporation in Corporation.ARTEMIS_TOURS, Corporation.MOON_MINING, Corporation.SKY_WATCH:
         fill(pack.sheets[corporation].prizes, sheets[corporation].integers("prizes", 0, MOST_VP, MAX_PLAYERS))
     _read_tours(sheets[Corporation.ARTEMIS_TOURS], pack)
@@ -48,13 +48,14 @@ def read_corporations(entry: Entry, pack: Pack) -> dict[str, list[str]]:
     _read_watch(sheets[Corporation.SKY_WATCH], pack)
     _read_mars(sheets[Corporation.TO_MARS], pack)
     return {
-        "project": projects,
+        "project": Entry.unique_names(projects),  # events tell them apart by name alone
         "contract": _read_research(sheets[Corporation.SELENIUM_RESEARCH], pack),
         "technology": _read_robotics(sheets[Corporation.SPACE_ROBOTICS], pack),
     }
 
 
-def _read_sheet(entry: Entry, sheet: Sheet) -> list[str]:
+def _read_sheet(entry: Entry, sheet: Sheet) -> list[Entry]:
+    """Gives its project cards."""
     for level, price in zip(entry.entries("prices", BOARD_TOKENS + 1, BOARD_TOKENS + 1), sheet.prices, strict=True):
         price.credits = level.integer("credits", 0, MOST_OF_A_GOOD)
         price.requirement = level.integer("requirement", 0, MAX_ENERGY)
@@ -70,7 +71,7 @@ def _read_sheet(entry: Entry, sheet: Sheet) -> list[str]:
     if len(with_actions) > ACTION_PROJECTS:
         entry.fail(f"at most {ACTION_PROJECTS} projects may give an action, not {len(with_actions)}")
     fill(sheet.action_projects, (with_actions + [PROJECTS] * ACTION_PROJECTS)[:ACTION_PROJECTS])
-    return Entry.unique_names(cards)
+    return cards
 
 
 def _read_tours(entry: Entry, pack: Pack) -> None:

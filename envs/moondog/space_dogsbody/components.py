@@ -7,6 +7,7 @@ from moondog.engine.records import Array, Int8, Names, Record, UInt8, UInt16, UI
 NONE = -1  # no card, tile or space
 
 MAX_ROUNDS = 1000  # keeps every count in a position within its field
+MAX_PRICE = 20
 MAX_CARDS = 40
 MAX_OFFERS = 2  # mission cards on one tile
 REWARDS_PER_TRACK = 3
@@ -121,6 +122,7 @@ class Pack(Record):
 
     tiles: Array[Tile] = sized(TILES)  # green, then yellow, then red
     tiles_of_kind: Array[UInt32] = sized(KINDS)  # as bits
+    tiles_with_missions: UInt32  # as bits
     stations_offering: Array[UInt32] = sized(UPGRADES)  # as bits
     cards: Array[Card] = sized(MAX_CARDS)
     card_count: UInt8

@@ -10,6 +10,7 @@ from moondog.engine.records import Array
 from moondog.space_dogsbody.components import (
     MAX_CARDS,
     MAX_OFFERS,
+    MAX_PRICE,
     NONE,
     REWARDS_PER_TRACK,
     TILES,
@@ -28,7 +29,6 @@ from moondog.space_dogsbody.components import (
 )
 from moondog.space_dogsbody.sector import SPACES, space_name
 
-MAX_PRICE = 20
 MAX_SQUARES = 6
 MAX_TILES_ASKED = 5  # by one upgrade or mission
 
@@ -105,6 +105,7 @@ def _read_tiles(entry: Entry, pack: Pack) -> list[str]:
         tile = pack.tiles[index]
         _read_tile(tile_entry, tile)
         pack.tiles_of_kind[tile.kind] |= 1 << index
+        pack.tiles_with_missions |= (tile.mission_slots > 0) << index
         for upgrade in Upgrade:
             pack.stations_offering[upgrade] |= (tile.upgrades >> upgrade & 1) << index
     for kind, count in _TILE_COUNTS.items():

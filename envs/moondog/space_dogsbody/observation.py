@@ -4,12 +4,13 @@ import math
 
 from moondog.engine.features import few, level, relative_seat
 from moondog.engine.header import MAX_PLAYERS, has, seat_after
-from moondog.engine.native import bits, count_bits, rule
-from moondog.engine.records import Array, Record, sized, table
+from moondog.engine.native import bits, count_bits, lowest_bit, rule
+from moondog.engine.records import Array, Record, UInt32, sized, table
 from moondog.space_dogsbody.components import (
     KINDS,
     MAX_CARDS,
     MAX_OFFERS,
+    MAX_PRICE,
     NONE,
     RESOURCES,
     REWARDS_PER_TRACK,
@@ -39,6 +40,7 @@ from moondog.space_dogsbody.state import (
     MAX_RAIDERS,
     Phase,
     Ship,
+    Site,
     State,
     Stowage,
     is_face_up,
@@ -186,7 +188,18 @@ def _bearing(start: int, end: int) -> list[float]:
     return [1 / (1 + DISTANCE[start][end]), *leans]
 
 
-_BEARINGS: Array[Array[Array[float]]] = table([[_bearing(a, b) for b in range(SPACES)] for a in range(SPACES)], float)
+# The place of a thing that is face down or absent. Looking it up is quicker than branching around it.
+NOWHERE = 32
+_BEARINGS: Array[Array[Array[float]]] = table(
+    [[_bearing(a, b) if b < SPACES else [0.0] * 3 for b in range(NOWHERE + 1)] for a in range(SPACES)], float
+)
+_RINGS: Array[Array[int]] = table(  # the spaces at each distance from each space, the furthest first
+    [
+        [sum(1 << b for b in range(SPACES) if DISTANCE[a][b] == distance) for distance in reversed(range(2 * SIDE - 1))]
+        for a in range(SPACES)
+    ],
+    UInt32,
+)
 
 
 @rule
@@ -202,13 +215,12 @@ def observe(state: State, pack: Pack, viewer: int, view: Observation) -> None:
             _observe_card(state, pack, ship, ship.jobs[place].card, view.missions[place])
             view.missions[place].fee = level(ship.jobs[place].fee, 20)
     _observe_here(state, pack, ship, view)
-    _observe_exits(state, pack, ship, view)
     for raider in range(state.raider_count):
         _point(view.raiders[raider], ship.space, state.raiders[raider])
     _observe_tiles(state, pack, ship, view)
     _observe_upgrades(state, pack, ship, view)
-    for card in bits(state.discards):
-        view.discards[card] = 1.0
+    for card in range(MAX_CARDS):
+        view.discards[card] = has(state.discards, card)
 
 
 @rule
@@ -224,18 +236,22 @@ def _point(bearing: Bearing, start: int, end: int) -> None:
 
 
 @rule
+def _place_of(state: State, tile: int) -> int:
+    return state.space_of[tile] if is_face_up(state, tile) else NOWHERE
+
+
+@rule
 def _nearest(start: int, spaces: int) -> int:
-    """The nearest of a set of spaces that is not empty; of equals, the lowest numbered."""
-    best = SPACES << 5
-    for space in bits(spaces):
-        best = min(best, DISTANCE[start][space] << 5 | space)
-    return best & 31
+    """The nearest of a set of spaces, or NOWHERE if it is empty. Of equals, the lowest numbered."""
+    nearest = 1 << NOWHERE
+    for ring in _RINGS[start]:
+        nearest = spaces & ring if spaces & ring != 0 else nearest
+    return lowest_bit(nearest)
 
 
 @rule
 def _point_to_nearest(bearing: Bearing, start: int, spaces: int) -> None:
-    if spaces != 0:
-        _point(bearing, start, _nearest(start, spaces))
+    _point(bearing, start, _nearest(start, spaces))
 
 
 @rule
@@ -251,8 +267,8 @@ def _observe_decision(state: State, viewer: int, view: DecisionView) -> None:
             view.pending[turn.pending] = 1.0
         case Phase.MAKE_ROOM | Phase.DISCARD:
             view.drilling = turn.resume == Phase.DRILL
-    for action in range(turn.actions_left):
-        view.actions_left[action] = 1.0
+    for action in range(ACTIONS_PER_TURN):
+        view.actions_left[action] = action < turn.actions_left
     view.boosts_left = level(turn.boosts_left, 2)
     view.can_boost = turn.just_moved and turn.boosts_left > 0
     view.boosting, view.must_take, view.refitting = turn.boosting, turn.must_take, turn.refitting
@@ -296,13 +312,11 @@ def _observe_ship(state: State, pack: Pack, viewer: int, seat: int, view: ShipVi
         view.tourists[tourist] = 0.5 * (job.card != NONE) + 0.5 * (job.stowage == Stowage.CABIN)
     for place in range(MAX_MISSIONS):
         job, held = ship.jobs[place], view.missions[place]
-        if job.card != NONE:
-            held.card, held.fee = level(job.card + 1, MAX_CARDS), level(job.fee, 20)
-            held.in_hold = job.stowage == Stowage.HOLD or job.stowage == Stowage.BED
-            held.in_cabin = job.stowage == Stowage.CABIN
-            destination = pack.cards[job.card].destination
-            if is_face_up(state, destination):
-                held.near = _BEARINGS[ship.space][state.space_of[destination]][0]
+        held.card, held.fee = (job.card + 1) * (1 / MAX_CARDS), job.fee * (1 / MAX_PRICE)
+        held.in_hold = (job.stowage == Stowage.HOLD) | (job.stowage == Stowage.BED)
+        held.in_cabin = job.stowage == Stowage.CABIN
+        destination = max(0, pack.cards[max(0, job.card)].destination)  # anything, for an empty place
+        held.near = _BEARINGS[ship.space][_place_of(state, destination)][0] * (job.card != NONE)
 
 
 @rule
@@ -313,8 +327,8 @@ def _observe_card(state: State, pack: Pack, ship: Ship, number: int, view: CardV
     for resource in range(RESOURCES):
         view.needs[resource] = few(card.needs[resource])
     view.ready = cargo.carries(ship, card.needs)
-    if card.destination != NONE and is_face_up(state, card.destination):
-        _point(view.destination, ship.space, state.space_of[card.destination])
+    if card.destination != NONE:
+        _point(view.destination, ship.space, _place_of(state, card.destination))
 
 
 @rule
@@ -340,47 +354,65 @@ def _observe_here(state: State, pack: Pack, ship: Ship, view: Observation) -> No
 
 
 @rule
-def _observe_exits(state: State, pack: Pack, ship: Ship, view: Observation) -> None:
+def _observe_exits(state: State, ship: Ship, vortexes: int, stocked: int, view: Observation) -> None:
+    raiders = 0
+    for raider in range(MAX_RAIDERS):
+        raiders |= (raider < state.raider_count) << state.raiders[raider]
     for direction in range(DIRECTIONS):
-        space, way = NEIGHBOUR[ship.space][direction], view.exits[direction]
-        if space != NONE:
-            way.open = 1.0
-            way.raider = raider_at(state, space)
-            if has(state.face_up, space):
-                tile = state.tile_at[space]
-                way.vortex = pack.tiles[tile].kind == Kind.VORTEX
-                way.resources = not has(trade.vendors(pack), tile) and cargo.resources_lying(state.sites[tile]) != 0
-            else:
-                way.face_down = 1.0
+        way, neighbour = view.exits[direction], NEIGHBOUR[ship.space][direction]
+        space = (neighbour != NONE) << max(0, neighbour)  # as a set
+        way.open, way.face_down = space != 0, space & ~state.face_up != 0
+        way.raider, way.vortex, way.resources = space & raiders != 0, space & vortexes != 0, space & stocked != 0
+
+
+@rule
+def _spaces_of(state: State, tiles: int) -> int:
+    """Of those that are face up."""
+    spaces = 0
+    for tile in bits(tiles):
+        spaces |= 1 << state.space_of[tile]
+    return spaces & state.face_up
+
+
+@rule
+def _observe_resources(site: Site, view: TileView) -> bool:
+    """Whether there are any."""
+    lying = 0
+    for resource in range(RESOURCES):
+        lying |= site.resources[resource]
+        view.resources[resource] = few(site.resources[resource])
+    return lying != 0
 
 
 @rule
 def _observe_tiles(state: State, pack: Pack, ship: Ship, view: Observation) -> None:
-    belts = rich_belts = loot = offering = deliveries = 0
-    for space in bits(state.face_up):
-        tile = state.tile_at[space]
-        printed, site, seen = pack.tiles[tile], state.sites[tile], view.tiles[tile]
-        _point(seen.place, ship.space, space)
-        lying = 0
-        for resource in range(RESOURCES):
-            lying += site.resources[resource]
-            seen.resources[resource] = few(site.resources[resource])
-        seen.cash = _heap(site.cash)
+    """The loops run over the pack's tiles, not the face-up ones, so that they are the same in every game."""
+    for tile in range(TILES):
+        _point(view.tiles[tile].place, ship.space, _place_of(state, tile))
+    kinds, stocked, loot, belts, rich_belts = pack.tiles_of_kind, 0, 0, 0, 0
+    for tile in bits(kinds[Kind.ASTEROID_BELT]):
+        belt = _observe_resources(state.sites[tile], view.tiles[tile]) << state.space_of[tile]
+        belts |= belt
+        rich_belts |= belt * (pack.tiles[tile].red_squares > 0)
+    for tile in bits(kinds[Kind.SALVAGE] | kinds[Kind.VORTEX] | kinds[Kind.LAIR]):
+        stocked |= _observe_resources(state.sites[tile], view.tiles[tile]) << state.space_of[tile]
+        view.tiles[tile].cash = _heap(state.sites[tile].cash)
+        loot |= (state.sites[tile].cash > 0) << state.space_of[tile]
+    for tile in bits(trade.vendors(pack) * pack.market):
+        _observe_resources(state.sites[tile], view.tiles[tile])
+    for tile in bits(pack.tiles_with_missions):
         for slot in range(MAX_OFFERS):
-            seen.offers[slot] = (site.offers[slot] + 1) * (1.0 / MAX_CARDS)
-        stocked_belt = (printed.kind == Kind.ASTEROID_BELT) & (lying > 0)
-        belts |= stocked_belt << space
-        rich_belts |= (stocked_belt & (printed.red_squares > 0)) << space
-        loot |= (trade.can_be_looted(printed.kind) & (lying + site.cash > 0)) << space
-        offering |= (printed.mission_slots > 0) << space
+            view.tiles[tile].offers[slot] = (state.sites[tile].offers[slot] + 1) * (1.0 / MAX_CARDS)
+    _observe_exits(state, ship, _spaces_of(state, kinds[Kind.VORTEX]), stocked | belts, view)
+    deliveries = 0
     for place in range(MAX_MISSIONS):
-        if view.missions[place].ready > 0:
-            deliveries |= 1 << state.space_of[pack.cards[ship.jobs[place].card].destination]
+        destination = max(0, pack.cards[max(0, ship.jobs[place].card)].destination)
+        deliveries |= (view.missions[place].ready > 0) << state.space_of[destination]
     nearest = view.nearest
     _point_to_nearest(nearest.stocked_belt, ship.space, belts)
     _point_to_nearest(nearest.rich_belt, ship.space, rich_belts)
-    _point_to_nearest(nearest.loot, ship.space, loot)
-    _point_to_nearest(nearest.missions, ship.space, offering)
+    _point_to_nearest(nearest.loot, ship.space, loot | stocked)
+    _point_to_nearest(nearest.missions, ship.space, _spaces_of(state, pack.tiles_with_missions))
     _point_to_nearest(nearest.delivery, ship.space, deliveries & state.face_up)
     _point_to_nearest(nearest.face_down, ship.space, ALL_SPACES & ~state.face_up)
 
@@ -388,16 +420,16 @@ def _observe_tiles(state: State, pack: Pack, ship: Ship, view: Observation) -> N
 @rule
 def _observe_upgrades(state: State, pack: Pack, ship: Ship, view: Observation) -> None:
     for upgrade in range(UPGRADES):
-        spaces = 0
-        for station in bits(pack.stations_offering[upgrade]):
-            spaces |= 1 << state.space_of[station]
-        spaces &= state.face_up
-        if spaces != 0:
-            space = _nearest(ship.space, spaces)
-            _point(view.upgrades[upgrade].station, ship.space, space)
-            cost = pack.tiles[state.tile_at[space]].costs[upgrade]
-            asked = carried = 0
-            for resource in range(RESOURCES):
-                asked += cost[resource]
-                carried += min(cost[resource], ship.resources[resource])
-            view.upgrades[upgrade].ready = carried / asked
+        stations = pack.stations_offering[upgrade]
+        if stations == 0:
+            continue
+        station = lowest_bit(stations)
+        if count_bits(stations) > 1 and _spaces_of(state, stations) != 0:
+            station = state.tile_at[_nearest(ship.space, _spaces_of(state, stations))]
+        _point(view.upgrades[upgrade].station, ship.space, _place_of(state, station))
+        cost = pack.tiles[station].costs[upgrade]
+        asked = carried = 0
+        for resource in range(RESOURCES):
+            asked += cost[resource]
+            carried += min(cost[resource], ship.resources[resource])
+        view.upgrades[upgrade].ready = carried * is_face_up(state, station) / asked

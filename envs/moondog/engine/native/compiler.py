@@ -4,6 +4,7 @@ A rule's annotations are its signature, so it compiles exactly once in a unit. O
 unit in one go, not every rule together with all that it calls, keeps a cold start short.
 """
 
+import enum
 import functools
 import pickle
 import sys
@@ -74,6 +75,13 @@ def rule(function: F) -> F:
     return function
 
 
+class Role(enum.Enum):
+    RULE = enum.auto()
+    ROUTINE = enum.auto()
+    KERNEL = enum.auto()
+    PARALLEL_KERNEL = enum.auto()
+
+
 class _Build:
     """One library in the making."""
 
@@ -82,12 +90,13 @@ class _Build:
         self.library.enable_object_caching()
         self._compiled: dict[Callable[..., Any], Any] = {}
 
-    def add(self, function: Callable[..., Any], from_python: bool = False, release_gil: bool = False) -> Any:
+    def add(self, function: Callable[..., Any], role: Role = Role.RULE) -> Any:
         if function not in self._compiled:
             flags = compiler.Flags()
             flags.no_compile = flags.no_cfunc_wrapper = True
-            flags.release_gil = release_gil
-            flags.no_cpython_wrapper = not from_python
+            flags.no_cpython_wrapper = role in (Role.RULE, Role.ROUTINE)
+            flags.release_gil = role == Role.PARALLEL_KERNEL
+            flags.noalias = role == Role.ROUTINE
             flags.nrt = False  # rules allocate nothing
             flags.error_model = "python" if CHECKED else "numpy"
             context = cpu_target.target_context.subtarget()
@@ -110,6 +119,9 @@ class _Build:
         # Private linkage lets LLVM inline a rule into its only caller and drop the original.
         for inner in set(self._compiled.values()) - set(exported):
             self.library.get_function(inner.llvm_func_name).linkage = binding.Linkage.internal
+        # Numba leaves this pass off. It merges the many small stores that write an observation.
+        passes, builder = self.library.codegen._module_pass_manager(slp_vectorize=True)
+        passes.run(self.library._final_module, builder)
         for description in exported:  # loading needs only the names, and the types cannot be pickled
             description.typemap = description.calltypes = description.argtypes = description.restype = None
         return pickle.dumps((self.library.serialize_using_object_code(), exported))
@@ -140,23 +152,23 @@ class Unit:
     def __init__(self, name: str, *packages: str) -> None:
         self.name = name
         self._sources = cache.digest_sources(("moondog.engine", *packages))
-        self._exports: dict[Callable[..., Any], tuple[bool, bool]] = {}  # the flags of `_Build.add`
+        self._exports: dict[Callable[..., Any], Role] = {}
         self._loaded: tuple[Any, list[Any]] | None = None
         self._lock = threading.Lock()
 
     def kernel(self, function: F) -> Kernel[F]:
         """Exports a function to Python. It holds the GIL, so no other thread sees a position half changed."""
-        self._exports[function] = True, False
+        self._exports[function] = Role.KERNEL
         return Kernel(self, function)
 
     def parallel_kernel(self, function: F) -> Kernel[F]:
         """Exports a function that releases the GIL. Its caller must keep other threads from its arguments."""
-        self._exports[function] = True, True
+        self._exports[function] = Role.PARALLEL_KERNEL
         return Kernel(self, function)
 
     def routine(self, function: F) -> F:
-        """Exports a function to other units, which `call` its address."""
-        self._exports[function] = False, False
+        """Exports a function to other units, which `call` its address. Its records must not overlap."""
+        self._exports[function] = Role.ROUTINE
         return function
 
     def address(self, function: Callable[..., Any]) -> int:
@@ -184,4 +196,4 @@ class Unit:
         print(f"moondog: compiling {self.name}; later runs load it from the cache", file=sys.stderr)
         with global_compiler_lock:
             build = _Build(self.name)
-            return build.finish([build.add(function, *flags) for function, flags in self._exports.items()])
+            return build.finish([build.add(function, role) for function, role in self._exports.items()])

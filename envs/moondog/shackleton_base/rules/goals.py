@@ -15,8 +15,8 @@ from moondog.shackleton_base.terms import GOAL_LEVELS, IN_PLAY, NONE
 @rule
 def free_goal_slots(state: State, pack: Pack, board: int, level: int) -> int:
     free = pack.sheets[state.boards[board].corporation].goals[level].slots[state.players]
-    for seat in range(state.players):
-        free -= state.agencies[seat].goals[board] == level
+    for agency in state.agencies:
+        free -= agency.goals[board] == level
     return free
 
 

@@ -1,14 +1,13 @@
 """The Maintenance phase."""
 
 from moondog.engine.events import NOBODY, report
-from moondog.engine.header import has
 from moondog.engine.native import bits, clear, rule
 from moondog.shackleton_base.components import Pack
 from moondog.shackleton_base.events import Event
 from moondog.shackleton_base.rules.abilities import trigger
 from moondog.shackleton_base.rules.corporations import space_robotics
 from moondog.shackleton_base.rules.economy import gain_reputation, gain_stock, gain_vp, lose_vp, spend
-from moondog.shackleton_base.rules.exploiting import taken_slots
+from moondog.shackleton_base.rules.exploiting import astronaut_in, taken_slots
 from moondog.shackleton_base.state import NEUTRAL, Agency, Source, State, Step, schedule
 from moondog.shackleton_base.terms import IN_PLAY, KIND_OF, NONE, STRUCTURES, UPKEEP, Astronaut, Good, Structure, When
 
@@ -37,7 +36,7 @@ def begin_maintenance(state: State) -> None:
 @rule
 def retrieve(state: State) -> None:
     for slot in bits(taken_slots(state)):
-        astronaut = has(state.deployed[1], slot) + 2 * has(state.deployed[2], slot)
+        astronaut = astronaut_in(state, slot)
         colour = state.retrievers[slot]
         if colour == NONE:
             state.gateway[astronaut] += 1

@@ -111,8 +111,8 @@ def put_structure(state: State, colour: int, kind: int, sector: int) -> None:
 def kind_in(colour: Colour, sector: int) -> int:
     """The kind of a colour's structure in a sector where it has one."""
     kind = 0
-    while not has(colour.of_kind[kind], sector):
-        kind += 1
+    for each in range(KINDS):
+        kind += each * has(colour.of_kind[each], sector)
     return kind
 
 

@@ -69,6 +69,8 @@ def _set_up_corporations(state: State, pack: Pack) -> None:
     for index in range(IN_PLAY):
         board = state.boards[index]
         board.corporation = triple[index]
+        for agency in state.agencies:  # empty seats too, so that a count of claims can run over all
+            agency.goals[index] = NONE
         state.board_of[board.corporation] = index
         report(state, Event.CORPORATION, NOBODY, board.corporation)
         put_token(state, corporations.set_up(state, pack, board), 2 * index)
@@ -82,8 +84,6 @@ def _seat_player(state: State, seat: int) -> None:
     agency = state.agencies[seat]
     agency.leader = agency.shuttle = NONE
     agency.vacancies[WAITING] = 1
-    for board in range(IN_PLAY):
-        agency.goals[board] = NONE
     state.order[seat] = seat
     schedule(state, Step.FIRST_DOME, seat)
     schedule(state, Step.LEADER, seat)
