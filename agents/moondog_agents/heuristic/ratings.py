@@ -43,11 +43,9 @@ class Rater(Record):
     style: int  # the address of its weights
 
 
-@unit.routine
 @rule
-def choose(rules: Rules, state: Header, rater: Rater, luck: int) -> int:
-    """The best rated action; of equals, any."""
-    ratings = local(Ratings)
+def best_rated(rules: Rules, state: Header, rater: Rater, ratings: Ratings, luck: int) -> int:
+    """Fills in zeroed ratings, and gives the best action; of equals, any."""
     call(rater.rate, state, rules.pack, rater.style, ratings)
     choice, best, best_draw = -1, -math.inf, 0
     for word in range(LEGAL_WORDS):
@@ -57,3 +55,9 @@ def choose(rules: Rules, state: Header, rater: Rater, luck: int) -> int:
             if rating > best or (rating == best and draw > best_draw):
                 choice, best, best_draw = action, rating, draw
     return choice
+
+
+@unit.routine
+@rule
+def choose(rules: Rules, state: Header, rater: Rater, luck: int) -> int:
+    return best_rated(rules, state, rater, local(Ratings), luck)

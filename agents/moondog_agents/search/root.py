@@ -1,0 +1,95 @@
+"""The choice at the root: a race between the heuristic's best few actions.
+
+With a few hundred simulations, luck would drown the differences between actions. So each lap runs
+every candidate in the same determinized game, and a candidate drops out once it is too far behind to
+catch up. The heuristic's ratings are the head starts.
+"""
+
+import math
+
+from moondog.engine.driver import Rules, determinize
+from moondog.engine.header import Header, nth_legal
+from moondog.engine.native import Unit, at, call, copy_bytes, local, mix, rule
+from moondog.engine.records import Array, Record, sized
+from moondog_agents.heuristic.ratings import Ratings
+from moondog_agents.search.tree import RATING_WEIGHT, Node, Plan, new_node, simulate
+
+MAX_CANDIDATES = 16
+CANDIDATES_PER_ROOT = 0.4  # of the number of simulations
+LUCK_PER_LAP = 0.45  # roughly, the spread of the gap between two candidates' utilities
+
+unit = Unit("mcts", "moondog_agents.search", "moondog_agents.heuristic.ratings")
+
+
+class _Race(Record):
+    """The candidates, the leader first."""
+
+    count: int
+    nodes: Array[int] = sized(MAX_CANDIDATES + 1)
+    actions: Array[int] = sized(MAX_CANDIDATES + 1)
+    standings: Array[float] = sized(MAX_CANDIDATES + 1)
+
+
+@rule
+def _promote(race: _Race, place: int) -> None:
+    while place > 0 and race.standings[place] > race.standings[place - 1]:
+        ahead = place - 1
+        race.nodes[place], race.nodes[ahead] = race.nodes[ahead], race.nodes[place]
+        race.actions[place], race.actions[ahead] = race.actions[ahead], race.actions[place]
+        race.standings[place], race.standings[ahead] = race.standings[ahead], race.standings[place]
+        place = ahead
+
+
+@rule
+def _line_up(rules: Rules, plan: Plan, world: Header, race: _Race) -> None:
+    ratings = local(Ratings)
+    call(plan.rater.rate, world, rules.pack, plan.rater.style, ratings)
+    most = min(MAX_CANDIDATES, max(2, int(CANDIDATES_PER_ROOT * math.sqrt(plan.simulations))))
+    for nth in range(world.legal_count):
+        action = nth_legal(world, nth)
+        race.actions[race.count], race.standings[race.count] = action, RATING_WEIGHT * ratings.of[action]
+        _promote(race, race.count)
+        race.count = min(race.count + 1, most)
+    plan.nodes_used = 0
+    for place in range(race.count):
+        race.nodes[place] = new_node(plan, world.player, race.actions[place])
+
+
+@rule
+def _drop_stragglers(race: _Race, simulations_left: int) -> None:
+    """The gap that luck can close grows with the root of the laps that are left."""
+    while race.count > 1:
+        laps_left = simulations_left // race.count
+        if race.standings[0] - race.standings[race.count - 1] < LUCK_PER_LAP * math.sqrt(laps_left):
+            return
+        race.count -= 1
+
+
+@rule
+def _deal_world(rules: Rules, state: Header, world: Header, key: int) -> None:
+    copy_bytes(world, state, rules.state_bytes)
+    determinize(rules, world, state.player, key)
+
+
+@unit.routine
+def choose(rules: Rules, state: Header, plan: Plan, luck: int) -> int:
+    """`state` itself is only ever copied and determinized."""
+    race, world, scratch = local(_Race), at(Header, plan.world), at(Header, plan.scratch)
+    _deal_world(rules, state, world, luck)
+    _line_up(rules, plan, world, race)
+    left = plan.simulations
+    _drop_stragglers(race, left)
+    while race.count > 1:
+        key = mix(luck, left)
+        _deal_world(rules, state, world, key)
+        for place in range(race.count):
+            node = at(Node, race.nodes[place])
+            before = node.total
+            copy_bytes(scratch, world, rules.state_bytes)
+            simulate(rules, plan, scratch, race.nodes[place], key)
+            race.standings[place] += node.total - before
+        left -= race.count
+        for place in range(1, race.count):
+            _promote(race, place)
+        _drop_stragglers(race, left)
+    return race.actions[0]

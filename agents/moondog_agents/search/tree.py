@@ -1,0 +1,147 @@
+"""One simulation: down the tree, then the heuristic to the end of the game.
+
+A node stands for a sequence of actions, whatever chance and the hidden facts did along the way.
+Each simulation sees one determinized game, and chooses among the children that are legal in it.
+"""
+
+import math
+
+from moondog.engine.driver import Rules, advance, win_payoff
+from moondog.engine.header import MAX_PLAYERS, Header, nth_legal
+from moondog.engine.native import at, clear, local, mix, rule
+from moondog.engine.records import Array, Int16, Record, UInt8, UInt32, size_of, sized
+from moondog_agents.heuristic.ratings import Rater, Ratings, best_rated, choose
+
+NO_NODE = 0
+MAX_DEPTH = 32
+LONGEST_ROLLOUT = 2000  # decisions; a pack's games may be very long
+
+DECISIVE_MARGIN = 20.0  # in points of score
+WEIGHT_OF_WINNING = 0.2  # in a utility; the rest is the margin
+# A rating counts as if the action had been tried RATING_VISITS times, gaining RATING_WEIGHT a point in all.
+RATING_WEIGHT = 1.0
+RATING_VISITS = 30
+EXPLORATION = 0.02
+
+
+class Plan(Record):
+    rater: Rater
+    simulations: int
+    # Addresses of working memory.
+    nodes: int
+    nodes_used: int
+    world: int  # a State
+    scratch: int  # a State
+
+
+class Node(Record):
+    """Nodes refer to each other by address."""
+
+    first_child: int
+    next_sibling: int
+    total: float  # of the utilities to the seat that took the action
+    visits: UInt32
+    action: Int16
+    seat: UInt8
+
+
+class _Path(Record):
+    nodes: Array[int] = sized(MAX_DEPTH)
+    utilities: Array[float] = sized(MAX_PLAYERS)
+
+
+_NODE_BYTES = size_of(Node)
+
+
+@rule
+def new_node(plan: Plan, seat: int, action: int) -> int:
+    address = plan.nodes + plan.nodes_used * _NODE_BYTES
+    plan.nodes_used += 1
+    node = at(Node, address)
+    clear(node)
+    node.seat, node.action = seat, action
+    return address
+
+
+@rule
+def _utility(state: Header, seat: int) -> float:
+    """Between -1 and 1. The margin says far more about a move than the bare result does."""
+    if state.truncated:
+        return 0.0
+    best_rival = -(1 << 31)
+    for other in range(state.players):
+        if other != seat:
+            best_rival = max(best_rival, state.scores[other])
+    margin = math.tanh((state.scores[seat] - best_rival) / DECISIVE_MARGIN)
+    return (1 - WEIGHT_OF_WINNING) * margin + WEIGHT_OF_WINNING * win_payoff(state, seat)
+
+
+@rule
+def _child(parent: Node, seat: int, action: int) -> int:
+    address = parent.first_child
+    while address != NO_NODE and (at(Node, address).action != action or at(Node, address).seat != seat):
+        address = at(Node, address).next_sibling
+    return address
+
+
+@rule
+def _tally(parent: Node, seat: int) -> tuple[float, int]:
+    """The utility and the visits of all that a seat has tried here."""
+    total, visits, address = 0.0, 0, parent.first_child
+    while address != NO_NODE:
+        child = at(Node, address)
+        if child.seat == seat:
+            total, visits = total + child.total, visits + child.visits
+        address = child.next_sibling
+    return total, visits
+
+
+@rule
+def _select(rules: Rules, plan: Plan, state: Header, parent: Node) -> int:
+    """The action with the best estimate plus a bonus for being little tried.
+
+    An estimate starts from the heuristic's rating and moves towards the mean result as visits come in.
+    """
+    ratings = local(Ratings)
+    top_rating = ratings.of[best_rated(rules, state, plan.rater, ratings, 0)]
+    total, visits = _tally(parent, state.player)
+    usual, reach = total / max(visits, 1), EXPLORATION * math.sqrt(visits)
+    choice, best = -1, -math.inf
+    for nth in range(state.legal_count):
+        action = nth_legal(state, nth)
+        address, surplus, tries = _child(parent, state.player, action), 0.0, 0
+        if address != NO_NODE:
+            tries = at(Node, address).visits
+            surplus = at(Node, address).total - tries * usual
+        value = (surplus + RATING_WEIGHT * (ratings.of[action] - top_rating) + reach) / (tries + RATING_VISITS)
+        if value > best:
+            choice, best = action, value
+    return choice
+
+
+@rule
+def simulate(rules: Rules, plan: Plan, state: Header, start: int, key: int) -> None:
+    """Plays the action of the node `start`, and all that follows. Adds at most one node."""
+    path, depth, address, added = local(_Path), 0, start, False
+    while True:
+        node = at(Node, address)
+        path.nodes[depth] = address
+        depth += 1
+        advance(rules, state, node.action)
+        if state.over or added or depth == MAX_DEPTH:
+            break
+        action = _select(rules, plan, state, node)
+        address = _child(node, state.player, action)
+        if address == NO_NODE:
+            address, added = new_node(plan, state.player, action), True
+            at(Node, address).next_sibling, node.first_child = node.first_child, address
+    for _ in range(LONGEST_ROLLOUT):
+        if state.over:
+            break
+        advance(rules, state, choose(rules, state, plan.rater, mix(key, state.decisions)))
+    for seat in range(state.players):
+        path.utilities[seat] = _utility(state, seat)
+    for index in range(depth):
+        node = at(Node, path.nodes[index])
+        node.visits += 1
+        node.total += path.utilities[node.seat]
