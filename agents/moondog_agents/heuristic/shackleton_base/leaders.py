@@ -14,8 +14,8 @@ from moondog_agents.heuristic.shackleton_base.outlook import Outlook, later_pric
 from moondog_agents.heuristic.shackleton_base.styles import Style
 
 # By Leader: how often in a game its number counts, and the VP that it brings each time before that number.
-USES: Array[float] = table([4, 5, 12, 5, 4, 4, 4, 5], float)
-BENEFIT: Array[float] = table([1.5, 2.5, 0.3, 3.0, 0.0, 2.0, 1.8, 1.3], float)
+USES: Array[float] = table([4, 4, 10, 4, 4, 3, 5, 5], float)
+BENEFIT: Array[float] = table([2.1, 2.7, 0.2, 3.0, 0.0, 3.1, 2.8, 2.3], float)
 
 
 @rule

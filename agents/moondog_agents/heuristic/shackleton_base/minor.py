@@ -1,6 +1,6 @@
 """The small decisions."""
 
-from moondog.engine.native import bits, local, rule
+from moondog.engine.native import bits, count_bits, local, rule
 from moondog.shackleton_base.actions import Action
 from moondog.shackleton_base.components import BERTHS, Pack
 from moondog.shackleton_base.rules.corporations import evergreen_farms
@@ -12,6 +12,7 @@ from moondog.shackleton_base.terms import (
     BOARD_TOKENS,
     FIRST_TOKEN,
     IN_PLAY,
+    NONE,
     PLACES,
     SAMPLE_KINDS,
     SIZE,
@@ -31,10 +32,23 @@ RECRUIT_LATER = 0.5  # the Gateway's astronaut can still be taken after the acti
 
 
 @rule
+def _place_in_order(state: State, shuttle: int) -> float:
+    """From 0, with every other Shuttle on offer as likely as any to be left over."""
+    ahead = 0
+    for seat in range(state.players):
+        ahead += NONE < state.agencies[seat].shuttle < shuttle
+    others = count_bits(state.shuttles_offered) - 1
+    return ahead + count_bits(state.shuttles_offered & ((1 << shuttle) - 1)) * (others - 1) / others
+
+
+@rule
 def rate_shuttles(state: State, pack: Pack, style: Style, view: Outlook, ratings: Ratings) -> None:
     for choice in bits(state.shuttles_offered >> first_shuttle(state)):
         shuttle = pack.shuttles[first_shuttle(state) + choice]
-        rating = gain_worth(view, shuttle.cargo) - style.turn_order * choice
+        rating = gain_worth(view, shuttle.cargo)
+        if state.round == 1 and shuttle.cargo.amounts[Good.RARE_EARTH] > 0:
+            rating += style.first_panel
+        rating -= style.turn_order * _place_in_order(state, first_shuttle(state) + choice)
         for astronaut in range(ASTRONAUTS):
             for count in range(shuttle.astronauts[astronaut]):
                 rating += style.drafting * astronaut_worth(style, astronaut) / (1 + count)

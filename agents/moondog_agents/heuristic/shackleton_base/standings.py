@@ -1,7 +1,6 @@
 """The races with rivals: for goals, for prizes by rank, and against the asteroid."""
 
 from moondog.engine.native import rule
-from moondog.engine.records import Array, table
 from moondog.shackleton_base.actions import Action
 from moondog.shackleton_base.components import Pack
 from moondog.shackleton_base.rules import corporations
@@ -9,21 +8,36 @@ from moondog.shackleton_base.rules.corporations import sky_watch
 from moondog.shackleton_base.rules.goals import free_goal_slots, goal_vp
 from moondog.shackleton_base.rules.sectors import size_within
 from moondog.shackleton_base.state import State, own_agency
-from moondog.shackleton_base.terms import GOAL_LEVELS, IN_PLAY, MAX_REPUTATION, NONE, ROUNDS, Corporation
+from moondog.shackleton_base.terms import (
+    GOAL_LEVELS,
+    IN_PLAY,
+    MAX_REPUTATION,
+    NONE,
+    ROUNDS,
+    SIZE,
+    Corporation,
+    Good,
+    Kind,
+)
 from moondog_agents.heuristic.ratings import Ratings
 from moondog_agents.heuristic.shackleton_base.outlook import NUDGE, Outlook, clamp, odds
 from moondog_agents.heuristic.shackleton_base.styles import Style
 
-# The progress that one board action usually makes, by Corporation.
-STRIDE: Array[int] = table([1, 1, 1, 1, 3, 1, 2])
+
+@rule
+def _stride(pack: Pack, corporation: int) -> int:
+    """The progress that one board action usually makes."""
+    if corporation == Corporation.SKY_WATCH:
+        return 1 + pack.watch.contributions[0].gain.amounts[Good.DEFENCE_STEPS]
+    return SIZE[Kind.WORKSHOP] if corporation == Corporation.TO_MARS else 1
 
 
 @rule
-def _reach(style: Style, view: Outlook, corporation: int, missing: int) -> float:
+def _reach(pack: Pack, style: Style, view: Outlook, corporation: int, missing: int) -> float:
     """The chance of making this much more progress."""
     if missing <= 0:
         return 1.0
-    actions, time = max(1.0, missing / STRIDE[corporation]), style.goal_pace * view.horizon
+    actions, time = max(1.0, missing / _stride(pack, corporation)), style.goal_pace * view.horizon
     return style.goal_hope * time / (time + actions * actions)
 
 
@@ -35,7 +49,7 @@ def _goal_prospect(state: State, pack: Pack, style: Style, view: Outlook, board:
         vp = goal_vp(state, pack, state.player, board, level)
         if vp > below and free_goal_slots(state, pack, board, level) > 0:
             missing = pack.sheets[corporation].goals[level].needs - progress
-            total += (vp - below) * _reach(style, view, corporation, missing)
+            total += (vp - below) * _reach(pack, style, view, corporation, missing)
             below = vp
     return total
 
@@ -55,7 +69,7 @@ def _risk(state: State, pack: Pack, style: Style, board: int, level: int) -> flo
     for seat in range(state.players):
         if seat != state.player and state.agencies[seat].goals[board] == NONE:
             missing = pack.sheets[corporation].goals[level].needs - corporations.progress(state, corporation, seat)
-            contenders += style.goal_risk / (1.0 + style.goal_lead * max(0, missing) / STRIDE[corporation])
+            contenders += style.goal_risk / (1.0 + style.goal_lead * max(0, missing) / _stride(pack, corporation))
     slots = max(1, free_goal_slots(state, pack, board, level))
     return min(1.0, contenders / (slots * slots))
 
@@ -74,7 +88,7 @@ def rate_goals(state: State, pack: Pack, style: Style, view: Outlook, ratings: R
         for level in range(GOAL_LEVELS):
             if view.turns > 0 and free_goal_slots(state, pack, board, level) > 0:
                 missing = pack.sheets[corporation].goals[level].needs - progress
-                chance = _reach(style, view, corporation, missing) * (style.patience if missing > 0 else 1.0)
+                chance = _reach(pack, style, view, corporation, missing) * (style.patience if missing > 0 else 1.0)
                 chance = min(1.0, chance) * (1.0 - _risk(state, pack, style, board, level))
                 vp = goal_vp(state, pack, state.player, board, level) + growth
                 waiting += chance * max(0.0, vp - waiting)
@@ -85,7 +99,7 @@ def rate_goals(state: State, pack: Pack, style: Style, view: Outlook, ratings: R
 
 @rule
 def expected_prize(state: State, pack: Pack, style: Style, view: Outlook, corporation: int, progress: int) -> float:
-    doubt, place = style.rank_doubt * STRIDE[corporation] * view.youth, 0.0
+    doubt, place = style.rank_doubt * _stride(pack, corporation) * view.youth, 0.0
     for seat in range(state.players):
         if seat != state.player:
             place += odds(corporations.progress(state, corporation, seat) - progress, doubt)
@@ -111,7 +125,7 @@ def _chance_of_stopping(state: State, pack: Pack, style: Style, view: Outlook, s
     to_turn = ROUNDS - state.asteroids_turned
     strength = known + unseen * to_turn / max(1, watch.asteroid_count - state.asteroids_turned)
     lead = sky_watch.defence(state) + steps + style.defence_to_come * view.youth * strength - strength
-    return odds(lead + 0.5, style.asteroid_doubt * state.players * (to_turn + view.youth))
+    return odds(lead + 0.5, style.asteroid_doubt * strength * (to_turn / ROUNDS + view.youth))
 
 
 @rule
