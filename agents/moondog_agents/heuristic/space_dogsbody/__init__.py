@@ -9,7 +9,7 @@ from moondog.engine.native import Unit, local, rule
 from moondog.space_dogsbody.components import Pack
 from moondog.space_dogsbody.state import Phase, State
 from moondog_agents.heuristic.ratings import Knowledge, Ratings
-from moondog_agents.heuristic.space_dogsbody import holds, jobs, minor, refits, turn
+from moondog_agents.heuristic.space_dogsbody import holds, jobs, minor, refits, trading, turn
 from moondog_agents.heuristic.space_dogsbody.outlook import Outlook, look_around
 from moondog_agents.heuristic.space_dogsbody.styles import STYLES, Style
 
@@ -39,6 +39,7 @@ def _rate_with_outlook(state: State, pack: Pack, style: Style, ratings: Ratings)
     holds.weigh_load(style, view)
     match state.phase:
         case Phase.ACTION | Phase.DEPART:
+            trading.weigh_bags(pack, style, view)
             turn.rate_turn(state, pack, style, view, ratings)
         case Phase.RAIDER_TOLL | Phase.VORTEX_TOLL:
             minor.rate_tolls(state, style, view, ratings)

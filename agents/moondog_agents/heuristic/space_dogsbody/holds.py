@@ -7,12 +7,11 @@ that an order lacks are then `needs & ~load`.
 from moondog.engine.native import count_bits, rule
 from moondog.engine.records import Array, UInt8
 from moondog.space_dogsbody.components import NONE, RESOURCES, Pack, Track
-from moondog.space_dogsbody.rules.cargo import free_holds
+from moondog.space_dogsbody.rules.cargo import free_holds, holds
 from moondog.space_dogsbody.state import State, own_ship
-from moondog_agents.heuristic.space_dogsbody.outlook import Outlook
+from moondog_agents.heuristic.space_dogsbody.outlook import FIELD, Outlook, finish, next_reward
 from moondog_agents.heuristic.space_dogsbody.styles import Style
 
-FIELD = 12  # bits; more than the largest ship holds
 FIELD_MASK = (1 << FIELD) - 1
 RUNNER_UP = 0.3  # the share of the second-best order that counts, since it may want the same tiles
 TURNS_TO_SELL = 2.0
@@ -45,9 +44,29 @@ def without_tile(load: int, resource: int) -> int:
 def price_tiles(state: State, pack: Pack, style: Style, view: Outlook) -> None:
     ship = own_ship(state)
     view.load, view.free_holds = load_of(ship.resources), free_holds(ship)
-    share = style.ore * min(1.0, view.turns / TURNS_TO_SELL)
+    share = style.ore * min(1.0, view.rival_turns / TURNS_TO_SELL)
     for resource in range(RESOURCES):
         view.tile_worth[resource] = share * (pack.wholesale_prices[resource] + view.step_worth[Track.MERCHANT])
+        view.prices[resource] = pack.wholesale_prices[resource]
+    for count in range(1, min(FIELD, holds(ship) + 2)):  # a ship may be overfull
+        view.lot_rewards[count] = next_reward(state, pack, Track.MERCHANT, count)
+    view.load_lot = lot_worth(style, view, view.load)
+    view.wage += style.sprint * (finish(view, _takings(view, view.load)) > 0)
+
+
+@rule
+def _takings(view: Outlook, load: int) -> int:
+    cash = view.lot_rewards[min(count_bits(load), FIELD - 1)]
+    for resource in range(RESOURCES):
+        cash += count_in(load, resource) * view.prices[resource]
+    return cash
+
+
+@rule
+def lot_worth(style: Style, view: Outlook, load: int) -> float:
+    """What a load is worth beyond its tiles, if selling it all would reach a Merchant reward or win the game."""
+    worth = style.lots * view.lot_rewards[min(count_bits(load), FIELD - 1)]
+    return worth + style.closing * max(0.0, finish(view, _takings(view, load)))
 
 
 @rule
@@ -97,9 +116,16 @@ def bound_for(view: Outlook, load: int) -> int:
 
 
 @rule
+def setback(style: Style, view: Outlook, resource: int) -> float:
+    """What the orders would lose with one tile of a kind on board."""
+    return view.load_progress - progress(style, view, without_tile(view.load, resource))
+
+
+@rule
 def loss_of(style: Style, view: Outlook, resource: int) -> float:
     """What giving up one tile of a kind on board would cost."""
-    return view.tile_worth[resource] + view.load_progress - progress(style, view, without_tile(view.load, resource))
+    lot = view.load_lot - lot_worth(style, view, without_tile(view.load, resource))
+    return view.tile_worth[resource] + lot + setback(style, view, resource)
 
 
 @rule

@@ -61,6 +61,14 @@ def job_worth(state: State, pack: Pack, style: Style, view: Outlook, place: int)
 
 
 @rule
+def missions_held(ship: Ship) -> int:
+    held = 0
+    for place in range(MAX_MISSIONS):
+        held += ship.jobs[place].card != NONE
+    return held
+
+
+@rule
 def plan_jobs(state: State, pack: Pack, style: Style, view: Outlook) -> None:
     """Notes where the missions held end, raises the wage for urgent ones, and orders what others need."""
     ship = own_ship(state)

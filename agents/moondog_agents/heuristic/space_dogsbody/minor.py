@@ -7,7 +7,7 @@ from moondog.space_dogsbody.rules.cargo import free_beds, free_cabins, resources
 from moondog.space_dogsbody.rules.missions import BED_FARE, CABIN_FARE
 from moondog.space_dogsbody.rules.money import TARGET
 from moondog.space_dogsbody.rules.raiders import STAY, steps_from
-from moondog.space_dogsbody.rules.travel import cash_toll
+from moondog.space_dogsbody.rules.travel import cash_toll, pirate_demand
 from moondog.space_dogsbody.rules.upgrades import lasers
 from moondog.space_dogsbody.sector import DISTANCE, EXITS, NEIGHBOUR
 from moondog.space_dogsbody.state import JOBS, MAX_MISSIONS, MAX_RAIDERS, Phase, State, own_ship
@@ -15,13 +15,13 @@ from moondog_agents.heuristic.ratings import Ratings
 from moondog_agents.heuristic.space_dogsbody.holds import loss_of
 from moondog_agents.heuristic.space_dogsbody.jobs import job_worth
 from moondog_agents.heuristic.space_dogsbody.outlook import WIN, Outlook, has_won
+from moondog_agents.heuristic.space_dogsbody.piracy import toll_chance
 from moondog_agents.heuristic.space_dogsbody.refits import worth_keeping
 from moondog_agents.heuristic.space_dogsbody.styles import Style
 from moondog_agents.heuristic.space_dogsbody.trading import sale_gain, tile_gain, winning_sale
 from moondog_agents.heuristic.space_dogsbody.turn import WASTE
 
 PREY = 3.0  # a Raider in the space of a ship that can destroy it
-NUISANCE = 1.0  # one in the space of any other ship
 PRIVACY = 2.0  # a balance that rivals do not know
 READY_CASH = 1.0  # on board, it spares a tile when Raiders come
 
@@ -46,9 +46,11 @@ def _raider_worth(state: State, space: int) -> float:
     worth = 0.0
     for seat in range(state.players):
         ship = state.ships[seat]
-        effect = PREY if lasers(ship) >= 2 else -NUISANCE / (1 + lasers(ship))
+        effect = PREY if lasers(ship) >= 2 else -toll_chance(ship) * max(1, pirate_demand(ship))
         share = 1.0 if seat == state.player else -1.0 / (state.players - 1)
-        worth += share * effect / (1 + DISTANCE[space][ship.space])
+        # The Raider takes one more step for each turn that begins before that ship can move.
+        distance, steps = DISTANCE[space][ship.space], (seat - state.player + state.players) % state.players
+        worth += share * effect * (1 / (1 + distance) + 1 / (1 + max(0, distance - steps))) / 2
     return worth
 
 

@@ -26,6 +26,7 @@ TYPICAL_DEPOSIT = 12
 FEWEST_TURNS = 1.0
 TURNS_PER_STEP = 1.0  # of a reputation track, at the least
 MAX_ORDERS = UPGRADES + MAX_MISSIONS
+FIELD = 12  # bits of a load for each kind of tile; more than the largest ship holds
 
 
 class Order(Record):
@@ -51,7 +52,9 @@ class Outlook(Record):
     aboard: int  # the part of it that is on the ship
     best_rival: int  # an estimate
     turns: float  # that are likely to be left
+    rival_turns: float  # before a rival is likely to end the game
     wage: float
+    step: float  # the cost of a move
     step_worth: Array[float] = sized(TRACKS)
 
     upgrade_gain: Array[float] = sized(UPGRADES)  # from installing one, before its cost
@@ -60,8 +63,13 @@ class Outlook(Record):
     free_holds: int
     load_progress: float
     tile_worth: Array[float] = sized(RESOURCES)  # apart from any order
+    prices: Array[int] = sized(RESOURCES)  # at the Wholesale
+    lot_rewards: Array[int] = sized(FIELD)  # on the Merchant track, for selling so many tiles at once
+    load_lot: float
     spare: int  # the kind that would be missed least, or NONE
     spare_worth: float
+    yellow_draw: float  # the gain from an average tile of each bag
+    red_draw: float
     order_count: int
     orders: Array[Order] = sized(MAX_ORDERS)
 
@@ -74,10 +82,14 @@ def look_around(state: State, pack: Pack, style: Style, view: Outlook) -> None:
     _read_map(state, pack, view)
     _judge_race(state, style, view)
     view.wage = style.wage
+    view.step = style.step * (1 + style.haste / view.turns)
+    view.step /= 1 + style.speed * own_ship(state).upgrades[Upgrade.BOOSTER]
     for track in range(TRACKS):
-        per_step = _reward_per_step(state, pack, view, track)
+        per_step = _reward_per_step(state, pack, style, view, track)
         if track == Track.MERCHANT:
             view.step_worth[track] = style.merchant * per_step
+        elif track == Track.HACKER:
+            view.step_worth[track] = style.hacker * per_step + style.tinkering * next_reward(state, pack, track, 1)
         else:
             view.step_worth[track] = style.reputation * per_step + style.rewards * next_reward(state, pack, track, 1)
 
@@ -112,6 +124,7 @@ def _judge_race(state: State, style: Style, view: Outlook) -> None:
             # A rival who had $40 would most likely have ended the game.
             guess = min(seen + TYPICAL_DEPOSIT * rival.deposits, TARGET - 1)
             view.best_rival = max(view.best_rival, guess, seen + rival.deposits)
+    view.rival_turns = max(FEWEST_TURNS, (TARGET - view.best_rival) / style.pace)
     view.turns = max(FEWEST_TURNS, (TARGET - max(view.total, view.best_rival)) / style.pace)
 
 
@@ -127,13 +140,18 @@ def _income_due(state: State) -> int:
 
 
 @rule
-def _reward_per_step(state: State, pack: Pack, view: Outlook, track: int) -> float:
+def _reward_per_step(state: State, pack: Pack, style: Style, view: Outlook, track: int) -> float:
     """On the way to whichever highlighted space pays best for the steps, less if time is short."""
-    reached, rewards, best = own_ship(state).reputation[track], 0, 0.0
+    reached, rewards, best = own_ship(state).reputation[track], 0.0, 0.0
+    front = reached
+    for seat in range(state.players):
+        front = max(front, state.ships[seat].reputation[track])
     for highlight in pack.highlights[track]:
         steps = highlight.space - reached
         if steps > 0:
-            rewards += reputation_reward(state, pack, track, highlight.space)
+            rewards += highlight.cash
+            if front < highlight.space:
+                rewards += highlight.first_bonus / (1 + style.rivalry * (front - reached))
             best = max(best, rewards / steps * min(1.0, view.turns / (TURNS_PER_STEP * steps)))
     return best
 

@@ -10,7 +10,8 @@ from moondog.space_dogsbody.rules.money import TARGET
 from moondog.space_dogsbody.rules.raiders import raider_at
 from moondog.space_dogsbody.rules.travel import VORTEX_TOLL, pirate_demand
 from moondog.space_dogsbody.rules.upgrades import lasers
-from moondog.space_dogsbody.state import ACTIONS_PER_TURN, State, own_ship
+from moondog.space_dogsbody.sector import DISTANCE
+from moondog.space_dogsbody.state import ACTIONS_PER_TURN, Ship, State, own_ship
 from moondog_agents.heuristic.ratings import Ratings
 from moondog_agents.heuristic.space_dogsbody.jobs import tip_for
 from moondog_agents.heuristic.space_dogsbody.outlook import WIN, Outlook, finish, next_reward
@@ -19,16 +20,29 @@ from moondog_agents.heuristic.space_dogsbody.trading import tile_gain
 
 DIE = 6
 POCKET_MONEY = 10  # Raiders take $1 of anything up to this, so banking it saves nothing
-LOST_PREY = 0.3  # for each turn left: no more Raiders come once the Lair has fallen
+
+
+@rule
+def toll_chance(ship: Ship) -> float:
+    return 0.0 if lasers(ship) >= 2 else (1 if lasers(ship) == 1 else DIE - 1) / DIE
 
 
 @rule
 def raider_toll(state: State, view: Outlook) -> float:
     """What leaving a Raider's space costs on average."""
     ship = own_ship(state)
-    if lasers(ship) >= 2:
+    return _cheaper(view, pirate_demand(ship)) * toll_chance(ship)
+
+
+@rule
+def ambush(state: State, style: Style, view: Outlook, space: int) -> float:
+    """The toll to expect after ending the turn on a space that has no Raider yet."""
+    if raider_at(state, space):
         return 0.0
-    return _cheaper(view, pirate_demand(ship)) * (1 if lasers(ship) == 1 else DIE - 1) / DIE
+    for raider in range(state.raider_count):
+        if DISTANCE[state.raiders[raider]][space] <= state.players:  # it takes a step at the start of every turn
+            return style.dodging * raider_toll(state, view)
+    return 0.0
 
 
 @rule
@@ -62,7 +76,7 @@ def rate_lair(state: State, pack: Pack, style: Style, view: Outlook, tile: int, 
     if lasers(own_ship(state)) < 2:
         return 0.0
     attempts = DIE / (DIE + 1 - pack.lair_falls_on)
-    gain = _bounty(state, pack, style, view, pack.lair_bounty) - attempts * view.wage - LOST_PREY * view.turns
+    gain = _bounty(state, pack, style, view, pack.lair_bounty) - attempts * view.wage - style.lost_prey * view.turns
     ratings.of[Action.DESTROY_LAIR] = gain
     # With a Raider in the way, the visit is only worth making if that one is worth destroying.
     if raider_at(state, view.space_of[tile]) and raider_gain(state, pack, style, view) <= 0:

@@ -4,7 +4,7 @@ from moondog.engine.native import bits, lowest_bit, rule
 from moondog.space_dogsbody.actions import Action
 from moondog.space_dogsbody.components import RESOURCES, UPGRADES, Pack, Tourist, Track, Upgrade
 from moondog.space_dogsbody.rules.cargo import HOLDS_PER_CARGO_BAY, free_beds, free_cabins, jobs_in
-from moondog.space_dogsbody.rules.missions import BED_FARE, CABIN_FARE
+from moondog.space_dogsbody.rules.missions import BED_FARE, BUSINESS_CARDS_BONUS, CABIN_FARE
 from moondog.space_dogsbody.rules.upgrades import (
     ADVERTISING_DEAL_CASH,
     can_build,
@@ -16,7 +16,7 @@ from moondog.space_dogsbody.rules.upgrades import (
 from moondog.space_dogsbody.state import MAX_MISSIONS, Ship, State, Stowage, own_ship
 from moondog_agents.heuristic.ratings import Ratings
 from moondog_agents.heuristic.space_dogsbody.holds import add_order, progress, without_tile, worth_of_tiles
-from moondog_agents.heuristic.space_dogsbody.jobs import job_worth, tip_for
+from moondog_agents.heuristic.space_dogsbody.jobs import job_worth, missions_held, tip_for
 from moondog_agents.heuristic.space_dogsbody.outlook import WIN, Outlook, finish, next_reward
 from moondog_agents.heuristic.space_dogsbody.styles import Style
 
@@ -29,6 +29,9 @@ def _laser_rate(state: State, style: Style, count: int) -> float:
     if count == 0:
         return 0.0
     rate = style.laser if count == 1 else style.two_lasers
+    for seat in range(state.players):
+        if seat != state.player and lasers(state.ships[seat]) >= 2:
+            rate *= style.crowding
     rate *= PEACETIME if state.lair_destroyed else 1.0
     return rate + (style.jolly_roger * count / 2 if own_ship(state).upgrades[Upgrade.JOLLY_ROGER] > 0 else 0.0)
 
@@ -69,6 +72,12 @@ def _least_lodger(state: State, pack: Pack, style: Style, view: Outlook, berth: 
 
 
 @rule
+def _bonuses_due(ship: Ship, style: Style) -> float:
+    """What Business Cards add to the missions already held."""
+    return style.bookings * BUSINESS_CARDS_BONUS * missions_held(ship)
+
+
+@rule
 def worth_keeping(state: State, pack: Pack, style: Style, view: Outlook, upgrade: int) -> float:
     """What sacrificing an upgrade would cost, with whatever would have to leave the ship."""
     ship = own_ship(state)
@@ -80,6 +89,8 @@ def worth_keeping(state: State, pack: Pack, style: Style, view: Outlook, upgrade
         worth += _least_lodger(state, pack, style, view, Stowage.BED)
     elif upgrade == Upgrade.LUXURY_CABIN and free_cabins(ship) == 0:
         worth += _least_lodger(state, pack, style, view, Stowage.CABIN)
+    elif upgrade == Upgrade.BUSINESS_CARDS:
+        worth += _bonuses_due(ship, style)
     elif upgrade == Upgrade.CARGO_BAY:
         worth += max(0, HOLDS_PER_CARGO_BAY - view.free_holds) * view.wage
     return worth
@@ -119,6 +130,8 @@ def plan_upgrades(state: State, pack: Pack, style: Style, view: Outlook) -> None
         gain = bonus + max(0.0, view.turns - TURNS_TO_PAY_OFF) * _new_rate(state, style, ship, upgrade)
         if upgrade == Upgrade.ADVERTISING_DEAL:
             gain += style.dealing * ADVERTISING_DEAL_CASH
+        elif upgrade == Upgrade.BUSINESS_CARDS:
+            gain += _bonuses_due(ship, style)
         if upgrade == Upgrade.LASER or upgrade == Upgrade.JOLLY_ROGER:
             gain -= laser_slot_cost
         elif upgrade != Upgrade.ENGINEERING_BAY and not (upgrade == Upgrade.DOUBLE_LASER and lasers(ship) > 0):

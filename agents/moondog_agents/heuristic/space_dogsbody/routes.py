@@ -20,6 +20,7 @@ TURNS_TO_EXPLOIT = 6.0  # with fewer left, a discovery is worth less
 
 class Chart(Record):
     stops: int  # the spaces where something is worth doing, as bits
+    sources: int  # the spaces where tiles are gathered, which compete for the same holds
     gain: Array[float] = sized(SPACES)  # from doing it
     toll: Array[float] = sized(SPACES)  # for leaving
     worth: Array[float] = sized(SPACES)  # of arriving, with the best journey from there
@@ -56,6 +57,7 @@ def _rate_tile(state: State, pack: Pack, style: Style, view: Outlook, tile: int,
 def _discovery(state: State, pack: Pack, style: Style, view: Outlook) -> float:
     leads = jobs.undiscovered_fees(state, pack, view) + refits.undiscovered_upgrades(pack, view)
     gain = style.exploring * min(1.0, view.turns / TURNS_TO_EXPLOIT) + style.leads * leads / view.hidden
+    gain += style.scouting * trading.undiscovered_ore(pack, view) / view.hidden
     return gain + (0 if state.turn.explored else jobs.tip_for(own_ship(state), Tourist.CURIOUS))
 
 
@@ -101,42 +103,47 @@ def plot(state: State, pack: Pack, style: Style, view: Outlook, chart: Chart) ->
         chart.toll[state.raiders[raider]] = toll
     for tile in bits(pack.tiles_of_kind[Kind.VORTEX] & view.known):
         chart.toll[view.space_of[tile]] += piracy.vortex_toll(state, view)
+    for tile in bits(trading.ore_sources(pack) & view.known):
+        chart.sources |= 1 << view.space_of[tile]
     stops = chart.stops & ~(1 << own_ship(state).space)
     for space in range(SPACES):
         chart.worth[space] = NOWHERE
         if has(stops, space):
             onward = _best_onward(style, view, chart, space, stops & state.face_up)
             chart.worth[space] = chart.gain[space] + style.foresight * onward - chart.toll[space]
-    _spread(style, chart)
+    _spread(view, chart)
     if view.near_gate != NONE:
-        _link(style, chart, view.near_gate, view.far_gate)
-        _link(style, chart, view.far_gate, view.near_gate)
-    _spread(style, chart)  # again, for ways that wind round a toll or through the Warpgates
+        _link(view, chart, view.near_gate, view.far_gate)
+        _link(view, chart, view.far_gate, view.near_gate)
+    _spread(view, chart)  # again, for ways that wind round a toll or through the Warpgates
 
 
 @rule
 def _best_onward(style: Style, view: Outlook, chart: Chart, start: int, stops: int) -> float:
     best = 0.0
     for space in bits(stops & ~(1 << start)):
-        if chart.gain[space] - style.step > best:
-            best = max(best, chart.gain[space] - style.step * moves_between(view, start, space))
+        gain = chart.gain[space]
+        if has(chart.sources, start) and has(chart.sources, space):
+            gain *= style.second_haul
+        if gain - view.step > best:
+            best = max(best, gain - view.step * moves_between(view, start, space))
     return best
 
 
 @rule
-def _link(style: Style, chart: Chart, start: int, end: int) -> None:
-    chart.worth[start] = max(chart.worth[start], chart.worth[end] - (style.step + chart.toll[start]))
+def _link(view: Outlook, chart: Chart, start: int, end: int) -> None:
+    chart.worth[start] = max(chart.worth[start], chart.worth[end] - (view.step + chart.toll[start]))
 
 
 @rule
-def _spread(style: Style, chart: Chart) -> None:
+def _spread(view: Outlook, chart: Chart) -> None:
     for space in range(SIDE, SPACES):
-        _link(style, chart, space, space - SIDE)
+        _link(view, chart, space, space - SIDE)
     for space in range(SPACES - SIDE - 1, -1, -1):
-        _link(style, chart, space, space + SIDE)
+        _link(view, chart, space, space + SIDE)
     for column in range(1, SIDE):
         for row in range(SIDE):
-            _link(style, chart, SIDE * row + column, SIDE * row + column - 1)
+            _link(view, chart, SIDE * row + column, SIDE * row + column - 1)
     for column in range(SIDE - 2, -1, -1):
         for row in range(SIDE):
-            _link(style, chart, SIDE * row + column, SIDE * row + column + 1)
+            _link(view, chart, SIDE * row + column, SIDE * row + column + 1)

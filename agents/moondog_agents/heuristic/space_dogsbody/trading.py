@@ -9,10 +9,13 @@ from moondog.space_dogsbody.rules.trade import buying_price, selling_price
 from moondog.space_dogsbody.state import Site, State, own_ship
 from moondog_agents.heuristic.ratings import Ratings
 from moondog_agents.heuristic.space_dogsbody.holds import (
+    TURNS_TO_SELL,
     bound_for,
     count_in,
     loss_of,
+    lot_worth,
     progress,
+    setback,
     with_tile,
     without_tile,
 )
@@ -36,14 +39,15 @@ def tile_gain(style: Style, view: Outlook, resource: int) -> float:
         if view.spare == NONE:
             return 0.0
         load, worth = without_tile(load, view.spare), worth - view.tile_worth[view.spare]
-    return worth + progress(style, view, with_tile(load, resource)) - view.load_progress
+    load = with_tile(load, resource)
+    return worth + progress(style, view, load) - view.load_progress + lot_worth(style, view, load) - view.load_lot
 
 
 @rule
 def _haul(style: Style, view: Outlook, site: Site, first: int, per_action: int) -> tuple[float, int]:
     """The gain and the load from taking `first`, or the best if NONE, and then the best for as long as it pays."""
     taken = local(_Taken)
-    load, room, total = view.load, view.free_holds, -view.load_progress
+    load, room, total = view.load, view.free_holds, -view.load_progress - view.load_lot
     if room <= 0:
         if view.spare == NONE:
             return -view.wage, load
@@ -63,8 +67,9 @@ def _haul(style: Style, view: Outlook, site: Site, first: int, per_action: int) 
             kinds &= ~(1 << choice)
         if count & (per_action - 1) == 0:
             total -= view.wage
-        if total + choice_worth > best:
-            best, best_load = total + choice_worth, load
+        haul = total + choice_worth + lot_worth(style, view, load)
+        if haul > best:
+            best, best_load = haul, load
         total += view.tile_worth[choice]
     return best, best_load
 
@@ -72,6 +77,14 @@ def _haul(style: Style, view: Outlook, site: Site, first: int, per_action: int) 
 @rule
 def _tiles_per_action(state: State, kind: int) -> int:
     return 2 if kind == Kind.ASTEROID_BELT and own_ship(state).upgrades[Upgrade.DRILL] > 0 else 1
+
+
+@rule
+def _tiles_lying(site: Site) -> int:
+    count = 0
+    for tiles in site.resources:
+        count += tiles
+    return count
 
 
 @rule
@@ -86,8 +99,16 @@ def rate_source(state: State, pack: Pack, style: Style, view: Outlook, tile: int
             for resource in bits(resources_lying(site)):
                 haul = _haul(style, view, site, resource, per_action)[0]
                 ratings.of[family + resource] = haul + BEST_FIRST * max(0.0, tile_gain(style, view, resource))
+        room = view.free_holds - _tiles_lying(site)
+        if kind == Kind.ASTEROID_BELT and room > 0:
+            # The last tiles of a belt are worth taking for the fresh ones beneath.
+            fresh = style.refilling * max(0.0, _prospects(pack, style, view, tile, per_action, room))
+            gain += fresh
+            if space == own_ship(state).space:
+                for resource in bits(resources_lying(site)):
+                    ratings.of[Action.MINE + resource] += fresh
     elif kind == Kind.ASTEROID_BELT:
-        gain = _prospects(pack, style, view, tile, per_action)
+        gain = _prospects(pack, style, view, tile, per_action, view.free_holds)
         ratings.of[Action.PROSPECT] = gain
     if gain > 0:
         gain = max(LEAST_SHARE * gain, gain - style.haulage * moves_between(view, space, bound_for(view, load)))
@@ -100,20 +121,41 @@ def rate_source(state: State, pack: Pack, style: Style, view: Outlook, tile: int
 
 
 @rule
-def _average_draw(style: Style, view: Outlook, bag: Array[UInt8]) -> float:
-    total, tiles = 0.0, 0
+def weigh_bags(pack: Pack, style: Style, view: Outlook) -> None:
+    """Follows `weigh_load`."""
+    yellow = red = 0
     for resource in range(RESOURCES):
-        if bag[resource] > 0:
-            total += bag[resource] * tile_gain(style, view, resource)
-            tiles += bag[resource]
-    return total / tiles
+        gain = tile_gain(style, view, resource)
+        view.yellow_draw += pack.yellow_bag[resource] * gain
+        view.red_draw += pack.red_bag[resource] * gain
+        yellow, red = yellow + pack.yellow_bag[resource], red + pack.red_bag[resource]
+    view.yellow_draw /= yellow
+    view.red_draw /= red
 
 
 @rule
-def _prospects(pack: Pack, style: Style, view: Outlook, tile: int, per_action: int) -> float:
+def ore_sources(pack: Pack) -> int:
+    """The belts and wrecks, as bits."""
+    return pack.tiles_of_kind[Kind.ASTEROID_BELT] | pack.tiles_of_kind[Kind.SALVAGE]
+
+
+@rule
+def undiscovered_ore(pack: Pack, view: Outlook) -> float:
+    """What the belts and wrecks that are still face down would give, summed over them."""
+    total = 0.0
+    for tile in bits(ore_sources(pack) & ~view.known):
+        source = pack.tiles[tile]
+        draw = view.red_draw if source.red_squares > 0 else view.yellow_draw
+        count = min(view.free_holds, source.yellow_squares + source.red_squares)
+        total += count * max(0.0, draw - view.wage) + max(0.0, source.cash_circles - view.wage)
+    return total
+
+
+@rule
+def _prospects(pack: Pack, style: Style, view: Outlook, tile: int, per_action: int, room: int) -> float:
     belt = pack.tiles[tile]
-    count = max(1, min(view.free_holds, belt.yellow_squares + belt.red_squares))
-    draw = _average_draw(style, view, pack.red_bag if belt.red_squares > 0 else pack.yellow_bag)
+    count = max(1, min(room, belt.yellow_squares + belt.red_squares))
+    draw = view.red_draw if belt.red_squares > 0 else view.yellow_draw
     return style.prospecting * count * draw - view.wage * (1 + count / per_action)
 
 
@@ -136,8 +178,7 @@ def sale_gain(state: State, pack: Pack, style: Style, view: Outlook, tile: int, 
     price = selling_price(state, pack, tile, resource)
     if pack.tiles[tile].kind != Kind.WHOLESALE:
         return price - loss_of(style, view, resource)
-    wanted = loss_of(style, view, resource) - view.tile_worth[resource]
-    return style.selling * (price + view.step_worth[Track.MERCHANT]) - wanted
+    return style.selling * (price + view.step_worth[Track.MERCHANT]) - setback(style, view, resource)
 
 
 @rule
@@ -173,4 +214,6 @@ def rate_sales(state: State, pack: Pack, style: Style, view: Outlook, tile: int,
         total += style.rewards * next_reward(state, pack, Track.MERCHANT, count)
     for resource in bits(resources_aboard(ship)):
         ratings.of[Action.SELL + resource] += total
-    return max(0.0, total + best)
+    # A trip with empty holds is partly wasted, unless time is running out.
+    waste = style.half_empty * view.free_holds * (view.rival_turns > TURNS_TO_SELL)
+    return max(0.0, LEAST_SHARE * (total + best), total + best - waste)

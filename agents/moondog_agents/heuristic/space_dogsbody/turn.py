@@ -8,6 +8,7 @@ from moondog.space_dogsbody.sector import EXITS, NEIGHBOUR
 from moondog.space_dogsbody.state import ACTIONS_PER_TURN, Phase, State, own_ship
 from moondog_agents.heuristic.ratings import Ratings
 from moondog_agents.heuristic.space_dogsbody.outlook import WIN, Outlook, has_won
+from moondog_agents.heuristic.space_dogsbody.piracy import ambush
 from moondog_agents.heuristic.space_dogsbody.routes import NOWHERE, Chart, plot, survey
 from moondog_agents.heuristic.space_dogsbody.styles import Style
 
@@ -26,18 +27,32 @@ def rate_turn(state: State, pack: Pack, style: Style, view: Outlook, ratings: Ra
         view.wage = LEAN_WAGE
         survey(state, pack, style, view, chart, ratings)
     plot(state, pack, style, view, chart)
-    _rate_travel(state, style, view, chart, ratings)
+    here = own_ship(state).space
+    if _is_last_step(state):
+        for direction in bits(EXITS[here]):
+            space = NEIGHBOUR[here][direction]
+            chart.worth[space] -= ambush(state, style, view, space)
+    _rate_travel(state, view, chart, ratings)
     ratings.of[Action.MAKE_ROOM] = -WASTE - view.spare_worth
     if state.turn.actions_left > 0:
-        ratings.of[Action.END_TURN] = -IDLING - style.step * state.turn.actions_left
+        ratings.of[Action.END_TURN] = -IDLING - view.step * state.turn.actions_left
     else:
-        gain = chart.gain[own_ship(state).space]
-        ratings.of[Action.END_TURN] = gain if gain > 0 else -IDLING - style.step
+        gain = chart.gain[here]
+        ratings.of[Action.END_TURN] = gain if gain > 0 else -IDLING - view.step
     _settle(state, style, view, ratings)
 
 
 @rule
-def _rate_travel(state: State, style: Style, view: Outlook, chart: Chart, ratings: Ratings) -> None:
+def _is_last_step(state: State) -> bool:
+    """Whether the turn would end where the next step leads."""
+    turn = state.turn
+    if state.phase == Phase.DEPART:  # the step has been paid for
+        return turn.actions_left + turn.boosts_left == 0
+    return turn.actions_left + turn.boosts_left == 1
+
+
+@rule
+def _rate_travel(state: State, view: Outlook, chart: Chart, ratings: Ratings) -> None:
     here = own_ship(state).space
     stepping = NOWHERE - WIN
     for direction in bits(EXITS[here]):
@@ -47,12 +62,12 @@ def _rate_travel(state: State, style: Style, view: Outlook, chart: Chart, rating
     if here == view.near_gate or here == view.far_gate:
         warping = _arrival(chart, view.near_gate + view.far_gate - here)
     can_boost = state.turn.boosting or (state.turn.just_moved and state.turn.boosts_left > 0)
-    boost = stepping + style.step if can_boost else stepping
+    boost = stepping + view.step if can_boost else stepping
     best = boost if state.turn.boosting or state.turn.actions_left == 0 else max(boost, warping)
     for direction in bits(EXITS[here]):
         worth = _arrival(chart, NEIGHBOUR[here][direction]) - best
         ratings.of[Action.MOVE + direction] = worth
-        ratings.of[Action.BOOST + direction] = min(0.0, worth + style.step)
+        ratings.of[Action.BOOST + direction] = min(0.0, worth + view.step)
     ratings.of[Action.WARP] = warping - best
     ratings.of[Action.LEAVE] = max(stepping, warping) - best
     ratings.of[Action.BOOST_AWAY] = boost - best
@@ -66,7 +81,7 @@ def _arrival(chart: Chart, space: int) -> float:
 @rule
 def _settle(state: State, style: Style, view: Outlook, ratings: Ratings) -> None:
     """Converts the weighted gains to dollars, so that a lost move costs an action's share of the pace."""
-    scale = style.pace / (ACTIONS_PER_TURN * style.step)
+    scale = style.pace / (ACTIONS_PER_TURN * view.step)
     won = state.phase == Phase.ACTION and has_won(view)
     for word in range(LEGAL_WORDS):
         for bit in bits(state.legal[word]):
