@@ -171,3 +171,12 @@ def test_it_reveals_only_to_win(bank, rival, decision):
 def test_it_does_not_reach_forty_on_board_while_behind():
     table = position(on="Derelict", cash=38, cash_here=2, rivals=[{"cash": 20, "bank": 25, "known_bank": 25}])
     assert choice(table) != "loot cash"
+
+
+def test_it_stops_mining_once_its_load_would_win():
+    table = position(on="Slag Belt", lying=["cubon"], cargo=["diamantium"] * 2, cash=33)
+    assert choice(table) == "move south"
+
+
+def test_it_takes_the_last_cheap_tile_that_a_win_needs():
+    assert choice(position(on="Slag Belt", lying=["cubon"], cash=39)) == "mine cubon"
