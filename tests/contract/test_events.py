@@ -1,7 +1,7 @@
 import pickle
 
 from moondog import Event
-from moondog.engine.events import Log, read_log
+from moondog.engine.events import Log
 from tests.support.games import load, play, raw, variants
 
 
@@ -38,7 +38,7 @@ def test_every_kind_of_event_has_a_sentence(name):
     log.count = len(kinds)
     for report, kind in zip(log.reports, kinds, strict=False):
         report.kind = kind
-    events = read_log(log, kinds, {**game._content.names, "action": game.action_names})
+    events = game._narrator.read(log)
     assert len({event.kind for event in events} - {"chosen", "forced"}) == len(kinds)
     for event in events:
         assert len(event.text().split()) > 1

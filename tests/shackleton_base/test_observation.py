@@ -1,7 +1,7 @@
 import pytest
 
 from moondog.engine.records import fields
-from moondog.shackleton_base.observation import Observation
+from moondog.shackleton_base.layout import Observation
 from moondog.shackleton_base.state import Turn
 from tests.shackleton_base.positions import ASTRONAUTS, GOODS, STRUCTURES, Base, position
 

@@ -1,7 +1,7 @@
 import pytest
 
 from moondog.engine.records import fields
-from moondog.space_dogsbody.observation import Observation
+from moondog.space_dogsbody.layout import Observation
 from moondog.space_dogsbody.state import Phase, Turn
 from tests.space_dogsbody.positions import RESOURCES, UPGRADES, WILD, Dogsbody, position, random_play
 

@@ -58,7 +58,7 @@ class LeanPolicy(MaskableActorCriticPolicy):
         if deterministic:
             actions = log_probabilities.argmax(1, keepdim=True)
         else:  # one draw a row, where torch.multinomial makes one for each action
-            running = log_probabilities.exp().cumsum(1)
+            running = torch.softmax(log_probabilities, 1).cumsum(1)  # exp is slow on the masked entries
             totals = running[:, -1:]
             actions = torch.searchsorted(running, totals * (1 - torch.rand_like(totals)))
         return actions[:, 0], values, log_probabilities.gather(1, actions)[:, 0]

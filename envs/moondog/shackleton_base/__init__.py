@@ -5,6 +5,7 @@ from moondog.engine.native import Unit
 from moondog.shackleton_base import content, data, descriptions, observation, options, text
 from moondog.shackleton_base.actions import Action
 from moondog.shackleton_base.events import Event
+from moondog.shackleton_base.layout import Observation
 from moondog.shackleton_base.rules import decisions, hidden, setup
 from moondog.shackleton_base.state import State
 
@@ -15,7 +16,7 @@ DEFINITION = Definition(
     version=0,
     options={"corporations": options.CORPORATIONS},
     state=State,
-    observation=observation.Observation,
+    observation=Observation,
     actions=Action,
     events=Event,
     read_pack=content.read_pack,

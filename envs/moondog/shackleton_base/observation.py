@@ -3,10 +3,11 @@
 from moondog.engine.features import few, level, relative_seat
 from moondog.engine.header import MAX_PLAYERS, has, seat_after
 from moondog.engine.native import bits, count_bits, rule
-from moondog.engine.records import Array, Record, sized, table
-from moondog.shackleton_base.board_views import BoardView, SheetsView, observe_board, observe_sheets, owner_mark
+from moondog.engine.records import Array, table
+from moondog.shackleton_base.board_observation import observe_board, observe_sheets, owner_mark
 from moondog.shackleton_base.components import TECHNOLOGIES, Pack
-from moondog.shackleton_base.crater import CORNERS, CORNERS_OF, ROW_ENDS, ROWS, SECTORS, SLOTS
+from moondog.shackleton_base.crater import CORNERS_OF, ROW_ENDS, ROWS, SECTORS
+from moondog.shackleton_base.layout import AgencyView, Observation, ShuttleView, TableView
 from moondog.shackleton_base.rules import commands, corporations, energy, exploiting, maintenance, rounds, tokens
 from moondog.shackleton_base.rules.sectors import kind_in
 from moondog.shackleton_base.state import COLOURS, FIRST_AUTOMATIC, NEUTRAL, State, Step, task_in_hand
@@ -17,7 +18,6 @@ from moondog.shackleton_base.terms import (
     FIRST_TOKEN,
     GOAL_LEVELS,
     IN_PLAY,
-    LEADERS,
     MAX_ENERGY,
     MAX_REPUTATION,
     NONE,
@@ -25,7 +25,6 @@ from moondog.shackleton_base.terms import (
     PLACES,
     PROJECTS,
     REPUTATION_ACTIONS,
-    ROUNDS,
     SHUTTLES_PER_ROUND,
     SIZE,
     STOCKED_GOODS,
@@ -38,98 +37,6 @@ from moondog.shackleton_base.terms import (
 
 # The stock of each good that reads as 0.5.
 _HALF_FULL: Array[int] = table([12 if good == Good.CREDITS else 3 for good in range(STOCKED_GOODS)])
-
-
-class DecisionView(Record):
-    step: Array[float] = sized(FIRST_AUTOMATIC)
-    later: Array[float] = sized(FIRST_AUTOMATIC)  # how many of each the decider still has to come
-    seat: Array[float] = sized(MAX_PLAYERS)
-    count: float
-    detail: Array[float] = sized(STRUCTURES)  # the board, berth or structure that the step is about
-    astronaut: Array[float] = sized(ASTRONAUTS)  # deployed or swapped in
-    swapped: float
-    commanding: float
-    recruit_due: float
-    panel_built: float
-    reputation_actions_used: Array[float] = sized(REPUTATION_ACTIONS)
-
-
-class TableView(Record):
-    round: Array[float] = sized(ROUNDS)
-    turns_left: float  # the viewer's, in this round
-    over: float
-    lead: float
-    energy: float
-    panels_left: float
-    centre_panels: float
-    panel_energy: float  # of the next one
-    panel_reputation: float
-    gateway: Array[float] = sized(ASTRONAUTS)
-    command_slots: Array[float] = sized(COMMANDS)
-    command_costs: Array[float] = sized(COMMANDS)  # for the viewer
-    leaders: Array[float] = sized(LEADERS)  # on offer
-    vacancies: Array[float] = sized(PLACES)  # on the viewer's base
-
-
-class ShuttleView(Record):
-    astronauts: Array[float] = sized(ASTRONAUTS)
-    cargo: Array[float] = sized(3)  # Credits, Titanium, Rare Earth
-
-
-class AgencyView(Record):
-    position: float  # in the turn order; 0 for an empty seat
-    shuttle: float  # which of the round's five it took
-    leader: Array[float] = sized(LEADERS)
-    vp: float
-    reputation: float
-    upkeep: float
-    stock: Array[float] = sized(STOCKED_GOODS)
-    to_deploy: Array[float] = sized(ASTRONAUTS)
-    unhoused: Array[float] = sized(ASTRONAUTS)
-    built: Array[float] = sized(STRUCTURES)
-    housed: Array[Array[float]] = sized(PLACES, ASTRONAUTS)
-    tourists: Array[float] = sized(STRUCTURES)
-    abilities: Array[float] = sized(WHENS)  # their summed worth, by when they work
-    technologies: Array[float] = sized(TECHNOLOGIES)
-    holds_on_rocket: float
-    progress: Array[float] = sized(IN_PLAY)
-    goals: Array[float] = sized(IN_PLAY)
-
-
-class SectorView(Record):
-    sizes: Array[float] = sized(MAX_PLAYERS)  # of each seat's structure; the neutral colour's comes last
-    greenhouse: float  # 1 for the viewer's, negative for a rival's
-    powered: float
-    rare_earth: float
-    in_question: float
-
-
-class RowView(Record):
-    """What activating it yields."""
-
-    titanium: float
-    rare_earth: float
-    tokens: float
-    margin: float  # the viewer's total size there, less the strongest rival's
-
-
-class SlotView(Record):
-    astronaut: Array[float] = sized(ASTRONAUTS)
-    fee: float  # in all, for the viewer
-    retriever: float  # 1 for the viewer, -1 for another colour
-
-
-class Observation(Record):
-    decision: DecisionView
-    table: TableView
-    shuttles: Array[ShuttleView] = sized(SHUTTLES_PER_ROUND)
-    agencies: Array[AgencyView] = sized(MAX_PLAYERS)
-    sectors: Array[SectorView] = sized(SECTORS)
-    corners: Array[Array[float]] = sized(CORNERS, IN_PLAY)  # a token, by its board; negative once used
-    rows: Array[RowView] = sized(ROWS)
-    slots: Array[SlotView] = sized(SLOTS)
-    boards: Array[BoardView] = sized(IN_PLAY)
-    sheets: SheetsView
 
 
 @rule

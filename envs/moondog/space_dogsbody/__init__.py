@@ -7,6 +7,7 @@ from moondog.space_dogsbody import content, data, descriptions, observation, tex
 from moondog.space_dogsbody.actions import Action
 from moondog.space_dogsbody.components import MAX_ROUNDS
 from moondog.space_dogsbody.events import Event
+from moondog.space_dogsbody.layout import Observation
 from moondog.space_dogsbody.rules import decisions, hidden, setup
 from moondog.space_dogsbody.state import State
 
@@ -25,7 +26,7 @@ DEFINITION = Definition(
         "market": Option(False, lambda value: checks.flag("market", value), "play the market variant"),
     },
     state=State,
-    observation=observation.Observation,
+    observation=Observation,
     actions=Action,
     events=Event,
     read_pack=content.read_pack,

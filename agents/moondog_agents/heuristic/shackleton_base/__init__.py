@@ -78,7 +78,7 @@ def _rate_with_corporations(state: State, pack: Pack, style: Style, view: Outloo
         case Step.LEADER_ABILITY:
             minor.rate_leader_ability(state, pack, style, view, ratings)
         case Step.LAST_PANEL:
-            ratings.of[Action.PANEL] = power.panel_worth(state, pack, view, 0)
+            power.rate_last_panel(state, pack, view, ratings)
         case Step.MODULE:
             minor.rate_modules(state, pack, style, view, ratings)
         case Step.FEED:

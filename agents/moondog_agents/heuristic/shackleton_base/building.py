@@ -158,6 +158,7 @@ def rate_siting(state: State, pack: Pack, style: Style, view: Outlook, ratings: 
     if kind == Kind.LABORATORY:
         mines = mines or structure == Structure.TOP_LABORATORY or agency.built[Structure.TOP_LABORATORY] > 0
         activates = structure == Structure.BOTTOM_LABORATORY or agency.built[Structure.BOTTOM_LABORATORY] > 0
+    ratings.of[Action.BUY_ENERGY] = NEVER  # the structure is paid for
     best, best_powered = UNPLANNED, UNPLANNED
     for sector in bits(room_for(state, state.player, kind)):
         rating = sites.site_worth(pack, view, ground, sector, SIZE[kind]) + mines * view.price[ore_of(pack, sector)]

@@ -62,3 +62,10 @@ def rate_needless_power(state: State, pack: Pack, view: Outlook, best: float, ra
     ratings.of[Action.PANEL] = max(ratings.of[Action.PANEL], best + panel - NUDGE)
     bought = worth(view, Good.CREDITS, -pack.energy_price)
     ratings.of[Action.BUY_ENERGY] = max(ratings.of[Action.BUY_ENERGY], best + bought - NUDGE)
+
+
+@rule
+def rate_last_panel(state: State, pack: Pack, view: Outlook, ratings: Ratings) -> None:
+    """Against doing no more, which is 0."""
+    ratings.of[Action.PANEL] = panel_worth(state, pack, view, 0)
+    ratings.of[Action.BUY_ENERGY] = worth(view, Good.CREDITS, -pack.energy_price) - NUDGE

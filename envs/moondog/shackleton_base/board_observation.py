@@ -3,83 +3,29 @@
 from moondog.engine.features import few, level, relative_seat
 from moondog.engine.header import has
 from moondog.engine.native import bits, lowest_bit, rule
-from moondog.engine.records import Array, Record, sized
 from moondog.shackleton_base.components import (
     ACTION_PROJECTS,
-    ASTEROIDS,
     BERTHS,
-    CONTRACTS,
     OPEN_CONTRACTS,
     Exchange,
     Pack,
-    ProjectView,
 )
-from moondog.shackleton_base.crater import SECTORS
+from moondog.shackleton_base.layout import BoardView, DealView, SheetsView
 from moondog.shackleton_base.rules import abilities, corporations, funding, goals
 from moondog.shackleton_base.rules.corporations import moon_mining, sky_watch
 from moondog.shackleton_base.state import State
 from moondog.shackleton_base.terms import (
     BOARD_TOKENS,
-    CORPORATIONS,
     GOAL_LEVELS,
     MAX_ENERGY,
     NONE,
     OFFERS,
-    PROJECTS,
     SAMPLE_KINDS,
     SIZE,
     TOKENS_OF,
     Corporation,
     Good,
 )
-
-
-class GoalView(Record):
-    missing: float  # what the viewer still lacks
-    free_slots: float
-
-
-class BoardView(Record):
-    corporation: Array[float] = sized(CORPORATIONS)
-    tokens_placed: float
-    next_token: float  # which kind of sample
-    credits: float  # this and the Energy asked are the viewer's prices
-    energy: float
-    consumption: float
-    final_vp: float  # for the viewer, were the game to end now
-    goals: Array[GoalView] = sized(GOAL_LEVELS)
-    offers: Array[ProjectView] = sized(OFFERS)
-    owners: Array[float] = sized(PROJECTS)  # 1 for the viewer, negative for a rival
-    rotated: Array[float] = sized(ACTION_PROJECTS)
-
-
-class DealView(Record):
-    """A contract, or the next hold of the rocket."""
-
-    cost: Array[float] = sized(3)  # the three samples; or Helium-3, Titanium and Rare Earth
-    vp: float
-    credits: float
-    reputation: float
-
-
-class ModuleView(Record):
-    owner: float  # 1 for the viewer, negative for a rival
-    size: float
-    crewed: float
-
-
-class SheetsView(Record):
-    """Each part is zero unless its corporation is in play."""
-
-    holds_left: float
-    next_hold: DealView
-    contracts: Array[DealView] = sized(OPEN_CONTRACTS)
-    contracts_seen: Array[float] = sized(CONTRACTS)
-    asteroid_strength: float
-    defence_margin: float
-    asteroids_seen: Array[float] = sized(ASTEROIDS)
-    threatened: Array[float] = sized(SECTORS)
-    modules: Array[ModuleView] = sized(BERTHS)
 
 
 @rule
