@@ -13,6 +13,17 @@ import moondog_agents
 from benchmarks.sampling import Subject, Work, timed
 
 PLAYERS = 4
+SCATTERED = 1024
+MIDGAME = 50  # decisions
+
+AEC = "PettingZoo loop"
+BATCH = "batch of 1,024"
+ONE_THREAD = "batch of 4,096"
+TWO_THREADS = "batch of 4,096, two threads"
+HUGE_BATCH = "batch of 65,536"
+PLAYOUTS = "playouts"
+CLONE = "clone"
+ZEROING = "only zeroing a batch of 1,024"
 
 
 def aec_loop(env: Any) -> Iterator[Work]:
@@ -48,16 +59,17 @@ def _batch(game: moondog.Game, size: int, threads: int) -> Iterator[Work]:
 
 
 def _scatter(batch: moondog.Batch) -> None:
-    """Takes each game to a different stage. Games in lockstep would flatter the branch predictor."""
+    """Takes the games to all stages of play. Games in lockstep would flatter the branch predictor."""
     games, agent = batch._games, moondog_agents.make("random", batch.game)._actor
     generator = np.random.default_rng(0)
-    length = int(batch.state(0).playouts(20, seed=0).decisions.mean())
-    goals = generator.integers(length, size=len(batch))
-    for step in range(length):
-        rows = games.all[goals > step]
+    lengths = batch.state(0).playouts(SCATTERED, seed=0).decisions
+    goals = generator.integers(generator.choice(lengths, SCATTERED, p=lengths / lengths.sum()))
+    for step in range(goals.max()):
+        rows = np.flatnonzero(goals > step)
         games.step(rows, agent.choose(games, rows, generator.integers(2**63, size=len(rows))))
         ended = rows[games.over[rows]]
         games.deal(ended, generator.integers(2**63, size=len(ended)))
+    games.bytes[:] = np.resize(games.bytes[:SCATTERED], games.bytes.shape)  # copies soon part ways
 
 
 def _playouts(game: moondog.Game) -> Iterator[Work]:
@@ -71,12 +83,48 @@ def _playouts(game: moondog.Game) -> Iterator[Work]:
     return timed(play)
 
 
+def cloning(state: Any) -> Iterator[Work]:
+    """Here a step is one copy."""
+
+    def copy() -> tuple[int, int]:
+        for _ in range(1000):
+            state.clone()
+        return 1000, 0
+
+    return timed(copy)
+
+
+def _midgame(game: moondog.Game) -> moondog.State:
+    state, agent = game.new_state(0), moondog_agents.make("random", game)
+    for _ in range(MIDGAME):
+        state.step(agent.act(state))
+    return state
+
+
+def _zeroing(game: moondog.Game) -> Iterator[Work]:
+    """The ceiling for a batch: writing its observations and masks with no game behind them."""
+    observations = np.empty((1024, game.observation_size), np.float32)
+    masks = np.empty((1024, game.num_actions), np.bool_)
+
+    def write() -> tuple[int, int]:
+        observations.fill(0)
+        masks.fill(False)
+        return len(masks), 0
+
+    return timed(write)
+
+
 def subjects(name: str) -> list[Subject]:
     game = moondog.load(name, players=PLAYERS)
     modes = {
-        "PettingZoo loop": aec_loop(moondog.env(name, players=PLAYERS)),
-        "batch of 1,024": _batch(game, 1024, 1),
-        "playouts": _playouts(game),
+        AEC: aec_loop(moondog.env(name, players=PLAYERS)),
+        BATCH: _batch(game, 1024, 1),
+        ONE_THREAD: _batch(game, 4096, 1),
+        TWO_THREADS: _batch(game, 4096, 2),
+        HUGE_BATCH: _batch(game, 65536, 1),
+        PLAYOUTS: _playouts(game),
+        CLONE: cloning(_midgame(game)),
+        ZEROING: _zeroing(game),
     }
     return [
         Subject("Moondog", name, mode, game.observation_size, game.num_actions, work) for mode, work in modes.items()

@@ -32,10 +32,10 @@ class Figure:
     mode: str
     observation_size: int
     actions: int
+    rates: list[float]
+    """Steps a second, in each round."""
     steps_per_second: float
-    """The median over the rounds."""
-    spread: tuple[float, float]
-    """The slowest round and the fastest."""
+    """Their median."""
     decisions_per_game: float | None
     games_per_second: float | None
 
@@ -73,8 +73,8 @@ def _figure(subject: Subject, samples: Sequence[Work]) -> Figure:
     length = total.steps / total.games if total.games else None
     return Figure(
         *(subject.library, subject.game, subject.mode, subject.observation_size, subject.actions),
+        rates=rates,
         steps_per_second=median,
-        spread=(min(rates), max(rates)),
         decisions_per_game=length,
         games_per_second=median / length if length else None,
     )

@@ -1,30 +1,117 @@
-"""Measures steps and games a second, beside OpenSpiel: python -m benchmarks.speed"""
+"""Measures Moondog beside its peers in one run, and writes JSON and a chart: python -m benchmarks.speed"""
 
 import argparse
+import dataclasses
+import importlib.metadata
+import json
+import os
+import platform
+import statistics
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
 import moondog
-from benchmarks import ours, peers
-from benchmarks.sampling import measure
-from moondog_agents import tables
+from benchmarks import footprint, ours, peers, training
+from benchmarks.sampling import Figure, measure
+from moondog.engine.files import write_atomically
+from moondog_agents import plots, tables
+
+LIBRARIES = ("moondog", "numba", "numpy", "open_spiel", "pettingzoo", "catanatron", "pgx", "jax", "torch")
+
+
+def ratios(figures: Sequence[Figure], name: str) -> dict[str, list[float]]:
+    """The median, least and greatest of each ratio, taken round by round."""
+    rates = {(each.library, each.game, each.mode): each.rates for each in figures}
+
+    def own(mode: str) -> list[float]:
+        return rates["Moondog", name, mode]
+
+    yardstick = rates["OpenSpiel", "backgammon", peers.YARDSTICK]
+    pairs = {
+        **{f"{mode} / Y": (own(mode), yardstick) for mode in (ours.AEC, ours.BATCH, ours.PLAYOUTS)},
+        "two threads / one": (own(ours.TWO_THREADS), own(ours.ONE_THREAD)),
+        "batch of 65,536 / 1,024": (own(ours.HUGE_BATCH), own(ours.BATCH)),
+        "clone / OpenSpiel's": (own(ours.CLONE), rates["OpenSpiel", "backgammon", ours.CLONE]),
+        "batch / only zeroing it": (own(ours.BATCH), own(ours.ZEROING)),
+    }
+    each_round = {label: [a / b for a, b in zip(*pair, strict=True)] for label, pair in pairs.items()}
+    return {label: [statistics.median(each), min(each), max(each)] for label, each in each_round.items()}
+
+
+def machine() -> dict[str, Any]:
+    cpu_info = Path("/proc/cpuinfo")
+    models = [line for line in cpu_info.read_text().splitlines() if "model name" in line] if cpu_info.exists() else []
+    return {
+        "processor": models[0].partition(": ")[2] if models else platform.processor(),
+        "cores": os.cpu_count(),
+        "system": f"{platform.system()} {platform.machine()}",
+        "python": platform.python_version(),
+        **{library: importlib.metadata.version(library) for library in LIBRARIES},
+    }
+
+
+def _label(figure: Figure) -> str:
+    return f"{figure.library} {figure.game}, {figure.mode}"
+
+
+def print_figures(figures: Sequence[Figure]) -> None:
+    rows = [
+        (
+            _label(each),
+            f"{each.steps_per_second:,.0f}",
+            f"{min(each.rates):,.0f} to {max(each.rates):,.0f}",
+            f"{each.games_per_second:,.0f}" if each.games_per_second else "-",
+            f"{each.decisions_per_game:,.0f}" if each.decisions_per_game else "-",
+            str(each.observation_size or "-"),
+            str(each.actions or "-"),
+        )
+        for each in figures
+    ]
+    print(tables.table(("", "steps/s", "spread", "games/s", "decisions a game", "observation", "actions"), rows))
+
+
+def draw(figures: Sequence[Figure], path: Path) -> None:
+    left_out = (ours.CLONE, ours.ZEROING, ours.ONE_THREAD, ours.HUGE_BATCH)
+    shown = sorted((each for each in figures if each.mode not in left_out), key=lambda each: each.steps_per_second)
+    figure = plots.new_figure(10, 1.2 + 0.33 * len(shown))
+    axes, rates = figure.subplots(), [each.steps_per_second for each in shown]
+    errors = [[abs(end(each.rates) - each.steps_per_second) for each in shown] for end in (min, max)]
+    colours = ["C0" if each.library == "Moondog" else "C7" for each in shown]
+    bars = axes.barh(list(map(_label, shown)), rates, xerr=errors, color=colours, log=True)
+    axes.bar_label(bars, [f"{rate:,.0f}" for rate in rates], padding=4)
+    axes.set(xlabel="steps a second (median and range; log scale)", xlim=(100, 8 * max(rates)))
+    figure.suptitle("Random legal play. The games differ, so a step is not the same work.")
+    plots.save(figure, path)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=7)
-    parser.add_argument("--seconds", type=float, default=0.5, help="for each measure in each round")
+    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--seconds", type=float, default=0.4, help="for each measure in each round")
+    parser.add_argument("--updates", type=int, default=40, help="of each trainer")
+    parser.add_argument("--out", type=Path, default=Path(__file__).parent / "results", help="a folder")
     arguments = parser.parse_args()
-    subjects = [peers.yardstick(), *(subject for name in moondog.games() for subject in ours.subjects(name))]
+
+    subjects = [*peers.subjects(), *(subject for name in moondog.games() for subject in ours.subjects(name))]
     figures = measure(subjects, arguments.rounds, arguments.seconds)
-    rows = [
-        (
-            f"{each.library} {each.game}, {each.mode}",
-            f"{each.steps_per_second:,.0f}",
-            f"{each.steps_per_second / figures[0].steps_per_second:.1f}",
-            f"{each.games_per_second or 0:,.0f}",
-        )
-        for each in figures
-    ]
-    print(tables.table(("", "steps/s", "x OpenSpiel", "games/s"), rows))
+    del subjects
+    print_figures(figures)
+    games = {}
+    for name in moondog.games():
+        games[name] = {
+            "ratios": ratios(figures, name),
+            "footprint": dataclasses.asdict(footprint.measure(name)),
+            "training": dataclasses.asdict(training.measure(name, arguments.updates)),
+        }
+        print(f"\n{name}")
+        for group in games[name].values():
+            for label, value in group.items():
+                print(f"  {label}: {json.dumps(value)}")
+    report = {"machine": machine(), "figures": list(map(dataclasses.asdict, figures)), "games": games}
+    rounded = json.loads(json.dumps(report), parse_float=lambda text: float(f"{float(text):.4g}"))
+    write_atomically(arguments.out / "speed.json", f"{json.dumps(rounded, indent=1)}\n".encode())
+    draw(figures, arguments.out / "speed.png")
 
 
 if __name__ == "__main__":

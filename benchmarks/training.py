@@ -1,0 +1,111 @@
+"""`moondog train` beside stock MaskablePPO over a DummyVecEnv of the Gymnasium environment.
+
+Both get the same layer sizes, rollouts, minibatches, epochs, schedules, shaped reward and opponent.
+"""
+
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import gymnasium
+import numpy as np
+import torch
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.vec_env import DummyVecEnv
+
+import moondog
+import moondog_agents
+from moondog.adapters.single import LearnerEnv
+from moondog_agents.ppo.inputs import Inputs
+from moondog_agents.ppo.learner import Learner
+
+SETTINGS = moondog_agents.Settings(opponents=("heuristic",), device="cpu")
+EVALUATION_GAMES = 400
+
+
+@dataclass(frozen=True)
+class Training:
+    steps: int
+    steps_per_second: float
+    stock_steps_per_second: float
+    share_in_env: float
+    """Of our trainer's time: stepping the games, the opponents, and scaling the observations."""
+    mean_score: float
+    """Afterwards, against `heuristic`."""
+    stock_mean_score: float
+
+
+class _Shaped(gymnasium.Wrapper[Any, Any, Any, Any]):
+    env: LearnerEnv
+    shaping = 0.0
+
+    def _lead(self) -> float:
+        scores = self.env._learners.games.scores[0]
+        return float(scores[self.env.seat] - scores[1 - self.env.seat])
+
+    def step(self, action: Any) -> Any:
+        before = self._lead()
+        observation, reward, terminated, truncated, info = self.env.step(action)
+        return observation, reward + self.shaping * (self._lead() - before), terminated or truncated, False, info
+
+
+class _Stock:
+    def __init__(self, game: moondog.Game) -> None:
+        self._remaining = 1.0
+        self.model = MaskablePPO(
+            "MlpPolicy",
+            DummyVecEnv([lambda: _Shaped(LearnerEnv(game, "heuristic"))] * SETTINGS.envs),
+            learning_rate=lambda _: SETTINGS.learning_rate * self._remaining,
+            n_steps=SETTINGS.rollout,
+            batch_size=SETTINGS.batch,
+            n_epochs=SETTINGS.epochs,
+            gamma=SETTINGS.gamma,
+            gae_lambda=SETTINGS.gae_lambda,
+            clip_range=SETTINGS.clip,
+            policy_kwargs={"net_arch": list(SETTINGS.layers)},
+            seed=0,
+            device="cpu",
+        )
+
+    def update(self, progress: float) -> None:
+        self._remaining = 1 - progress
+        self.model.ent_coef = SETTINGS.entropy * self._remaining
+        _Shaped.shaping = SETTINGS.shaping * self._remaining
+        self.model.learn(SETTINGS.envs * SETTINGS.rollout, reset_num_timesteps=False)
+
+    def logits(self, observations: Any, masks: Any) -> Any:
+        with torch.no_grad():
+            distribution: Any = self.model.policy.get_distribution(torch.from_numpy(observations), masks)
+            return distribution.distribution.logits
+
+
+def _clock(owner: Any, method: str) -> list[float]:
+    """Notes how long each call of a method takes."""
+    original, durations = getattr(owner, method), []
+
+    def clocked(*arguments: Any) -> Any:
+        start = time.perf_counter()
+        result = original(*arguments)
+        durations.append(time.perf_counter() - start)
+        return result
+
+    setattr(owner, method, clocked)
+    return durations
+
+
+def measure(name: str, updates: int) -> Training:
+    """The two take turns, an update each."""
+    game = moondog.load(name)
+    learner, stock = Learner([game], SETTINGS, Inputs.measure([game], 0), 0), _Stock(game)
+    own, theirs = _clock(learner, "update"), _clock(stock, "update")
+    in_env = _clock(learner.env, "step"), _clock(learner.env, "env_method")
+    for update in range(updates):
+        learner.update(update / updates)
+        stock.update(update / updates)
+    scores = [
+        moondog_agents.match(game, [policy, "heuristic"], EVALUATION_GAMES).agents[0].mean_score
+        for policy in (learner.network(), stock.logits)
+    ]
+    each = SETTINGS.envs * SETTINGS.rollout
+    rates = each / float(np.median(own)), each / float(np.median(theirs))
+    return Training(updates * each, *rates, sum(map(sum, in_env)) / sum(own), *scores)
