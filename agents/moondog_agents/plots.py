@@ -3,20 +3,22 @@
 import io
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from moondog.engine.checks import printable
 from moondog.engine.files import write_atomically
 from moondog.extras import needs_extra
+from moondog_agents.tables import columns
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 FORMATS = ("png", "svg", "pdf")
-_LONGEST_LABEL = 48
+_LONGEST_LABEL = 60
+_INCHES_A_COLUMN = 0.1
 
 
 def new_figure(width: float, height: float) -> "Figure":
@@ -41,13 +43,24 @@ def save(figure: "Figure", path: str | os.PathLike[str]) -> None:
     write_atomically(Path(path), picture.getvalue())
 
 
+def shortened(name: str) -> str:
+    """Without its middle, if it is too long: paths differ at the end, and other names at the start."""
+    name, half = printable(name), _LONGEST_LABEL // 2
+    return name if len(name) <= _LONGEST_LABEL else f"{name[:half]}…{name[1 - half :]}"
+
+
+def label_inches(names: Iterable[str]) -> float:
+    """The room to add for these labels, so that they do not squeeze the plot."""
+    return _INCHES_A_COLUMN * max((columns(shortened(name)) for name in names), default=0)
+
+
 def intervals(axes: "Axes", rows: Sequence[tuple[str, float, Sequence[float]]], label: str) -> None:
     """A dot with its interval for each (name, value, interval), the first at the top."""
     for place, (_, value, (low, high)) in enumerate(rows):
         axes.plot([low, high], [place, place], color="C0")
         axes.plot(value, place, "o", color="C0", markersize=4)
-    names = [printable(name)[-_LONGEST_LABEL:] for name, _, _ in rows]
+    names = [shortened(name) for name, _, _ in rows]
     axes.set_yticks(range(len(rows)), names, parse_math=False)
-    axes.set_ylim(len(rows) - 0.5, -0.5)
+    axes.set_ylim(max(1, len(rows)) - 0.5, -0.5)
     axes.set_xlabel(label)
     axes.grid(axis="x", alpha=0.3)

@@ -1,17 +1,27 @@
 """Plain-text tables for the terminal."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 from moondog.engine.checks import printable
 
 
+def columns(text: str) -> int:
+    """Its width on a terminal, where a Chinese character takes two columns and an accent none."""
+    spacing = [char for char in text if unicodedata.category(char) not in ("Mn", "Me")]
+    return sum(2 if unicodedata.east_asian_width(char) in ("W", "F") else 1 for char in spacing)
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """The first column is set to the left, the others to the right."""
     lines = [[printable(cell) for cell in row] for row in (header, *rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join(
-        "  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip() for first, *rest in lines
-    )
+    widths = [max(map(columns, column)) for column in zip(*lines, strict=True)]
+    return "\n".join(_line(cells, widths) for cells in lines)
+
+
+def _line(cells: Sequence[str], widths: Sequence[int]) -> str:
+    gaps = [" " * (width - columns(cell)) for cell, width in zip(cells, widths, strict=True)]
+    return "  ".join([cells[0] + gaps[0], *map(str.__add__, gaps[1:], cells[1:])]).rstrip()
 
 
 def percent_span(interval: Sequence[float]) -> str:

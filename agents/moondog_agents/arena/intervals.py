@@ -10,6 +10,15 @@ from typing import Self
 Z = statistics.NormalDist().inv_cdf(0.975)
 
 
+def student(deals: int) -> float:
+    """What stands in for Z where the spread is itself estimated, from two or more deals."""
+    if deals <= 4:
+        return (12.706, 4.303, 3.182)[deals - 2]
+    # The Cornish-Fisher expansion of Student's t, good to 0.5% from here on.
+    terms = Z, (Z**3 + Z) / 4, (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96, (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384
+    return math.fsum(term / (deals - 1) ** power for power, term in enumerate(terms))
+
+
 def rate_interval(by_deal: Sequence[float], games: int) -> tuple[float, float]:
     """Wilson's interval for a rate, given its mean in each deal and the number of games behind those.
 
@@ -45,7 +54,7 @@ class Rate:
 
 
 def mean_interval(by_deal: Sequence[float]) -> tuple[float, float]:
-    """The normal interval for a mean."""
+    """Student's interval for a mean."""
     mean = statistics.fmean(by_deal)
-    reach = Z * statistics.stdev(by_deal) / math.sqrt(len(by_deal)) if len(by_deal) > 1 else 0.0
+    reach = student(len(by_deal)) * statistics.stdev(by_deal) / math.sqrt(len(by_deal)) if len(by_deal) > 1 else 0.0
     return mean - reach, mean + reach

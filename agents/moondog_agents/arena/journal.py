@@ -6,15 +6,20 @@ The file is JSON Lines: a description of the run, then one line for each unit of
 import dataclasses
 import json
 import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import filelock
+
 from moondog.engine.files import write_atomically
 from moondog_agents import folders
-from moondog_agents.arena.deals import GameRecord, Played
+from moondog_agents.arena.deals import Deal, GameRecord, Played
 from moondog_agents.arena.results import FORMAT
 
 FILE = "games.jsonl"
+LOCK = ".lock"
 
 
 class Journal:
@@ -22,21 +27,43 @@ class Journal:
         """`run` is JSON data that holds all that the games depend on."""
         self._path, self._run, self._resume = folder / FILE, run, resume
 
-    def open(self) -> list[Played]:
-        """The units of work that are already done."""
+    @contextmanager
+    def open(self, deals: Sequence[Deal]) -> Iterator[list[Played]]:
+        """Keeps other processes out, and gives the units of work that are done: those of the first deals."""
+        folder = self._path.parent
+        self._check_folder()
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = filelock.FileLock(folder / LOCK)
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            raise ValueError(f"the run in {folder} is still going in another process") from None
+        try:
+            self._check_folder()  # again, now that nobody else can change it
+            if not self._resume:
+                write_atomically(self._path, _line(self._run))
+            yield self._read(deals)
+        finally:
+            lock.release()
+
+    def _check_folder(self) -> None:
         if not self._resume:
             folders.check_unused(self._path.parent, FILE)
-            write_atomically(self._path, _line(self._run))
-            return []
-        if not self._path.is_file():
+        elif not self._path.is_file():
             raise ValueError(f"there is no run to resume in {self._path.parent}: it has no {FILE}")
+
+    def _read(self, deals: Sequence[Deal]) -> list[Played]:
         *lines, unfinished = self._path.read_bytes().split(b"\n")
         try:
             run = dict(json.loads(lines[0]))
             parts = [_read_part(json.loads(line)) for line in lines[1:]] if run["format"] <= FORMAT else []
-        except (IndexError, KeyError, TypeError, ValueError):
+        except (IndexError, KeyError, RecursionError, TypeError, ValueError):
             raise ValueError(f"{self._path} is damaged") from None
         self._check_same(run)
+        stored = [(record.seed, record.seating) for part in parts for record in part.records]
+        due = [(deal.seed, list(seating)) for deal in deals for seating in deal.seatings]
+        if stored != due[: len(stored)] or len(stored) % len(deals[0].seatings):
+            raise ValueError(f"{self._path} is damaged: its games are not those of this run")
         if unfinished:  # the process died while writing it
             write_atomically(self._path, b"".join(line + b"\n" for line in lines))
         return parts

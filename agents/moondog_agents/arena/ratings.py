@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moondog_agents.arena.deals import GameRecord
+from moondog_agents.arena.intervals import Z, student
 
 ANCHOR_RATING = 1000.0
 ELO_SCALE = 400 / math.log(10)
@@ -38,10 +39,17 @@ def _fit(wins: Matrix, anchor: int) -> Matrix:
 def rate(wins: Matrix, anchor: int) -> tuple[Matrix, Matrix]:
     """The ratings, and their 95% intervals [agent, 2] from a Bayesian bootstrap over the deals."""
     generator, flat = np.random.default_rng(0), wins.reshape(len(wins), -1)
-    ratings = _fit(wins.sum(axis=0) + PRIOR_WINS, anchor)
+    deals, totals = len(wins), wins.sum(axis=0)
+    ratings = _fit(totals + PRIOR_WINS, anchor)
     resampled = []
     for _ in range(RESAMPLES):
         prior = np.maximum(generator.gamma(PRIOR_WINS, size=wins.shape[1:]), 1e-3)
-        resampled.append(_fit((generator.exponential(size=len(wins)) @ flat).reshape(prior.shape) + prior, anchor))
-    low, high = np.percentile(resampled, [2.5, 97.5], axis=0)
-    return ratings, np.stack([np.minimum(low, ratings), np.maximum(high, ratings)], axis=1)
+        if deals > 1:
+            drawn = (generator.exponential(size=deals) @ flat).reshape(prior.shape)
+        else:  # there is no spread to go by, so the deal counts as one game of each pairing
+            drawn = generator.gamma(totals / np.maximum(1, totals + totals.T))
+        resampled.append(_fit(drawn + prior, anchor))
+    low, high = np.percentile(resampled, [2.5, 97.5], axis=0) - ratings
+    # A bootstrap is too sure of few deals, and few are all that a large pool plays.
+    stretch = student(deals) / Z * math.sqrt((deals + 1) / (deals - 1)) if deals > 1 else 1.0
+    return ratings, ratings[:, None] + stretch * np.stack([np.minimum(low, 0), np.maximum(high, 0)], axis=1)

@@ -50,8 +50,8 @@ class TournamentResult(Result):
         rows = [
             (
                 f"{place}. {agent.name}",
-                f"{agent.rating:.0f}",
-                "{:.0f} to {:.0f}".format(*agent.rating_interval),
+                f"{agent.rating:z.0f}",
+                "{:z.0f} to {:z.0f}".format(*agent.rating_interval),
                 f"{agent.win_rate:.1%}",
                 f"{agent.ms_per_decision:.4f}",
                 f"{agent.truncated:,}",
@@ -65,7 +65,8 @@ class TournamentResult(Result):
 
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Draws the ratings as PNG, SVG or PDF."""
-        figure = plots.new_figure(7.5, 1.4 + 0.35 * len(self.agents))
+        width = 6.5 + plots.label_inches(agent.name for agent in self.agents)
+        figure = plots.new_figure(width, 1.4 + 0.35 * len(self.agents))
         rows = [(agent.name, agent.rating, agent.rating_interval) for _, agent in self._ranked()]
         plots.intervals(figure.subplots(), rows, "rating with its 95% interval (heuristic = 1000)")
         figure.suptitle(self._title())
@@ -88,7 +89,10 @@ def round_robin(agents: int, players: int, games: int, seed: int) -> list[Deal]:
         dealt = deal_seed(seed, number)
         # Rotations alone would always seat the same neighbours together.
         order = sorted(range(players), key=lambda place: mix(dealt, -1 - place))
-        deals += [Deal(dealt, tuple(line_up[place] for place in order)) for line_up in line_ups]
+        for line_up in line_ups:
+            seating = tuple(line_up[place] for place in order)
+            # Two agents in alternate seats would play the very same game again two rotations on.
+            deals.append(Deal(dealt, tuple(sorted(seating)) if seating[:2] == seating[2:] else seating))
     return deals
 
 

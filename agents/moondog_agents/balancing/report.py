@@ -50,7 +50,7 @@ class BalanceResult(Result):
 
     def __str__(self) -> str:
         sources = [
-            (each.name, f"{each.mean:.1f}", "{:.1f} to {:.1f}".format(*each.interval), f"{each.winner_share:.0%}")
+            (each.name, f"{each.mean:z.1f}", "{:z.1f} to {:z.1f}".format(*each.interval), f"{each.winner_share:z.0%}")
             for each in self.sources
         ]
         components = [
@@ -59,8 +59,9 @@ class BalanceResult(Result):
         low, median, high = self.rounds
         return "\n\n".join(
             [
-                f"{self._title()}\n{self.truncated:,} truncated; a median of {median:g} rounds (quartiles {low:g} and "
-                f"{high:g}); {self.mean_decisions:.0f} decisions a game; a mean score of {self.mean_score:.1f}",
+                f"{self._title(printable(self.agent))}\n"
+                f"{self.truncated:,} truncated; a median of {median:g} rounds (quartiles {low:g} and {high:g}); "
+                f"{self.mean_decisions:.0f} decisions a game; a mean score of {self.mean_score:.1f}",
                 _rates("seat", "wins", self._seats()),
                 _rates("strategy", "wins", self.strategies.items()),
                 _rates("outcome", "games", self.outcomes.items()),
@@ -74,7 +75,7 @@ class BalanceResult(Result):
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Draws the rates and the sources of score as PNG, SVG or PDF."""
         used = [(f"{each.category}: {each.name}", each.wins) for each in self.components if each.wins.count]
-        figure = plots.new_figure(13, max(7, 1 + 0.17 * len(used)))
+        figure = plots.new_figure(11 + 0.8 * plots.label_inches(name for name, _ in used), max(7, 1 + 0.17 * len(used)))
         axes = figure.subplot_mosaic([[panel, "components"] for panel in ("seats", "strategies", "sources")])
         for panel, rates in ("seats", self._seats()), ("strategies", self.strategies.items()), ("components", used):
             rows = [(name, 100 * each.rate, [100 * end for end in each.interval]) for name, each in rates]
@@ -82,14 +83,13 @@ class BalanceResult(Result):
             axes[panel].axvline(100 / self.options["players"], color="grey", linestyle="--")
         axes["components"].tick_params(axis="y", labelsize=8)
         plots.intervals(axes["sources"], [(each.name, each.mean, each.interval) for each in self.sources], "mean score")
-        figure.suptitle(self._title(), parse_math=False)
+        figure.suptitle(self._title(plots.shortened(self.agent)), parse_math=False)
         plots.save(figure, path)
 
     def _seats(self) -> list[tuple[str, Rate]]:
         return [(f"seat {seat}", rate) for seat, rate in enumerate(self.seats)]
 
-    def _title(self) -> str:
-        agent = printable(self.agent)
+    def _title(self, agent: str) -> str:
         return f"{self.game}, {self.options['players']} players, {self.games:,} games of {agent}, seed {self.seed}"
 
 

@@ -26,6 +26,7 @@ from moondog_agents.heuristic import knowledge_of
 from moondog_agents.heuristic.ratings import DEFAULT_STYLE
 
 NEARLY_ALWAYS = 0.8  # the whole interval of its users' wins lies above this
+_STAGES = 3
 
 Studied = Sequence[tuple[GameRecord, Facts]]
 
@@ -44,8 +45,9 @@ def balance(
     reader, actor = importlib.import_module(f"{__package__}.{game.name}"), resolve(agent, game)
     count = checks.integer("games", games, 1, MAX_GAMES)
     deals = [Deal(deal_seed(seed, number), (0,) * game.players) for number in range(count)]
-    records = play_all(game, [actor], deals, workers, progress).records
-    studied = list(_study(game, reader, records, progress))
+    playing, studying, comparing = (_stage(progress, stage, count) for stage in range(_STAGES))
+    records = play_all(game, [actor], deals, workers, playing).records
+    studied = list(_study(game, reader, records, studying))
     components = list(_components(reader.components(game), studied))
     outcomes = sorted({name for _, facts in studied for name in facts.outcomes})
     return BalanceResult(
@@ -57,7 +59,7 @@ def balance(
         mean_decisions=statistics.fmean(len(record.actions) for record in records),
         mean_score=statistics.fmean(score for record in records for score in record.scores),
         seats=[Rate.of((record.seed, record.win_share(seat)) for record in records) for seat in range(game.players)],
-        strategies=_strategies(game, count, seed, workers),
+        strategies=_strategies(game, count, seed, workers, comparing),
         outcomes={
             name: Rate.of((record.seed, facts.outcomes[name]) for record, facts in studied if name in facts.outcomes)
             for name in outcomes
@@ -71,8 +73,18 @@ def balance(
     )
 
 
+def _stage(progress: Progress | None, stage: int, games: int) -> Progress:
+    """Reports one stage as its part of the whole, so that progress never goes back."""
+
+    def advance(done: int, total: int) -> None:
+        if progress is not None:
+            progress(stage * games + done * games // total, _STAGES * games)
+
+    return advance
+
+
 def _study(
-    game: Game, reader: ModuleType, records: Sequence[GameRecord], progress: Progress | None
+    game: Game, reader: ModuleType, records: Sequence[GameRecord], progress: Progress
 ) -> Iterator[tuple[GameRecord, Facts]]:
     for done, record in enumerate(records, start=1):
         events: list[Event] = []
@@ -80,14 +92,13 @@ def _study(
         for action in record.actions:
             state.step(action, events)
         yield record, reader.study(state, events)
-        if progress is not None:
-            progress(done, len(records))
+        progress(done, len(records))
 
 
-def _strategies(game: Game, games: int, seed: int, workers: int) -> dict[str, Rate]:
+def _strategies(game: Game, games: int, seed: int, workers: int, progress: Progress) -> dict[str, Rate]:
     styles = [style for style in knowledge_of(game).styles if style != DEFAULT_STYLE]
     actors = [resolve(f"heuristic:{style}", game) for style in styles]
-    records = play_all(game, actors, round_robin(len(actors), game.players, games, seed), workers).records
+    records = play_all(game, actors, round_robin(len(actors), game.players, games, seed), workers, progress).records
     return {style: wins_of(index, records) for index, style in enumerate(styles)}
 
 

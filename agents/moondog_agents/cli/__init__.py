@@ -1,5 +1,7 @@
 """The `moondog` command."""
 
+import io
+import os
 import sys
 from collections.abc import Sequence
 
@@ -11,6 +13,7 @@ from moondog_agents.cli.arguments import Parser
 
 MISTAKE = 2
 INTERRUPTED = 130
+PIPE_CLOSED = 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -22,9 +25,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         subparser = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
         subparser.set_defaults(run=command.run)
         command.add_arguments(subparser)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may be in a script that the output's encoding lacks
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         parsed = parser.parse_args(arguments)
         parsed.run(parsed)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as with `| head`, which is no mistake
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
     except (ValueError, OSError, MissingExtra, moondog.AgentError) as error:
         print(f"moondog: {printable(str(error))}", file=sys.stderr)
         return MISTAKE

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -82,7 +83,8 @@ def resumable(folder: Path) -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        advice = f"; to go on, repeat the command with --out {folder} --resume" if folder.exists() else ""
+        again = f"--out {shlex.quote(folder.as_posix())} --resume"
+        advice = f"; to go on, repeat the command with {again}" if folder.exists() else ""
         raise KeyboardInterrupt(advice) from None
 
 
@@ -96,9 +98,11 @@ def output_file(text: str) -> Path:
 
 
 def show(result: Result, parsed: argparse.Namespace) -> None:
-    print(result)
-    if parsed.json is not None:
-        result.save(parsed.json)
+    try:
+        print(result)
+    finally:  # a closed pipe must not cost the result
+        if parsed.json is not None:
+            result.save(parsed.json)
 
 
 @contextmanager

@@ -21,6 +21,8 @@ def run(parsed: argparse.Namespace) -> None:
         plots.new_figure(1, 1)
     with arguments.progress_bar() as progress:
         result = balance(game, parsed.agent, parsed.games, parsed.seed, workers=parsed.workers, progress=progress)
-    arguments.show(result, parsed)
-    if parsed.plot is not None:
-        result.plot(parsed.plot)
+    try:
+        arguments.show(result, parsed)
+    finally:  # a closed pipe must not cost the plot
+        if parsed.plot is not None:
+            result.plot(parsed.plot)
