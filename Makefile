@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test lint bench playthroughs
+.PHONY: demo test lint bench playthroughs tables
 
 demo: $(INSTALLED)
 	$(BIN)/moondog train space_dogsbody --minutes 3
@@ -21,6 +21,9 @@ bench: $(INSTALLED)
 
 playthroughs: $(INSTALLED)
 	$(BIN)/python -m tests.playthroughs.record
+
+tables: $(INSTALLED)
+	$(BIN)/python -m tests.docs.components
 
 $(INSTALLED): requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -3,13 +3,12 @@
 import dataclasses
 import math
 import os
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 from moondog.engine import checks
-from moondog.engine.files import read_text
+from moondog.engine.files import parse_toml, read_text
 from moondog.engine.header import MAX_PLAYERS, MIN_PLAYERS
 
 DEFAULT_MINUTES = 3.0
@@ -86,9 +85,9 @@ def read_settings(path: str | os.PathLike[str]) -> dict[str, Any]:
     """The settings that a TOML file gives, checked."""
     text = read_text(path)
     try:
-        given = {name.lower().replace("-", "_"): value for name, value in tomllib.loads(text).items()}
+        given = {name.lower().replace("-", "_"): value for name, value in parse_toml(text).items()}
         Settings().changed(given)
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise ValueError(f"{os.fspath(path)}: {error}") from None
     return given
 

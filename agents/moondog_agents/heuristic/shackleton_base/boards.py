@@ -6,6 +6,7 @@ from moondog.shackleton_base.components import OPEN_CONTRACTS, TECHNOLOGIES, Bun
 from moondog.shackleton_base.crater import ALL_SECTORS
 from moondog.shackleton_base.rules import corporations
 from moondog.shackleton_base.rules.corporations import evergreen_farms, moon_mining, to_mars
+from moondog.shackleton_base.rules.economy import at_hand
 from moondog.shackleton_base.rules.housing import count_laboratories
 from moondog.shackleton_base.rules.tokens import ALL_CORNERS, kinds_on
 from moondog.shackleton_base.state import State, own_agency
@@ -105,7 +106,7 @@ def _price_samples(state: State, pack: Pack, style: Style, view: Outlook, board:
             contract, size, lacking = research.contracts[state.open_contracts[place]], 0, 0
             for good in bits(contract.cost.goods):
                 size += contract.cost.amounts[good]
-                lacking += max(0, contract.cost.amounts[good] - stock[good])
+                lacking += max(0, contract.cost.amounts[good] - at_hand(state, good))
             usual += (view.advance[board] + gain_worth(view, contract.gain) - style.action) / size / OPEN_CONTRACTS
             if lacking <= 1:
                 wanted |= contract.cost.goods

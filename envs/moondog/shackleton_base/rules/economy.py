@@ -94,10 +94,15 @@ def gain(state: State, seat: int, bundle: Bundle, source: int, times: int = 1) -
 
 
 @rule
+def at_hand(state: State, good: int) -> int:
+    """What the current player could pay of a good. A cost holds only stocked goods and Energy."""
+    return state.energy if good == Good.ENERGY else own_agency(state).stock[good]
+
+
+@rule
 def can_pay(state: State, cost: Bundle) -> bool:
-    """A cost holds only stocked goods and Energy."""
     for good in bits(cost.goods):
-        if cost.amounts[good] > (state.energy if good == Good.ENERGY else own_agency(state).stock[good]):
+        if cost.amounts[good] > at_hand(state, good):
             return False
     return True
 
