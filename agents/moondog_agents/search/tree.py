@@ -48,6 +48,7 @@ class Node(Record):
 class _Path(Record):
     nodes: Array[int] = sized(MAX_DEPTH)
     utilities: Array[float] = sized(MAX_PLAYERS)
+    turns: int  # how often the decider has changed
 
 
 _NODE_BYTES = size_of(Node)
@@ -120,6 +121,20 @@ def _select(rules: Rules, plan: Plan, state: Header, parent: Node) -> int:
 
 
 @rule
+def _play(rules: Rules, state: Header, path: _Path, action: int) -> None:
+    """Gives each turn its own stretch of the chance stream.
+
+    Otherwise one extra roll would change every later one, and two simulations of the same
+    determinized game would share no luck.
+    """
+    seat = state.player
+    advance(rules, state, action)
+    if state.player != seat:
+        path.turns += 1
+        state.chance.drawn = path.turns << 32
+
+
+@rule
 def simulate(rules: Rules, plan: Plan, state: Header, start: int, key: int) -> None:
     """Plays the action of the node `start`, and all that follows. Adds at most one node."""
     path, depth, address, added = local(_Path), 0, start, False
@@ -127,7 +142,7 @@ def simulate(rules: Rules, plan: Plan, state: Header, start: int, key: int) -> N
         node = at(Node, address)
         path.nodes[depth] = address
         depth += 1
-        advance(rules, state, node.action)
+        _play(rules, state, path, node.action)
         if state.over or added or depth == MAX_DEPTH:
             break
         action = _select(rules, plan, state, node)
@@ -138,7 +153,7 @@ def simulate(rules: Rules, plan: Plan, state: Header, start: int, key: int) -> N
     for _ in range(LONGEST_ROLLOUT):
         if state.over:
             break
-        advance(rules, state, choose(rules, state, plan.rater, mix(key, state.decisions)))
+        _play(rules, state, path, choose(rules, state, plan.rater, mix(key, state.decisions)))
     for seat in range(state.players):
         path.utilities[seat] = _utility(state, seat)
     for index in range(depth):
