@@ -21,6 +21,20 @@ class Ratings(Record):
     of: Array[float] = sized(MAX_ACTIONS)
 
 
+class Temper(Record):
+    """How far a search trusts its simulations of one game, against the heuristic's ratings."""
+
+    rating_weight: float  # a point of rating counts as this much utility, summed over simulations
+    luck_per_lap: float  # the gap in summed utility that one more simulation of each action might close
+    rival_whim: float  # the most, in points, that is added at random to a simulated rival's ratings
+
+
+def temper(rating_weight: float, luck_per_lap: float, rival_whim: float) -> Temper:
+    record = Temper()
+    record.rating_weight, record.luck_per_lap, record.rival_whim = rating_weight, luck_per_lap, rival_whim
+    return record
+
+
 @dataclass(frozen=True)
 class Knowledge:
     """A game's package of heuristics holds one of these as KNOWLEDGE.
@@ -33,6 +47,7 @@ class Knowledge:
     """The weights of each way of playing, DEFAULT_STYLE among them."""
     rate: Callable[[Any, Any, Any, Ratings], None]
     """`(state, pack, style, ratings)`: writes a finite rating for each legal action."""
+    temper: Temper
 
     def __post_init__(self) -> None:
         self.unit.routine(self.rate)

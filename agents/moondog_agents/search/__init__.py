@@ -4,7 +4,7 @@ from moondog.engine import checks
 from moondog.engine.game import Game
 from moondog.engine.records import Record, address_of, storage
 from moondog.seats.actors import CompiledActor
-from moondog_agents.heuristic import Heuristic
+from moondog_agents.heuristic import Heuristic, knowledge_of
 from moondog_agents.search import root, tree
 
 DEFAULT_SIMULATIONS = 200
@@ -23,6 +23,7 @@ class Search(CompiledActor):
     def compile(self) -> tuple[int, Record]:
         plan = tree.Plan()
         plan.rater = Heuristic(self.game).rater()
+        plan.temper = knowledge_of(self.game).temper
         plan.simulations = self.simulations
         # The plan keeps its working memory alive. A search holds the GIL, so copies of the agent can share it.
         nodes = storage(tree.Node) * (root.MAX_CANDIDATES + self.simulations)

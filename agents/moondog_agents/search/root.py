@@ -12,11 +12,10 @@ from moondog.engine.header import Header, nth_legal
 from moondog.engine.native import Unit, at, call, copy_bytes, local, mix, rule
 from moondog.engine.records import Array, Record, sized
 from moondog_agents.heuristic.ratings import Ratings
-from moondog_agents.search.tree import RATING_WEIGHT, Node, Plan, new_node, simulate
+from moondog_agents.search.tree import Node, Plan, new_node, simulate
 
 MAX_CANDIDATES = 16
 CANDIDATES_PER_ROOT = 0.4  # of the number of simulations
-LUCK_PER_LAP = 0.45  # roughly, the spread of the gap between two candidates' utilities
 
 unit = Unit("mcts", "moondog_agents.search", "moondog_agents.heuristic.ratings")
 
@@ -47,7 +46,7 @@ def _line_up(rules: Rules, plan: Plan, world: Header, race: _Race) -> None:
     most = min(MAX_CANDIDATES, max(2, int(CANDIDATES_PER_ROOT * math.sqrt(plan.simulations))))
     for nth in range(world.legal_count):
         action = nth_legal(world, nth)
-        race.actions[race.count], race.standings[race.count] = action, RATING_WEIGHT * ratings.of[action]
+        race.actions[race.count], race.standings[race.count] = action, plan.temper.rating_weight * ratings.of[action]
         _promote(race, race.count)
         race.count = min(race.count + 1, most)
     plan.nodes_used = 0
@@ -56,11 +55,11 @@ def _line_up(rules: Rules, plan: Plan, world: Header, race: _Race) -> None:
 
 
 @rule
-def _drop_stragglers(race: _Race, simulations_left: int) -> None:
+def _drop_stragglers(plan: Plan, race: _Race, simulations_left: int) -> None:
     """The gap that luck can close grows with the root of the laps that are left."""
     while race.count > 1:
         laps_left = simulations_left // race.count
-        if race.standings[0] - race.standings[race.count - 1] < LUCK_PER_LAP * math.sqrt(laps_left):
+        if race.standings[0] - race.standings[race.count - 1] < plan.temper.luck_per_lap * math.sqrt(laps_left):
             return
         race.count -= 1
 
@@ -78,7 +77,7 @@ def choose(rules: Rules, state: Header, plan: Plan, luck: int) -> int:
     _deal_world(rules, state, world, luck)
     _line_up(rules, plan, world, race)
     left = plan.simulations
-    _drop_stragglers(race, left)
+    _drop_stragglers(plan, race, left)
     while race.count > 1:
         key = mix(luck, left)
         _deal_world(rules, state, world, key)
@@ -91,5 +90,5 @@ def choose(rules: Rules, state: Header, plan: Plan, luck: int) -> int:
         left -= race.count
         for place in range(1, race.count):
             _promote(race, place)
-        _drop_stragglers(race, left)
+        _drop_stragglers(plan, race, left)
     return race.actions[0]

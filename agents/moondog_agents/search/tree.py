@@ -6,11 +6,12 @@ Each simulation sees one determinized game, and chooses among the children that 
 
 import math
 
+from moondog.engine.chance import fraction
 from moondog.engine.driver import Rules, advance, win_payoff
 from moondog.engine.header import MAX_PLAYERS, Header, nth_legal
 from moondog.engine.native import at, clear, local, mix, rule
 from moondog.engine.records import Array, Int16, Record, UInt8, UInt32, size_of, sized
-from moondog_agents.heuristic.ratings import Rater, Ratings, best_rated, choose
+from moondog_agents.heuristic.ratings import Rater, Ratings, Temper, best_rated
 
 NO_NODE = 0
 MAX_DEPTH = 32
@@ -18,14 +19,13 @@ LONGEST_ROLLOUT = 2000  # decisions; a pack's games may be very long
 
 DECISIVE_MARGIN = 20.0  # in points of score
 WEIGHT_OF_WINNING = 0.2  # in a utility; the rest is the margin
-# A rating counts as if the action had been tried RATING_VISITS times, gaining RATING_WEIGHT a point in all.
-RATING_WEIGHT = 1.0
-RATING_VISITS = 30
+RATING_VISITS = 30  # below the root, a rating counts as this many
 EXPLORATION = 0.02
 
 
 class Plan(Record):
     rater: Rater
+    temper: Temper
     simulations: int
     # Addresses of working memory.
     nodes: int
@@ -114,7 +114,9 @@ def _select(rules: Rules, plan: Plan, state: Header, parent: Node) -> int:
         if address != NO_NODE:
             tries = at(Node, address).visits
             surplus = at(Node, address).total - tries * usual
-        value = (surplus + RATING_WEIGHT * (ratings.of[action] - top_rating) + reach) / (tries + RATING_VISITS)
+        value = (surplus + plan.temper.rating_weight * (ratings.of[action] - top_rating) + reach) / (
+            tries + RATING_VISITS
+        )
         if value > best:
             choice, best = action, value
     return choice
@@ -132,6 +134,20 @@ def _play(rules: Rules, state: Header, path: _Path, action: int) -> None:
     if state.player != seat:
         path.turns += 1
         state.chance.drawn = path.turns << 32
+
+
+@rule
+def _rollout_action(rules: Rules, plan: Plan, state: Header, whim: float, key: int, turn: int) -> int:
+    """A rival that played exactly as the heuristic does would invite tricks that work on nobody else."""
+    ratings, mood = local(Ratings), mix(key, turn)
+    choice, best = best_rated(rules, state, plan.rater, ratings, mix(key, state.decisions)), -math.inf
+    if whim > 0:
+        for nth in range(state.legal_count):
+            action = nth_legal(state, nth)
+            rating = ratings.of[action] + whim * fraction(mix(mood, action))
+            if rating > best:
+                choice, best = action, rating
+    return choice
 
 
 @rule
@@ -153,7 +169,8 @@ def simulate(rules: Rules, plan: Plan, state: Header, start: int, key: int) -> N
     for _ in range(LONGEST_ROLLOUT):
         if state.over:
             break
-        _play(rules, state, path, choose(rules, state, plan.rater, mix(key, state.decisions)))
+        whim = 0.0 if state.player == at(Node, start).seat else plan.temper.rival_whim
+        _play(rules, state, path, _rollout_action(rules, plan, state, whim, key, path.turns))
     for seat in range(state.players):
         path.utilities[seat] = _utility(state, seat)
     for index in range(depth):
