@@ -55,7 +55,8 @@ def _batch(game: moondog.Game, size: int, threads: int) -> Iterator[Work]:
         start = time.perf_counter()
         step = batch.step(actions)
         seconds = time.perf_counter() - start
-        yield Work(size, int(np.count_nonzero(step.terminated | step.truncated)), seconds)
+        # A larger batch takes too few steps here for its endings to give the length of a game.
+        yield Work(size, int(np.count_nonzero(step.terminated | step.truncated)) * (size == SCATTERED), seconds)
 
 
 def _scatter(batch: moondog.Batch) -> None:

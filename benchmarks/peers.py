@@ -14,6 +14,7 @@ from benchmarks import ours
 from benchmarks.sampling import Subject, Work, timed
 
 YARDSTICK = "from Python"
+MIXING_STEPS = 400  # takes the games of a batch out of lockstep
 
 
 def _open_spiel() -> list[Subject]:
@@ -104,7 +105,7 @@ def _pgx(name: str, size: int = 1024) -> Subject:
             yield Work(int((masks.sum(axis=1) > 1).sum()), int(np.asarray(state.terminated).sum()), seconds)
 
     sizes = int(np.prod(env.observation_shape)), env.num_actions
-    return Subject("Pgx", name, f"{ours.BATCH}, all cores", *sizes, batches())
+    return Subject("Pgx", name, f"{ours.BATCH}, all cores", *sizes, itertools.islice(batches(), MIXING_STEPS, None))
 
 
 def subjects() -> list[Subject]:

@@ -62,7 +62,8 @@ def _total(pieces: Sequence[Work]) -> Work:
 
 def measure(subjects: Sequence[Subject], rounds: int, seconds: float) -> list[Figure]:
     for subject in subjects:
-        next(subject.work)  # compiles and warms up
+        for _ in range(3):  # compiles, and maps the memory
+            next(subject.work)
     samples = [[_for_a_while(subject, seconds) for subject in subjects] for _ in range(rounds)]
     return [_figure(subject, own) for subject, own in zip(subjects, zip(*samples, strict=True), strict=True)]
 

@@ -85,11 +85,15 @@ def draw(figures: Sequence[Figure], path: Path) -> None:
     plots.save(figure, path)
 
 
+def _rounded(data: Any) -> Any:
+    return json.loads(json.dumps(data), parse_float=lambda text: float(f"{float(text):.4g}"))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=9)
-    parser.add_argument("--seconds", type=float, default=0.4, help="for each measure in each round")
-    parser.add_argument("--updates", type=int, default=40, help="of each trainer")
+    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--seconds", type=float, default=0.3, help="for each measure in each round")
+    parser.add_argument("--updates", type=int, default=24, help="of each trainer")
     parser.add_argument("--out", type=Path, default=Path(__file__).parent / "results", help="a folder")
     arguments = parser.parse_args()
 
@@ -107,10 +111,9 @@ def main() -> None:
         print(f"\n{name}")
         for group in games[name].values():
             for label, value in group.items():
-                print(f"  {label}: {json.dumps(value)}")
+                print(f"  {label}: {_rounded(value)}")
     report = {"machine": machine(), "figures": list(map(dataclasses.asdict, figures)), "games": games}
-    rounded = json.loads(json.dumps(report), parse_float=lambda text: float(f"{float(text):.4g}"))
-    write_atomically(arguments.out / "speed.json", f"{json.dumps(rounded, indent=1)}\n".encode())
+    write_atomically(arguments.out / "speed.json", f"{json.dumps(_rounded(report), indent=1)}\n".encode())
     draw(figures, arguments.out / "speed.png")
 
 

@@ -13,6 +13,7 @@ from moondog_agents.ppo.network import Floats
 
 _SAMPLE_GAMES = 128
 _SAMPLE_STEPS = 400
+_SPREAD = 0.3  # of a scaled input; at 1, each update to a thousand weights a unit overshoots
 _LEAST_SPREAD = 0.2  # so that a rare flag is not blown up
 
 
@@ -42,7 +43,7 @@ class Inputs:
         mean = total / count
         spread = np.sqrt(np.maximum(squares / count - mean**2, 0))
         columns = np.flatnonzero(spread > 2e-3).astype(np.int32)
-        gain = 1 / np.maximum(spread[columns], _LEAST_SPREAD)
+        gain = _SPREAD / np.maximum(spread[columns], _LEAST_SPREAD)
         return cls(columns, mean[columns].astype(np.float32), gain.astype(np.float32))
 
     def __call__(self, observations: Floats) -> Floats:

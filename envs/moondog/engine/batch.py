@@ -25,6 +25,8 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 MAX_THREADS = 256
+SHARE = 256  # games; fewer would not repay handing them to a thread
+SHARES_PER_THREAD = 8
 
 
 class BatchStep(NamedTuple):
@@ -60,9 +62,12 @@ class Batch:
 
     def __init__(self, game: "Game", size: int, seed: int | None = None, threads: int = 1) -> None:
         size = Positions.check_count(game, "the size of a batch", size)
-        threads = min(checks.integer("threads", threads, 1, MAX_THREADS), size)
+        threads = checks.integer("threads", threads, 1, MAX_THREADS)
         self._seed = checks.seed(seed)
-        self._shares = [slice(*ends) for ends in itertools.pairwise(size * i // threads for i in range(threads + 1))]
+        # Each thread takes the next share when it is free, since cores do not all run at one speed.
+        count = 1 if threads == 1 else min(size, max(threads, min(size // SHARE, SHARES_PER_THREAD * threads)))
+        self._shares = [slice(*ends) for ends in itertools.pairwise(size * i // count for i in range(count + 1))]
+        self._helpers = min(threads, count) - 1
         self._lock = threading.RLock()
         self._games = Positions(game, size)
         self._finals = Positions(game, size)
@@ -105,12 +110,15 @@ class Batch:
         )
         arrays = (games.bytes, self._finals.bytes, checked, *step)
 
-        def run(share: slice) -> None:
-            kernels.step_batch.run(game._rules, *(array[share] for array in arrays))
+        rules, shares = game._rules, iter(self._shares)
 
-        others = [_pool(os.getpid()).submit(run, share) for share in self._shares[1:]]
+        def run() -> None:
+            for share in shares:
+                kernels.step_batch.run(rules, *(array[share] for array in arrays))
+
+        others = [_pool(os.getpid()).submit(run) for _ in range(self._helpers)]
         try:
-            run(self._shares[0])
+            run()
         finally:
             if others:
                 wait(others)
