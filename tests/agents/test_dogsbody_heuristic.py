@@ -9,27 +9,13 @@ from moondog_agents import make, match
 from moondog_agents.heuristic.ratings import Ratings
 from moondog_agents.heuristic.space_dogsbody import STYLES, rate
 from tests.space_dogsbody.positions import position
+from tests.support.heuristics import agents, choice, states_of
 
 LEANINGS = ["miner", "courier", "fighter", "host"]
 
 
 def load(players, **options):
     return moondog.load("space_dogsbody", players=players, **options)
-
-
-def agents(*styles):
-    return [f"heuristic:{style}" for style in styles]
-
-
-def states_of(game, record):
-    state = game.new_state(record.seed)
-    for action in record.actions:
-        yield state
-        state.step(action)
-
-
-def choice(table):
-    return table.game.action_names[make("heuristic", table.game).act(table.state)]
 
 
 @functools.cache

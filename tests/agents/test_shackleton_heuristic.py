@@ -9,6 +9,7 @@ from moondog_agents import make, match
 from moondog_agents.heuristic.ratings import Ratings
 from moondog_agents.heuristic.shackleton_base import STYLES, rate
 from tests.shackleton_base.positions import PACK, position
+from tests.support.heuristics import agents, choice, states_of
 
 LEANINGS = ["builder", "funder", "corporate"]
 BOARD_ACTIONS = ("house tourist", "fill hold", "hand in", "build greenhouse", "contribute", "develop", "move to berth")
@@ -22,21 +23,6 @@ LAST_TURN = {"round": 3, "deploy": ["scientist"]}
 
 def load(players, **options):
     return moondog.load("shackleton_base", players=players, **options)
-
-
-def agents(*styles):
-    return [f"heuristic:{style}" for style in styles]
-
-
-def states_of(game, record):
-    state = game.new_state(record.seed)
-    for action in record.actions:
-        yield state
-        state.step(action)
-
-
-def choice(table):
-    return table.game.action_names[make("heuristic", table.game).act(table.state)]
 
 
 def reorganised(table):

@@ -65,7 +65,7 @@ class Entry:
             if fold(self._text("a key", key)) in self._table:
                 self.fail(f"the key {show(key)} is given twice")
             self._table[fold(key)], self._spelling[fold(key)] = value, key
-        self.source = SOURCES[self.choice("source", SOURCES, default=SOURCES.index("original"))]
+        self.choice("source", SOURCES, default=SOURCES.index("original"))
         self._meaning.pop("source", None)  # a credit, which changes no game
 
     @classmethod

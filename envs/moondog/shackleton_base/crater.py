@@ -57,7 +57,6 @@ _ENDS = sorted(
     ((hex, step) for hex in _OUTER for step in _STEPS if abs(hex + step) > 2.1),
     key=lambda end: _clockwise(end[0] + 0.75 * end[1]),
 )
-SLOT_POINTS = [hex + 0.75 * step for hex, step in _ENDS]
 _FACING = [_sectors_along(hex, -step) for hex, step in _ENDS]
 _SLOT_SECTORS = [sum(1 << sector for sector in sectors) for sectors in _FACING]
 _ROW_SECTORS = list(dict.fromkeys(_SLOT_SECTORS))

@@ -3,26 +3,27 @@
 from moondog.engine.native import bits, count_bits, rule
 from moondog.engine.records import Array, Record, sized
 from moondog.shackleton_base.components import Bundle, Pack
-from moondog.shackleton_base.rules.corporations import artemis_tours, space_robotics
-from moondog.shackleton_base.rules.maintenance import ENGINEER_SAVING, TECHNICIAN_CREDITS, VP_PER_MISSING_CREDIT
-from moondog.shackleton_base.state import Agency, State, Step, own_agency, task_in_hand
+from moondog.shackleton_base.rules.corporations import artemis_tours
+from moondog.shackleton_base.rules.maintenance import (
+    ENGINEER_SAVING,
+    TECHNICIAN_CREDITS,
+    VP_PER_MISSING_CREDIT,
+    upkeep_before_engineers,
+)
+from moondog.shackleton_base.state import State, Step, own_agency, task_in_hand
 from moondog.shackleton_base.terms import (
     ASTRONAUTS,
     FIRST_TOKEN,
     GOODS,
     IN_PLAY,
-    KIND_OF,
     MAX_REPUTATION,
     ROUNDS,
     STOCKED_GOODS,
-    STRUCTURES,
     TURNS_PER_ROUND,
-    UPKEEP,
     WHENS,
     Astronaut,
     Good,
     Structure,
-    When,
 )
 from moondog_agents.heuristic.shackleton_base.styles import Style
 
@@ -100,17 +101,9 @@ def _count_turns(state: State, view: Outlook) -> None:
 
 
 @rule
-def _bill(pack: Pack, agency: Agency) -> int:
-    owed = pack.reputation[agency.reputation].upkeep
-    for structure in range(STRUCTURES):
-        owed += agency.built[structure] * UPKEEP[KIND_OF[structure]]
-    return max(0, owed - agency.abilities[When.UPKEEP_DISCOUNT] - space_robotics.upkeep_saved(pack, agency))
-
-
-@rule
 def _price_credits(state: State, pack: Pack, style: Style, view: Outlook) -> None:
     agency, step = own_agency(state), task_in_hand(state).step
-    view.bill = _bill(pack, agency)
+    view.bill = upkeep_before_engineers(pack, agency)
     owed = view.bill
     # While astronauts are being rearranged, prices must not depend on where they stand.
     if step != Step.LIFT and step != Step.HOUSE:

@@ -62,12 +62,17 @@ def collect_income(state: State, pack: Pack, seat: int) -> None:
 
 
 @rule
-def upkeep(pack: Pack, agency: Agency) -> int:
+def upkeep_before_engineers(pack: Pack, agency: Agency) -> int:
     owed = pack.reputation[agency.reputation].upkeep
     for structure in range(STRUCTURES):
         owed += agency.built[structure] * UPKEEP[KIND_OF[structure]]
+    return max(0, owed - agency.abilities[When.UPKEEP_DISCOUNT] - space_robotics.upkeep_saved(pack, agency))
+
+
+@rule
+def upkeep(pack: Pack, agency: Agency) -> int:
     saved = ENGINEER_SAVING * agency.housed[Structure.WORKSHOP][Astronaut.ENGINEER]
-    return max(0, owed - saved - agency.abilities[When.UPKEEP_DISCOUNT] - space_robotics.upkeep_saved(pack, agency))
+    return max(0, upkeep_before_engineers(pack, agency) - saved)
 
 
 @rule
