@@ -18,6 +18,7 @@ lint: $(INSTALLED)
 bench: $(INSTALLED)
 	$(BIN)/pip install --quiet --constraint requirements.txt --no-build-isolation --editable ".[bench]"
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.training
 
 playthroughs: $(INSTALLED)
 	$(BIN)/python -m tests.playthroughs.record

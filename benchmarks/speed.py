@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import Any
 
 import moondog
-from benchmarks import footprint, ours, peers, training
+from benchmarks import footprint, ours, peers
+from benchmarks.records import RESULTS, rounded
 from benchmarks.sampling import Figure, measure
 from moondog.engine.files import write_atomically
 from moondog_agents import plots, tables
 
-LIBRARIES = ("moondog", "numba", "numpy", "open_spiel", "pettingzoo", "catanatron", "pgx", "jax", "torch")
+LIBRARIES = ("moondog", "numba", "numpy", "open_spiel", "pettingzoo", "catanatron", "pgx", "jax")
 
 
 def ratios(figures: Sequence[Figure], name: str) -> dict[str, list[float]]:
@@ -85,16 +86,11 @@ def draw(figures: Sequence[Figure], path: Path) -> None:
     plots.save(figure, path)
 
 
-def _rounded(data: Any) -> Any:
-    return json.loads(json.dumps(data), parse_float=lambda text: float(f"{float(text):.4g}"))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--seconds", type=float, default=0.3, help="for each measure in each round")
-    parser.add_argument("--updates", type=int, default=24, help="of each trainer")
-    parser.add_argument("--out", type=Path, default=Path(__file__).parent / "results", help="a folder")
+    parser.add_argument("--out", type=Path, default=RESULTS, help="a folder")
     arguments = parser.parse_args()
 
     subjects = [*peers.subjects(), *(subject for name in moondog.games() for subject in ours.subjects(name))]
@@ -106,14 +102,13 @@ def main() -> None:
         games[name] = {
             "ratios": ratios(figures, name),
             "footprint": dataclasses.asdict(footprint.measure(name)),
-            "training": dataclasses.asdict(training.measure(name, arguments.updates)),
         }
         print(f"\n{name}")
         for group in games[name].values():
             for label, value in group.items():
-                print(f"  {label}: {_rounded(value)}")
+                print(f"  {label}: {rounded(value)}")
     report = {"machine": machine(), "figures": list(map(dataclasses.asdict, figures)), "games": games}
-    write_atomically(arguments.out / "speed.json", f"{json.dumps(_rounded(report), indent=1)}\n".encode())
+    write_atomically(arguments.out / "speed.json", f"{json.dumps(rounded(report), indent=1)}\n".encode())
     draw(figures, arguments.out / "speed.png")
 
 

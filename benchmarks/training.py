@@ -1,10 +1,12 @@
-"""`moondog train` beside stock MaskablePPO over a DummyVecEnv of the Gymnasium environment.
+"""`moondog train` beside stock MaskablePPO over a DummyVecEnv: python -m benchmarks.training
 
-Both get the same layer sizes, rollouts, minibatches, epochs, schedules, shaped reward and opponent.
+Both get the same layer sizes, rollouts, minibatches, epochs, precision, schedules, shaped reward and opponent.
 """
 
+import argparse
 import time
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
 import gymnasium
@@ -15,11 +17,23 @@ from stable_baselines3.common.vec_env import DummyVecEnv
 
 import moondog
 import moondog_agents
+from benchmarks.records import RESULTS, keep, rounded
 from moondog.adapters.single import LearnerEnv
 from moondog_agents.ppo.inputs import Inputs
 from moondog_agents.ppo.learner import Learner
+from moondog_agents.ppo.schedule import Schedule
 
-SETTINGS = moondog_agents.Settings(opponents=("heuristic",), device="cpu")
+SETTINGS = moondog_agents.Settings(
+    opponents=("heuristic",),
+    imitation=0,
+    layers=(256, 128),
+    envs=256,
+    rollout=32,
+    batch=1024,
+    epochs=2,
+    device="cpu",
+    precision="float32",
+)
 EVALUATION_GAMES = 400
 
 
@@ -51,11 +65,11 @@ class _Shaped(gymnasium.Wrapper[Any, Any, Any, Any]):
 
 class _Stock:
     def __init__(self, game: moondog.Game) -> None:
-        self._remaining = 1.0
+        self._schedule = Schedule.at(0, SETTINGS)
         self.model = MaskablePPO(
             "MlpPolicy",
             DummyVecEnv([lambda: _Shaped(LearnerEnv(game, "heuristic"))] * SETTINGS.envs),
-            learning_rate=lambda _: SETTINGS.learning_rate * self._remaining,
+            learning_rate=lambda _: self._schedule.learning_rate,
             n_steps=SETTINGS.rollout,
             batch_size=SETTINGS.batch,
             n_epochs=SETTINGS.epochs,
@@ -68,9 +82,8 @@ class _Stock:
         )
 
     def update(self, progress: float) -> None:
-        self._remaining = 1 - progress
-        self.model.ent_coef = SETTINGS.entropy * self._remaining
-        _Shaped.shaping = SETTINGS.shaping * self._remaining
+        self._schedule = Schedule.at(progress, SETTINGS)
+        self.model.ent_coef, _Shaped.shaping = self._schedule.entropy, self._schedule.shaping
         self.model.learn(SETTINGS.envs * SETTINGS.rollout, reset_num_timesteps=False)
 
     def logits(self, observations: Any, masks: Any) -> Any:
@@ -109,3 +122,18 @@ def measure(name: str, updates: int) -> Training:
     each = SETTINGS.envs * SETTINGS.rollout
     rates = each / float(np.median(own)), each / float(np.median(theirs))
     return Training(updates * each, *rates, sum(map(sum, in_env)) / sum(own), *scores)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--updates", type=int, default=24, help="of each trainer")
+    parser.add_argument("--out", type=Path, default=RESULTS, help="a folder")
+    arguments = parser.parse_args()
+    games = {name: asdict(measure(name, arguments.updates)) for name in moondog.games()}
+    for name, figures in games.items():
+        print(name, rounded(figures))
+    keep(arguments.out / "training.json", {"torch": torch.__version__, "settings": asdict(SETTINGS), **games})
+
+
+if __name__ == "__main__":
+    main()

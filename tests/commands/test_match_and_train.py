@@ -50,6 +50,7 @@ def test_train_takes_settings_from_a_file_under_flags_and_resumes_without_them(m
         ("train space_dogsbody --minutes 1 --steps 5", "not both"),
         ("train space_dogsbody --out empty --resume", "no run to resume"),
         ("train space_dogsbody --opponents nobody", "unknown agent 'nobody'"),
+        ("train space_dogsbody --teacher nobody", "unknown agent 'nobody'"),
         ("train space_dogsbody --device abacus", "auto, cpu, cuda"),
     ],
 )

@@ -9,6 +9,10 @@ from numpy.typing import NDArray
 from stable_baselines3.common.vec_env import VecEnvWrapper
 
 from moondog.adapters.sb3 import LearnerVecEnv
+from moondog.engine.chance import Purpose
+from moondog.engine.positions import Integers, mix_each
+from moondog.seats.actors import Actor
+from moondog.seats.specs import resolve
 from moondog_agents.ppo.inputs import Inputs
 from moondog_agents.ppo.network import Floats
 
@@ -19,12 +23,20 @@ def _lead(scores: NDArray[Any], seats: Any) -> Any:
     return own - (scores.sum(axis=1) - own) / (scores.shape[1] - 1)
 
 
+def _advise(teacher: Actor, group: LearnerVecEnv) -> Integers:
+    games = group.learners.games
+    return teacher.choose(games, games.all, mix_each(mix_each(games.seed, Purpose.AGENT), games.decisions))
+
+
 class TrainingEnv(VecEnvWrapper):
-    def __init__(self, groups: Sequence[LearnerVecEnv], inputs: Inputs) -> None:
+    def __init__(self, groups: Sequence[LearnerVecEnv], inputs: Inputs, teacher: str) -> None:
         super().__init__(groups[0], spaces.Box(-np.inf, np.inf, (len(inputs.columns),), np.float32))
         self.groups = groups
         self.num_envs = sum(group.num_envs for group in groups)
         self.shaping = 0.0
+        self.teaching = False
+        self.advice: list[Integers] = []  # while teaching, what the teacher would have done at each step
+        self._teachers = [resolve(teacher, group.game) for group in groups]
         self._inputs = inputs
         self._splits = np.cumsum([group.num_envs for group in groups])[:-1]
 
@@ -38,6 +50,8 @@ class TrainingEnv(VecEnvWrapper):
         return observations
 
     def step_async(self, actions: NDArray[Any]) -> None:
+        if self.teaching:
+            self.advice.append(np.concatenate(list(map(_advise, self._teachers, self.groups))))
         for group, share in zip(self.groups, np.split(actions, self._splits), strict=True):
             group.step_async(share)
 

@@ -3,18 +3,22 @@
 import dataclasses
 from collections.abc import Sequence
 
+import numpy as np
 import torch
-from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 
 from moondog.adapters.sb3 import LearnerVecEnv
 from moondog.engine.game import Game
 from moondog.engine.native import mix
+from moondog_agents.ppo.buffer import LeanBuffer
 from moondog_agents.ppo.environment import TrainingEnv
+from moondog_agents.ppo.hardware import choose_device, choose_precision
+from moondog_agents.ppo.imitation import TeachablePPO
 from moondog_agents.ppo.inputs import Inputs
 from moondog_agents.ppo.model import LeanPolicy
 from moondog_agents.ppo.network import Network
 from moondog_agents.ppo.rivals import Rivals
+from moondog_agents.ppo.schedule import Schedule
 from moondog_agents.ppo.settings import LATEST, PAST, Settings
 from moondog_agents.ppo.tensor_files import Tensors
 
@@ -29,12 +33,14 @@ class Learner:
             LearnerVecEnv(game, size, opponents, mix(seed, index), None, "raise")
             for index, (game, size) in enumerate(zip(games, sizes, strict=True))
         ]
-        self.env = TrainingEnv(groups, inputs)
-        self._remaining = 1.0
-        self.model = MaskablePPO(
+        self.env = TrainingEnv(groups, inputs, settings.teacher)
+        self._schedule = Schedule.at(0, settings)
+        device = choose_device(settings.device)
+        precision = choose_precision(settings.precision, device)
+        self.model = TeachablePPO(
             LeanPolicy,
             self.env,
-            learning_rate=lambda _: settings.learning_rate * self._remaining,
+            learning_rate=lambda _: self._schedule.learning_rate,
             n_steps=settings.rollout,
             batch_size=_even_batch(settings.envs * settings.rollout, settings.batch),
             n_epochs=settings.epochs,
@@ -42,10 +48,13 @@ class Learner:
             gae_lambda=settings.gae_lambda,
             clip_range=settings.clip,
             stats_window_size=500,
-            policy_kwargs={"layers": settings.layers},
+            policy_kwargs={"layers": settings.layers, "precision": precision},
+            rollout_buffer_class=LeanBuffer,
+            rollout_buffer_kwargs={"precision": precision},
             seed=seed % 2**32,
-            device=_device(settings.device),
+            device=device,
         )
+        self.model.advice = self.env.advice
         self.model.set_logger(Logger(None, []))
         assert isinstance(self.model.policy, LeanPolicy)
         self.policy = self.model.policy
@@ -53,13 +62,22 @@ class Learner:
 
     def update(self, progress: float) -> int:
         """One rollout and the learning from it, `progress` of the way through the run. Gives the steps taken."""
-        self._remaining = 1 - progress
-        self.model.ent_coef = self.settings.entropy * self._remaining
-        self.env.shaping = self.settings.shaping * self._remaining
+        now = self._schedule = Schedule.at(progress, self.settings)
+        self.model.ent_coef, self.env.shaping, self.env.teaching = now.entropy, now.shaping, now.imitating
+        self.model.logger.dump()  # forgets the last update's figures
         self.rivals.rotate()
         steps = self.settings.envs * self.settings.rollout
         self.model.learn(steps, reset_num_timesteps=False, log_interval=10**9)
         return steps
+
+    def figures(self) -> dict[str, float]:
+        """Of the last update, and of the latest games against the opponents."""
+        figures = {**self.model.logger.name_to_value, "train/shaping": self._schedule.shaping}
+        figures.pop("train/n_updates", None)  # it starts again when a run is resumed
+        if self.model.ep_info_buffer:
+            figures["games/payoff"] = float(np.mean([game["r"] for game in self.model.ep_info_buffer]))
+            figures["games/decisions"] = float(np.mean([game["l"] for game in self.model.ep_info_buffer]))
+        return figures
 
     def network(self) -> Network:
         return self.policy.export(self.inputs)
@@ -97,12 +115,3 @@ def _even_batch(rollout_size: int, batch: int) -> int:
     while batch < rollout_size and rollout_size % batch == 1:
         batch += 1
     return batch
-
-
-def _device(name: str) -> str:
-    try:
-        if name != "auto":
-            torch.zeros(1, device=name)
-    except (AssertionError, RuntimeError):
-        raise ValueError(f"torch has no device {name!r} here; choose from: auto, cpu, cuda") from None
-    return name

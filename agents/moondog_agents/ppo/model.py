@@ -16,6 +16,11 @@ from moondog_agents.ppo.network import Network
 _MASKED = -1e9  # finite, so that the entropy has no 0 * inf
 
 
+def _apply(layer: Any, signal: Tensor) -> Tensor:
+    """In the signal's precision. The weights stay in float32, where small updates are not rounded away."""
+    return nn.functional.linear(signal, layer.weight.to(signal.dtype), layer.bias.to(signal.dtype))
+
+
 class Trunk(BaseFeaturesExtractor):
     def __init__(self, observation_space: spaces.Box, layers: Sequence[int]) -> None:
         super().__init__(observation_space, layers[-1])
@@ -24,7 +29,7 @@ class Trunk(BaseFeaturesExtractor):
 
     def forward(self, signal: Tensor) -> Tensor:
         for layer in self.layers:
-            signal = torch.relu_(layer(signal))
+            signal = torch.relu_(_apply(layer, signal))
         return signal
 
 
@@ -34,22 +39,24 @@ class LeanPolicy(MaskableActorCriticPolicy):
     features_extractor: Trunk
     action_net: nn.Linear
 
-    def __init__(self, *arguments: Any, layers: Sequence[int]) -> None:
+    def __init__(self, *arguments: Any, layers: Sequence[int], precision: torch.dtype) -> None:
+        self.precision = precision
         super().__init__(
             *arguments,
             net_arch=[],  # type: ignore[misc]
             features_extractor_class=Trunk,
             features_extractor_kwargs={"layers": layers},
-            optimizer_kwargs={"eps": 1e-5, "fused": True},
+            optimizer_kwargs={"eps": 1e-7, "fused": True},
         )
 
     def judge(self, observations: Tensor, masks: Any) -> tuple[Tensor, Tensor]:
         """The log-probability of each action, and the value."""
-        features = self.features_extractor(observations)
-        logits = self.action_net(features)
+        features = self.features_extractor(observations.to(self.precision))
+        logits = _apply(self.action_net, features).float()
         if masks is not None:
-            logits = logits + (1 - torch.as_tensor(masks, dtype=logits.dtype, device=logits.device)) * _MASKED
-        return torch.log_softmax(logits, 1), self.value_net(features)
+            legal = torch.as_tensor(masks, device=logits.device).view(torch.uint8)  # bools convert slowly
+            logits = logits + (1 - legal.float()) * _MASKED
+        return torch.log_softmax(logits, 1), self.value_net(features.float())
 
     def forward(
         self, obs: Tensor, deterministic: bool = False, action_masks: Any = None

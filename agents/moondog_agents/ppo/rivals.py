@@ -14,8 +14,14 @@ from moondog_agents.ppo.network import Floats
 SNAPSHOTS_KEPT = 8
 
 
+def _round_up(count: int) -> int:
+    """To a number with at most three significant bits."""
+    unit = 1 << max(0, count.bit_length() - 3)
+    return -(-count // unit) * unit
+
+
 class Mirror:
-    """A policy that plays with whichever torch network it is given.
+    """A policy that plays with a copy of the learner's network.
 
     It runs on torch, not NumPy, since two libraries' threads would spin against each other.
     """
@@ -26,9 +32,12 @@ class Mirror:
         self._inputs = inputs
 
     def __call__(self, observations: Floats, masks: NDArray[np.bool_]) -> Any:
+        count, head = len(observations), self.network.action_net
         with torch.inference_mode():
-            signal = torch.from_numpy(self._inputs(observations)).to(self.network.action_net.weight.device)
-            return self.network.action_net(self.network.features_extractor(signal))
+            # In bfloat16, torch compiles a kernel for each new number of rows.
+            signal = head.weight.new_zeros(_round_up(count), len(self._inputs.columns))
+            signal[:count] = torch.from_numpy(self._inputs(observations))
+            return head(self.network.features_extractor(signal))[:count].float()
 
 
 class Rivals:
@@ -37,12 +46,14 @@ class Rivals:
         self.snapshots: list[dict[str, torch.Tensor]] = []
 
     def follow(self, learner: LeanPolicy) -> None:
-        self.latest.network, self.past.network = learner, copy.deepcopy(learner)
+        self._learner = learner
+        self.latest.network, self.past.network = (copy.deepcopy(learner).to(learner.precision) for _ in range(2))
 
     def take_snapshot(self) -> None:
-        self.snapshots = [*self.snapshots, copy.deepcopy(self.latest.network.state_dict())][-SNAPSHOTS_KEPT:]
+        self.snapshots = [*self.snapshots, copy.deepcopy(self._learner.state_dict())][-SNAPSHOTS_KEPT:]
 
     def rotate(self) -> None:
         """One snapshot plays at a time, so that all of its games share a forward pass."""
-        if self.snapshots:
-            self.past.network.load_state_dict(self.snapshots[int(torch.randint(len(self.snapshots), ()))])
+        self.latest.network.load_state_dict(self._learner.state_dict())
+        earlier = self.snapshots or [self._learner.state_dict()]
+        self.past.network.load_state_dict(earlier[int(torch.randint(len(earlier), ()))])

@@ -9,12 +9,13 @@ from typing import Any, Self
 from moondog.engine.game import Game
 from moondog_agents.ppo import tensor_files
 from moondog_agents.ppo.report import CurvePoint, Standing
-from moondog_agents.ppo.settings import Settings
+from moondog_agents.ppo.settings import CHANGEABLE, Settings
 from moondog_agents.ppo.tensor_files import Tensors
 
 CHECKPOINT = "checkpoint.safetensors"
 POLICY = "policy.safetensors"
 CURVE = "curve.png"
+DASHBOARD = "tensorboard"
 
 
 @dataclass
@@ -50,9 +51,9 @@ class Run:
         return cls(settings, int(metadata["steps"]), float(metadata["seconds"]), curve), tensors
 
     def go_on_with(self, settings: Settings) -> None:
-        """Only the limit and the device of a run can change."""
+        """Only the limit and the hardware of a run can change."""
         for name, value in dataclasses.asdict(self.settings).items():
-            if name not in ("minutes", "steps", "device") and getattr(settings, name) != value:
+            if name not in CHANGEABLE and getattr(settings, name) != value:
                 raise ValueError(f"the run has {name}={value!r}, which cannot change when it is resumed")
         self.settings = settings
 

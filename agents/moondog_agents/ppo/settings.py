@@ -13,6 +13,8 @@ from moondog.engine.header import MAX_PLAYERS, MIN_PLAYERS
 
 DEFAULT_MINUTES = 3.0
 LATEST, PAST = "self", "past"
+PRECISIONS = ("auto", "bfloat16", "float32")
+CHANGEABLE = ("minutes", "steps", "device", "precision", "threads")  # when a run is resumed
 
 
 def _setting(default: Any, kind: type, least: float, most: float, help: str) -> Any:
@@ -27,7 +29,7 @@ class Settings:
     steps: int | None = _setting(None, int, 1, 10**12, "stop after this many of the learner's decisions")
     seed: int = _setting(0, int, 0, 2**63 - 1, "seeds the network, the deals and the evaluation")
     opponents: tuple[str, ...] = _setting(
-        ("random", "heuristic", "heuristic", LATEST),
+        ("heuristic",) * 6 + (LATEST, PAST),
         str,
         0,
         0,
@@ -36,23 +38,25 @@ class Settings:
     player_counts: tuple[int, ...] = _setting(
         (), int, MIN_PLAYERS, MAX_PLAYERS, "train on these numbers of players at once, not just the game's own"
     )
-    layers: tuple[int, ...] = _setting((256, 128), int, 1, 4096, "the widths of the hidden layers")
-    envs: int = _setting(256, int, 1, 65536, "games played at once")
-    rollout: int = _setting(32, int, 2, 4096, "decisions in each game between updates")
-    batch: int = _setting(1024, int, 2, 2**20, "decisions in a minibatch")
-    epochs: int = _setting(2, int, 1, 100, "passes over each rollout")
-    learning_rate: float = _setting(1e-3, float, 0, 1, "at the start; it falls linearly to 0")
-    gamma: float = _setting(0.99, float, 0, 1, "the discount")
-    gae_lambda: float = _setting(0.9, float, 0, 1, "the decay of generalised advantage estimation")
+    imitation: float = _setting(0.15, float, 0, 0.99, "the share of the run spent imitating the teacher before PPO")
+    teacher: str = _setting("heuristic", str, 0, 0, "the spec of the agent to imitate")
+    layers: tuple[int, ...] = _setting((384, 256), int, 1, 4096, "the widths of the hidden layers")
+    envs: int = _setting(512, int, 1, 65536, "games played at once")
+    rollout: int = _setting(64, int, 2, 4096, "decisions in each game between updates")
+    batch: int = _setting(2048, int, 2, 2**20, "decisions in a minibatch")
+    epochs: int = _setting(1, int, 1, 100, "passes over each rollout")
+    learning_rate: float = _setting(1e-3, float, 0, 1, "PPO's, at its start; it falls linearly to 0")
+    gamma: float = _setting(1.0, float, 0, 1, "the discount")
+    gae_lambda: float = _setting(0.95, float, 0, 1, "the decay of generalised advantage estimation")
     clip: float = _setting(0.2, float, 0.001, 1, "PPO's clipping range")
-    entropy: float = _setting(0.01, float, 0, 1, "the entropy bonus at the start; it falls linearly to 0")
-    shaping: float = _setting(
-        0.05, float, 0, 10, "reward for each point gained on the rivals at the start; it falls linearly to 0"
-    )
+    entropy: float = _setting(0.03, float, 0, 1, "the entropy bonus at PPO's start; it falls linearly to 0")
+    shaping: float = _setting(0.1, float, 0, 10, "reward for each point gained on the rivals; it fades to 0 at the end")
     evaluations: int = _setting(8, int, 1, 1000, "points on the learning curve")
     curve_games: int = _setting(100, int, 1, 10**6, "games against each baseline at each of those points")
     final_games: int = _setting(1000, int, 1, 10**6, "games against each baseline at the end")
     device: str = _setting("auto", str, 0, 0, "'auto' is a GPU if torch has one; or 'cpu', 'cuda'")
+    precision: str = _setting("auto", str, 0, 0, "'auto' is 'bfloat16' on a CPU that is made for it, else 'float32'")
+    threads: int | None = _setting(None, int, 1, 1024, "torch's threads (as many as torch chooses, if not given)")
 
     def __post_init__(self) -> None:
         for setting in dataclasses.fields(self):
@@ -64,6 +68,7 @@ class Settings:
             elif value is not None or setting.default is not None:
                 value = _check(setting, value)
             object.__setattr__(self, setting.name, value)
+        checks.one_of("precision", self.precision, PRECISIONS)
         if self.minutes is not None and self.steps is not None:
             raise ValueError("give minutes or steps, not both")
         if self.envs < len(self.player_counts):

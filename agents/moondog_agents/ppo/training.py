@@ -15,12 +15,16 @@ from moondog.engine.native import mix
 from moondog_agents import folders
 from moondog_agents.arena.results import provenance
 from moondog_agents.ppo import report, runs
+from moondog_agents.ppo.dashboard import Dashboard, open_dashboard
+from moondog_agents.ppo.hardware import torch_threads
 from moondog_agents.ppo.inputs import Inputs
 from moondog_agents.ppo.isolation import own_random_generators
 from moondog_agents.ppo.learner import Learner, stored_inputs
+from moondog_agents.ppo.network import Network
 from moondog_agents.ppo.report import CurvePoint, TrainingResult
 from moondog_agents.ppo.runs import Run
 from moondog_agents.ppo.settings import Settings
+from moondog_agents.ppo.tensor_files import Tensors
 
 CHECKPOINT_SECONDS = 20
 
@@ -29,22 +33,20 @@ def train(
     game: Game, out: str | os.PathLike[str], settings: Settings | None, resume: bool, progress: bool
 ) -> TrainingResult:
     folder = Path(out)
-    with own_random_generators():
-        run, learner = _resume(game, folder, settings) if resume else _begin(game, folder, settings or Settings())
-        _learn(game, folder, run, learner, progress)
-    network, settings = learner.network(), run.settings
-    details: dict[str, Any] = {"settings": dataclasses.asdict(settings), "steps": run.steps, "seconds": run.seconds}
-    network.save(folder / runs.POLICY, game, details)
-    standings = report.evaluate(game, network, settings.final_games, settings.seed)
-    curve = [*(point for point in run.curve if point.steps < run.steps), CurvePoint(run.steps, run.seconds, standings)]
-    result = TrainingResult(**provenance("training", game, settings.seed), **details, curve=curve, standings=standings)
-    result.save(folder / folders.RESULTS)
-    report.plot_curve(folder / runs.CURVE, f"PPO on {game._definition.title}, {game.players} players", curve)
+    if resume:
+        run, tensors = Run.load(folder, game)
+        run.go_on_with(settings or run.settings)
+    else:
+        folders.check_unused(folder, runs.CHECKPOINT, runs.POLICY, runs.CURVE)
+        run, tensors = Run(settings or Settings()), None
+    with own_random_generators(), torch_threads(run.settings.threads):
+        learner = _learner(game, run, tensors)
+        run.save(folder, game, learner.tensors())
+        with open_dashboard(folder / runs.DASHBOARD, run.steps) as dashboard:
+            _learn(game, folder, run, learner, dashboard, progress)
+            result = _finish(game, folder, run, learner.network())
+            dashboard.show_point(result.curve[-1])
     return result
-
-
-def _tables(game: Game, settings: Settings) -> list[Game]:
-    return [game._with(players=players) for players in settings.player_counts] or [game]
 
 
 def _seed(run: Run) -> int:
@@ -52,23 +54,16 @@ def _seed(run: Run) -> int:
     return mix(mix(run.settings.seed, Purpose.TRAINING), run.steps)
 
 
-def _begin(game: Game, folder: Path, settings: Settings) -> tuple[Run, Learner]:
-    folders.check_unused(folder, runs.CHECKPOINT, runs.POLICY, runs.CURVE)
-    run, tables = Run(settings), _tables(game, settings)
-    learner = Learner(tables, settings, Inputs.measure(tables, _seed(run)), _seed(run))
-    run.save(folder, game, learner.tensors())
-    return run, learner
+def _learner(game: Game, run: Run, checkpoint: Tensors | None) -> Learner:
+    tables = [game._with(players=players) for players in run.settings.player_counts] or [game]
+    inputs = Inputs.measure(tables, _seed(run)) if checkpoint is None else stored_inputs(checkpoint)
+    learner = Learner(tables, run.settings, inputs, _seed(run))
+    if checkpoint is not None:
+        learner.restore(checkpoint)
+    return learner
 
 
-def _resume(game: Game, folder: Path, settings: Settings | None) -> tuple[Run, Learner]:
-    run, tensors = Run.load(folder, game)
-    run.go_on_with(settings or run.settings)
-    learner = Learner(_tables(game, run.settings), run.settings, stored_inputs(tensors), _seed(run))
-    learner.restore(tensors)
-    return run, learner
-
-
-def _learn(game: Game, folder: Path, run: Run, learner: Learner, progress: bool) -> None:
+def _learn(game: Game, folder: Path, run: Run, learner: Learner, dashboard: Dashboard, progress: bool) -> None:
     settings = run.settings
     origin = time.monotonic() - run.seconds
     saved, longest = run.seconds, 0.0
@@ -80,10 +75,12 @@ def _learn(game: Game, folder: Path, run: Run, learner: Learner, progress: bool)
             if run.steps > 0 and int(run.progress * settings.evaluations) > len(run.curve):
                 standings = report.evaluate(game, learner.network(), settings.curve_games, _seed(Run(settings)))
                 run.curve.append(CurvePoint(run.steps, run.seconds, standings))
+                dashboard.show_point(run.curve[-1])
                 learner.rivals.take_snapshot()
                 bar.set_postfix({each.opponent: f"{each.win_rate:.0%}" for each in standings}, refresh=False)
             else:
                 run.steps += learner.update(run.progress)
+                dashboard.show(run.steps, learner.figures())
                 longest = max(0.9 * longest, time.monotonic() - began)
             run.seconds = time.monotonic() - origin
             if run.seconds - saved > CHECKPOINT_SECONDS:
@@ -91,3 +88,15 @@ def _learn(game: Game, folder: Path, run: Run, learner: Learner, progress: bool)
                 saved = run.seconds
             bar.update(run.progress - bar.n)
     run.save(folder, game, learner.tensors())
+
+
+def _finish(game: Game, folder: Path, run: Run, network: Network) -> TrainingResult:
+    settings = run.settings
+    details: dict[str, Any] = {"settings": dataclasses.asdict(settings), "steps": run.steps, "seconds": run.seconds}
+    network.save(folder / runs.POLICY, game, details)
+    standings = report.evaluate(game, network, settings.final_games, settings.seed)
+    curve = [*(point for point in run.curve if point.steps < run.steps), CurvePoint(run.steps, run.seconds, standings)]
+    result = TrainingResult(**provenance("training", game, settings.seed), **details, curve=curve, standings=standings)
+    result.save(folder / folders.RESULTS)
+    report.plot_curve(folder / runs.CURVE, f"PPO on {game._definition.title}, {game.players} players", curve)
+    return result

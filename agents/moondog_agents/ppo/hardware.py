@@ -1,0 +1,34 @@
+"""The settings that say how torch computes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+from stable_baselines3.common.utils import get_device
+
+
+def choose_device(name: str) -> torch.device:
+    try:
+        if name != "auto":
+            torch.zeros(1, device=name)
+    except (AssertionError, RuntimeError):
+        raise ValueError(f"torch has no device {name!r} here; choose from: auto, cpu, cuda") from None
+    return get_device(name)
+
+
+def choose_precision(name: str, device: torch.device) -> torch.dtype:
+    """A processor with instructions for bfloat16 runs the network three times as fast. Any other emulates it."""
+    if name == "auto":
+        native = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
+        return torch.bfloat16 if native else torch.float32
+    return {"bfloat16": torch.bfloat16, "float32": torch.float32}[name]
+
+
+@contextmanager
+def torch_threads(count: int | None) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(count or before)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)

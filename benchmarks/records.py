@@ -1,0 +1,24 @@
+"""Where measured results are kept."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from moondog.engine.files import write_atomically
+
+RESULTS = Path(__file__).parent / "results"
+
+
+def rounded(data: Any) -> Any:
+    return json.loads(json.dumps(data), parse_float=lambda text: float(f"{float(text):.4g}"))
+
+
+def keep(path: Path, result: dict[str, Any]) -> None:
+    """A line for each entry of a list. Games lose their actions, which are most of the bytes."""
+    lines = []
+    for name, value in rounded(result).items():
+        if name == "records":
+            value = [{key: game[key] for key in ("seed", "seating", "scores", "returns")} for game in value]
+        entries = ",\n".join(json.dumps(each, separators=(",", ":")) for each in value) if type(value) is list else None
+        lines.append(f'"{name}": ' + (json.dumps(value) if entries is None else f"[\n{entries}\n]"))
+    write_atomically(path, ("{\n" + ",\n".join(lines) + "\n}\n").encode())

@@ -1,0 +1,113 @@
+import json
+import random
+
+import numpy as np
+import pytest
+import torch
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+import moondog
+import moondog_agents
+from moondog_agents import Settings
+from moondog_agents.ppo.learner import Learner
+from moondog_agents.ppo.network import Network
+from moondog_agents.ppo.runs import Run
+from tests.training.tiny import TINY
+
+
+@pytest.mark.parametrize("name", moondog.games())
+def test_a_run_leaves_a_policy_that_plays_with_its_curve_and_results(name, tmp_path):
+    game = moondog.load(name)
+    result = moondog_agents.train(
+        game, tmp_path, TINY.changed({"player_counts": [2, 4], "opponents": ["self", "past"]})
+    )
+    assert result.steps == 512
+    assert [point.steps for point in result.curve] == [256, 512]
+    assert [each.opponent for each in result.standings] == ["random-v0", "heuristic-v0"]
+    assert json.loads((tmp_path / "results.json").read_text()) == result.to_dict()
+    assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")
+    again = moondog_agents.match(game, [tmp_path / "policy.safetensors", "heuristic"], games=4, seed=0)
+    assert again.agents[0].mean_score == result.standings[1].mean_score
+
+
+def test_the_same_seed_trains_the_same_policy_and_leaves_global_generators_alone(game, tmp_path):
+    before = random.getstate(), np.random.get_state()[1].tolist(), torch.get_rng_state().tolist()
+    for folder in "ab":
+        moondog_agents.train(game, tmp_path / folder, TINY)
+    assert (random.getstate(), np.random.get_state()[1].tolist(), torch.get_rng_state().tolist()) == before
+    first, second = (Network.load(tmp_path / folder / "policy.safetensors", game) for folder in "ab")
+    np.testing.assert_array_equal(first.layers[0][0], second.layers[0][0])
+
+
+def interrupt_update(monkeypatch, number):
+    """Gives the progress at each update, as they happen."""
+    update, calls = Learner.update, []
+
+    def interrupted(self, progress):
+        calls.append(progress)
+        if len(calls) == number:
+            raise KeyboardInterrupt
+        return update(self, progress)
+
+    monkeypatch.setattr(Learner, "update", interrupted)
+    return calls
+
+
+def test_an_interrupted_run_goes_on_from_its_last_checkpoint(game, tmp_path, monkeypatch):
+    calls = interrupt_update(monkeypatch, 4)
+    monkeypatch.setattr("moondog_agents.ppo.training.CHECKPOINT_SECONDS", 0)
+    with pytest.raises(KeyboardInterrupt):
+        moondog_agents.train(game, tmp_path, TINY)
+    assert Run.load(tmp_path, game)[0].steps == 3 * 128
+    assert moondog_agents.train(game, tmp_path, resume=True).steps == 512
+    assert calls == [0, 0.25, 0.5, 0.75, 0.75]
+
+
+def test_a_run_is_never_overwritten_and_resumes_only_as_it_was(game, tmp_path):
+    moondog_agents.train(game, tmp_path, TINY)
+    policy = (tmp_path / "policy.safetensors").read_bytes()
+    with pytest.raises(ValueError, match="already holds a run"):
+        moondog_agents.train(game, tmp_path, TINY)
+    with pytest.raises(ValueError, match="envs=16"):
+        moondog_agents.train(game, tmp_path, TINY.changed({"envs": 8}), resume=True)
+    with pytest.raises(ValueError, match="max_rounds=10"):
+        moondog_agents.train(moondog.load("space_dogsbody"), tmp_path, resume=True)
+    assert (tmp_path / "policy.safetensors").read_bytes() == policy
+    assert moondog_agents.train(game, tmp_path, TINY.changed({"steps": 640}), resume=True).steps == 640
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"envs": 0}, "envs must be a whole number from 1"),
+        ({"gamma": float("nan")}, "gamma must be a number"),
+        ({"layers": []}, "layers must be a list"),
+        ({"minutes": 1, "steps": 5}, "not both"),
+        ({"precision": "float16"}, "bfloat16"),
+        ({"imitation": 1}, "imitation must be a number from 0 to 0.99"),
+        ({"epoch": 1}, "did you mean 'epochs'"),
+    ],
+)
+def test_a_bad_setting_is_named(change, message):
+    with pytest.raises(ValueError, match=message):
+        Settings().changed(change)
+
+
+def test_the_tensorboard_log_has_each_update_once_however_the_run_was_cut(game, tmp_path, monkeypatch):
+    monkeypatch.setattr("moondog_agents.ppo.training.CHECKPOINT_SECONDS", 1e9)
+    interrupt_update(monkeypatch, 3)
+    with pytest.raises(KeyboardInterrupt):
+        moondog_agents.train(game, tmp_path, TINY)
+    result = moondog_agents.train(game, tmp_path, resume=True)
+    log = EventAccumulator(str(tmp_path / "tensorboard")).Reload()
+    assert [event.step for event in log.Scalars("train/shaping")] == [128, 256, 384, 512]
+    assert [event.step for event in log.Scalars("train/imitation_loss")] == [128]
+    scores = [point.standings[0].mean_score for point in result.curve]
+    assert [event.value for event in log.Scalars("score/random-v0")] == pytest.approx(scores)
+
+
+def test_a_run_uses_the_threads_that_it_is_given_and_puts_torchs_back(game, tmp_path, monkeypatch):
+    update, used = Learner.update, set()
+    monkeypatch.setattr(Learner, "update", lambda *given: used.add(torch.get_num_threads()) or update(*given))
+    moondog_agents.train(game, tmp_path, TINY.changed({"threads": 2}))
+    assert (used, torch.get_num_threads()) == ({2}, 1)
