@@ -25,16 +25,17 @@ def test_the_search_repeats_exactly_with_any_number_of_players(name, players):
     assert first.agents[0].name == "mcts-v0:6"
 
 
+@pytest.mark.parametrize("spec", ["mcts:24", "guided:24"])
 @pytest.mark.parametrize("name", moondog.games())
-def test_the_search_chooses_the_same_whatever_the_hidden_facts_are(name):
+def test_the_search_chooses_the_same_whatever_the_hidden_facts_are(name, spec):
     game, rng = load(name, players=3), random.Random(0)
     state, overruled = game.new_state(3), 0
     for count, _ in enumerate(itertools.islice(play(state, care=1.0), 120)):
         if count % 4 == 0:
             other = state.determinize(state.current_player, count)
             contract(name).disturb_hidden(other, state.current_player, rng)
-            choice = moondog_agents.make("mcts:24", game, count).act(state)
-            assert moondog_agents.make("mcts:24", game, count).act(other) == choice
+            choice = moondog_agents.make(spec, game, count).act(state)
+            assert moondog_agents.make(spec, game, count).act(other) == choice
             overruled += choice != moondog_agents.make("heuristic", game, count).act(state)
     assert overruled > 0  # or the heuristic alone would pass this test
 
@@ -58,5 +59,5 @@ def test_a_tree_many_levels_deep_takes_a_sure_win():
 
 @pytest.mark.parametrize("budget", ["0", "-5", "1.5", "many", "1000001", "9" * 5000])
 def test_a_bad_budget_is_refused(budget):
-    with pytest.raises(ValueError, match="simulations of mcts must be a whole number from 1 to 1000000"):
+    with pytest.raises(ValueError, match="simulations of a search must be a whole number from 1 to 1000000"):
         moondog_agents.make(f"mcts:{budget}", load("space_dogsbody"))

@@ -1,4 +1,4 @@
-"""The warm start. The learner plays, and is told what the teacher would have done (DAgger, Ross et al. 2011).
+"""The warm start. The learner plays, and is told what the teacher would have done (DAgger).
 
 Learning only from the teacher's own games would leave it lost after its first mistake.
 """

@@ -1,4 +1,4 @@
-"""The specs that name a trained network: `FILE.safetensors` and `sb3:FILE`."""
+"""The specs that name a trained network: `ppo`, `FILE.safetensors` and `sb3:FILE`."""
 
 from pathlib import Path
 from typing import Any
@@ -6,11 +6,28 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from moondog.engine import checks
 from moondog.engine.game import Game
 from moondog.extras import needs_extra
 from moondog.seats.actors import PolicyActor
 from moondog_agents.imported import split_greedy
 from moondog_agents.ppo.network import Floats, Network
+
+_SHIPPED = Path(__file__).parent / "shipped"
+
+
+def shipped_network(game: Game) -> Network:
+    path = _SHIPPED / f"{game.name}-ppo-v0.safetensors"
+    if not path.is_file():
+        raise ValueError(f"no trained policy comes with {game.name}; `moondog train` makes one")
+    return Network.load(path, game)
+
+
+def shipped(game: Game, argument: str) -> PolicyActor:
+    rest, greedy = split_greedy(argument)
+    if rest:
+        raise ValueError(f"the agent ppo takes no argument but 'greedy', unlike {checks.show(argument)}")
+    return PolicyActor(game, shipped_network(game), greedy)
 
 
 def stored(game: Game, argument: str) -> PolicyActor:

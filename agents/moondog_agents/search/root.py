@@ -2,7 +2,7 @@
 
 With a few hundred simulations, luck would drown the differences between actions. So each lap runs
 every candidate in the same determinized game, and a candidate drops out once it is too far behind to
-catch up. The heuristic's ratings are the head starts.
+catch up. The heuristic's ratings, and any advice, are the head starts.
 """
 
 import math
@@ -40,13 +40,14 @@ def _promote(race: _Race, place: int) -> None:
 
 
 @rule
-def _line_up(rules: Rules, plan: Plan, world: Header, race: _Race) -> None:
+def _line_up(rules: Rules, plan: Plan, world: Header, advice: Ratings, race: _Race) -> None:
     ratings = local(Ratings)
     call(plan.rater.rate, world, rules.pack, plan.rater.style, ratings)
     most = min(MAX_CANDIDATES, max(2, int(CANDIDATES_PER_ROOT * math.sqrt(plan.simulations))))
     for nth in range(world.legal_count):
         action = nth_legal(world, nth)
-        race.actions[race.count], race.standings[race.count] = action, plan.temper.rating_weight * ratings.of[action]
+        race.actions[race.count] = action
+        race.standings[race.count] = plan.root_rating_weight * ratings.of[action] + advice.of[action]
         _promote(race, race.count)
         race.count = min(race.count + 1, most)
     plan.nodes_used = 0
@@ -70,12 +71,12 @@ def _deal_world(rules: Rules, state: Header, world: Header, key: int) -> None:
     determinize(rules, world, state.player, key)
 
 
-@unit.routine
-def choose(rules: Rules, state: Header, plan: Plan, luck: int) -> int:
+@rule
+def _run_race(rules: Rules, state: Header, plan: Plan, advice: Ratings, luck: int) -> int:
     """`state` itself is only ever copied and determinized."""
     race, world, scratch = local(_Race), at(Header, plan.world), at(Header, plan.scratch)
     _deal_world(rules, state, world, luck)
-    _line_up(rules, plan, world, race)
+    _line_up(rules, plan, world, advice, race)
     left = plan.simulations
     _drop_stragglers(plan, race, left)
     while race.count > 1:
@@ -92,3 +93,23 @@ def choose(rules: Rules, state: Header, plan: Plan, luck: int) -> int:
             _promote(race, place)
         _drop_stragglers(plan, race, left)
     return race.actions[0]
+
+
+@unit.routine
+def choose(rules: Rules, state: Header, plan: Plan, luck: int) -> int:
+    return _run_race(rules, state, plan, local(Ratings), luck)
+
+
+@unit.kernel
+def choose_advised(
+    rules: Rules,
+    states: Array[Header],
+    rows: Array[int],
+    plan: Plan,
+    advice: Array[Ratings],
+    luck: Array[int],
+    actions: Array[int],
+) -> None:
+    """Advice is in utility, summed over simulations."""
+    for index in range(len(rows)):
+        actions[index] = _run_race(rules, states[rows[index]], plan, advice[index], luck[index])

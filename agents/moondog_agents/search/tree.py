@@ -27,6 +27,7 @@ class Plan(Record):
     rater: Rater
     temper: Temper
     simulations: int
+    root_rating_weight: float  # in place of the temper's, at the root
     # Addresses of working memory.
     nodes: int
     nodes_used: int

@@ -1,0 +1,83 @@
+import hashlib
+import pickle
+import subprocess
+import sys
+from importlib.resources import files
+
+import numpy as np
+import pytest
+
+import moondog
+import moondog_agents
+from moondog_agents.ppo.stored import shipped_network
+from moondog_agents.search.guided import Guided
+from tests.support.games import PLAYER_COUNTS, load
+
+# A released agent never changes: new weights need a new version beside these.
+RELEASED = {"space_dogsbody": "e11a24de7abfb575", "shackleton_base": "7f5cf30eecc9401a"}
+
+
+def shipped_file(name):
+    return files("moondog_agents.ppo") / "shipped" / f"{name}-ppo-v0.safetensors"
+
+
+@pytest.mark.parametrize("name", moondog.games())
+def test_the_weights_are_the_released_ones_and_under_3_mb(name):
+    data = shipped_file(name).read_bytes()
+    assert hashlib.sha256(data).hexdigest().startswith(RELEASED[name])
+    assert len(data) <= 3_000_000
+
+
+@pytest.mark.parametrize("players", PLAYER_COUNTS)
+@pytest.mark.parametrize("name", moondog.games())
+def test_ppo_wins_more_than_its_share_against_the_heuristic(name, players):
+    line_up = ["ppo", *["heuristic"] * (players - 1)]
+    own = moondog_agents.match(load(name, players=players), line_up, games=300, seed=7).agents[0]
+    assert own.name == "ppo-v0"
+    assert own.win_rate > 1 / players
+
+
+def test_ppo_and_guided_play_where_torch_cannot_be_imported():
+    script = (
+        "import sys; sys.modules['torch'] = None; import moondog_agents; "
+        "print(moondog_agents.match('space_dogsbody', ['ppo:greedy', 'guided:4'], games=2).games)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "2\n"
+
+
+def test_the_shipped_file_of_one_game_is_refused_for_the_other():
+    with pytest.raises(ValueError, match=r"space_dogsbody-ppo-v0.safetensors is for .*not for shackleton_base-v0"):
+        moondog_agents.make(str(shipped_file("space_dogsbody")), load("shackleton_base"))
+
+
+@pytest.mark.parametrize("spec", ["ppo:best", "ppo:best:greedy", "ppo:200"])
+def test_ppo_takes_no_argument_but_greedy(spec):
+    with pytest.raises(ValueError, match="no argument but 'greedy'"):
+        moondog_agents.make(spec, load("space_dogsbody"))
+
+
+@pytest.mark.parametrize("name", moondog.games())
+def test_guided_is_mcts_without_the_advice_and_ppo_with_nothing_else(name):
+    game = load(name, players=3)
+    batch, mover = game.new_batch(48, seed=0), moondog_agents.make("heuristic", game)
+    step = batch.reset()
+    for _ in range(40):
+        step = batch.step(mover.act_batch(batch))
+
+    def guided(weight):
+        actor = Guided(game, "12")
+        actor.weight, actor.search.trust = weight, 1
+        return moondog_agents.make(actor, game, seed=1).act_batch(batch)
+
+    searched = moondog_agents.make("mcts:12", game, seed=1).act_batch(batch)
+    favourites = np.where(step.action_mask, shipped_network(game)(*step[:2]), -np.inf).argmax(axis=1)
+    assert (searched != favourites).any()
+    assert (guided(0) == searched).all()
+    assert (guided(1e6) == favourites).all()
+
+
+def test_guided_survives_pickling():
+    game = load("shackleton_base")
+    state, agent = game.new_state(0), moondog_agents.make("guided:20", game)
+    agent.act(state)
+    assert pickle.loads(pickle.dumps(agent)).act(state) == agent.act(state)
