@@ -37,6 +37,11 @@ def contests(name: str) -> dict[str, Contest]:
             f"leaderboard-{players}p": Contest(moondog_agents.tournament, players, POOL, games)
             for players, games in ((2, 300), (3, 240), (4, 160))
         },
+        # Short, so that they can have the machine to themselves.
+        **{
+            f"timing-{players}p": Contest(moondog_agents.tournament, players, POOL, games)
+            for players, games in ((2, 40), (3, 30), (4, 20))
+        },
     }
 
 
