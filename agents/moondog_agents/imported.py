@@ -15,6 +15,11 @@ def split_greedy(argument: str) -> tuple[str, bool]:
     return (rest, True) if suffix == "greedy" else (argument, False)
 
 
+def runs_code(spec: str) -> bool:
+    """Such a spec is taken only from the user, never from a file."""
+    return spec.partition(":")[0] in ("py", "sb3")
+
+
 def imported(game: Game, argument: str) -> Actor:
     path, greedy = split_greedy(argument)
     actor = resolve(_find(path), game)

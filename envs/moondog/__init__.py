@@ -10,9 +10,9 @@ from moondog.engine.events import Event
 from moondog.engine.game import Game
 from moondog.engine.packs import PackError
 from moondog.engine.state import Playouts, State
+from moondog.replays.replay import Replay
 from moondog.seats.agent import Agent, AgentError
-
-__version__ = "0.1.0"
+from moondog.version import __version__ as __version__
 
 __all__ = [
     "Agent",
@@ -24,6 +24,7 @@ __all__ = [
     "IllegalAction",
     "PackError",
     "Playouts",
+    "Replay",
     "State",
     "env",
     "games",

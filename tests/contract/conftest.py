@@ -2,13 +2,7 @@
 
 import pytest
 
-import moondog
 from tests.support import games
-
-
-@pytest.fixture(params=moondog.games())
-def name(request):
-    return request.param
 
 
 @pytest.fixture(params=games.PLAYER_COUNTS)

@@ -80,7 +80,7 @@ def test_a_log_that_is_no_list_is_refused_before_the_step(state):
 
 @pytest.mark.parametrize("seat", [-1, 3, 256, 2**64, 1.0, "0", True, [0]], ids=label)
 def test_a_bad_seat_is_refused(state, seat):
-    for method in (state.observe, state.to_dict, state.to_text, lambda seat: state.determinize(seat, 0)):
+    for method in (state.observe, state.to_dict, state.to_text, state.to_svg, lambda seat: state.determinize(seat, 0)):
         with pytest.raises(ValueError, match=r"player must be .* from 0 to 2"):
             method(seat)
 

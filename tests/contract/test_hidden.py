@@ -62,6 +62,12 @@ def test_a_seat_sees_the_same_whatever_is_hidden_from_it(name, players):
         same(view(state.determinize(player, rng.getrandbits(30)), player), seen)
 
 
+def test_a_seats_picture_is_the_same_whatever_is_hidden_from_it(name, players):
+    rng = random.Random(0)
+    for state, player in viewers(name, players, 3):
+        assert another_world(state, player, rng).to_svg(player) == state.to_svg(player)
+
+
 def test_determinize_depends_only_on_what_the_player_knows(name, players):
     rng = random.Random(0)
     for state, player in viewers(name, players, 200):

@@ -36,8 +36,8 @@ def test_seed_test(name, options):
     seed_test(lambda: moondog.env(name, **options), num_cycles=50)
 
 
-def test_render_test(name, options):
-    render_test(lambda render_mode=None: moondog.env(name, **options, render_mode=render_mode))
+def test_render_test(name):
+    render_test(lambda render_mode=None: moondog.env(name, render_mode=render_mode))
 
 
 def test_the_registry_makes_the_same_environment(name, options):
@@ -118,14 +118,6 @@ def test_resets_without_a_seed_follow_from_the_last_seed_and_tolerate_options(na
 
     assert dealt() == dealt()
     assert len({3, *dealt()}) == 5
-
-
-def test_rendering_shows_what_the_selected_agent_may_know(name, capsys):
-    env = started(name, render_mode="ansi")
-    state = env.unwrapped.game_state
-    assert env.render() == state.to_text(state.current_player)
-    assert started(name, render_mode="human").render() is None
-    assert env.render() in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("duplicate", DEEP_COPIES)

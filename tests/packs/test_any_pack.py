@@ -15,6 +15,7 @@ from moondog.engine.packs import PackError
 from tests.packs.editing import DOGSBODY, GONE, at, edited, frozen_text, load, paths, put
 from tests.packs.makers import GOODS, LASTING, MOODS, valid_pack
 from tests.support.games import PLAYER_COUNTS, play, random_actions
+from tests.support.pictures import texts_of
 
 each_game = pytest.mark.parametrize("name", moondog.games())
 MOST_DECISIONS = 20_000
@@ -66,9 +67,11 @@ def check_words(game, seed):
         assert twin.describe(action)
         if count % 50 == 0:
             assert twin.to_text(twin.current_player)
+            assert texts_of(twin.to_svg(twin.current_player))
         twin.step(action, log)
     assert all(event.text() for event in log)
     assert twin.to_text()
+    assert texts_of(twin.to_svg())
     assert json.dumps(twin.to_dict(), allow_nan=False)
     assert max(np.abs(twin.observe(seat)).max() for seat in range(game.players)) <= 1
 

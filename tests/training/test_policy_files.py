@@ -1,9 +1,12 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 import torch
 
 import moondog
 import moondog_agents
+from tests.training.tiny import last_legal
 
 
 def test_the_numpy_network_agrees_with_the_torch_policy(game, learner):
@@ -54,3 +57,12 @@ def test_a_stock_maskable_ppo_model_plays_through_the_sb3_prefix(game, tmp_path)
     assert (moondog_agents.make(f"sb3:{tmp_path}/model.zip:greedy", game).act_batch(batch) == expected).all()
     with pytest.raises(ValueError, match="unknown agent"):
         moondog_agents.make(f"{tmp_path}/model.zip", game)
+
+
+def test_a_policy_file_of_format_1_still_opens_and_plays(game):
+    """Never rewrite the file. Its one hidden unit is always 1, and an action's logit is that times its id."""
+    path = Path(__file__).parent / "format-1.safetensors"
+    batch = game.new_batch(16, seed=2)
+    step = batch.reset()
+    chosen = moondog_agents.make(f"{path}:greedy", game).act_batch(batch)
+    assert (chosen == last_legal(step.observation, step.action_mask)).all()

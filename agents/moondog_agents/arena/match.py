@@ -1,5 +1,6 @@
 """`match`: one agent a seat, each deal played in every rotation."""
 
+import os
 import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -69,19 +70,20 @@ def match(
     *,
     workers: int = 1,
     progress: Progress | None = None,
+    record: str | os.PathLike[str] | None = None,
 ) -> MatchResult:
-    """Plays `games` games, rounded up to whole rotations of the seats."""
+    """Plays `games` games, rounded up to whole rotations of the seats. The folder `record` gets their replays."""
     game, seed = resolve_game(game, {}), checks.seed(seed)
     actors = named_actors(game, agents)
     if len(actors) != game.players:
         raise ValueError(f"a match of {game.players} players needs {game.players} agents, not {len(actors)}")
     deal_count = -(-checks.integer("games", games, 1, MAX_GAMES) // game.players)
     deals = [Deal(deal_seed(seed, number), tuple(range(game.players))) for number in range(deal_count)]
-    played = play_all(game, actors, deals, workers, progress)
+    played = play_all(game, actors, deals, workers, progress, record=record)
     return MatchResult(
         **provenance("match", game, seed),
         games=len(played.records),
-        truncated=sum(record.truncated for record in played.records),
+        truncated=sum(each.truncated for each in played.records),
         agents=[summarise(index, actor.name, played) for index, actor in enumerate(actors)],
         records=played.records,
     )

@@ -106,10 +106,12 @@ def tournament(
     progress: Progress | None = None,
     out: str | os.PathLike[str] | None = None,
     resume: bool = False,
+    record: str | os.PathLike[str] | None = None,
 ) -> TournamentResult:
     """Plays about `games` games in all. `heuristic`, the anchor of the ratings, joins the pool if it is missing.
 
     With `out`, that folder keeps each finished game for `resume`, and gets the results and their plot.
+    The folder `record` gets a replay of each game.
     """
     with needs_extra("arena", "a tournament"):
         import matplotlib  # noqa: F401 (so that its absence shows before the games, not after them)
@@ -127,26 +129,27 @@ def tournament(
         raise ValueError("resume needs out, the folder of the run")
     deals, about = round_robin(len(actors), game.players, games, seed), provenance("tournament", game, seed)
     run = about | {"agents": [actor.name for actor in actors], "games": len(deals) * game.players}
-    played = play_all(game, actors, deals, workers, progress, None if out is None else Journal(Path(out), run, resume))
+    journal = None if out is None else Journal(Path(out), run, resume)
+    played = play_all(game, actors, deals, workers, progress, journal, record)
 
     wins = ratings.wins_by_deal(played.records, len(actors))
     fitted, intervals = ratings.rate(wins, anchors.index(True))
     entrants, totals = [], wins.sum(axis=0).tolist()
     for index, actor in enumerate(actors):
-        own = [record for record in played.records if index in record.seating]
+        own = [each for each in played.records if index in each.seating]
         entrants.append(
             Entrant(
                 **dataclasses.asdict(summarise(index, actor.name, played)),
                 rating=float(fitted[index]),
                 rating_interval=(float(intervals[index, 0]), float(intervals[index, 1])),
                 games=len(own),
-                truncated=sum(record.truncated for record in own),
+                truncated=sum(each.truncated for each in own),
             )
         )
     result = TournamentResult(
         **about,
         games=len(played.records),
-        truncated=sum(record.truncated for record in played.records),
+        truncated=sum(each.truncated for each in played.records),
         agents=entrants,
         head_to_head=[
             [won / (won + totals[b][a]) if won + totals[b][a] else None for b, won in enumerate(row)]

@@ -22,6 +22,7 @@ from moondog.seats.actors import Actor
 from moondog.seats.agent import AgentError
 from moondog_agents.arena.deals import Deal, Played, play_deals
 from moondog_agents.arena.journal import Journal
+from moondog_agents.arena.recording import Shelf
 
 MAX_WORKERS = 256
 MAX_GAMES = 1_000_000  # every game's actions are kept
@@ -40,9 +41,11 @@ def play_all(
     workers: int,
     progress: Progress | None = None,
     journal: Journal | None = None,
+    record: str | os.PathLike[str] | None = None,
 ) -> Played:
-    """Skips the deals that the journal already holds, and adds the others to it as they finish."""
+    """Skips the deals that the journal already holds, and adds the others to it as they finish, and to `record`."""
     workers = checks.integer("workers", workers, 1, MAX_WORKERS)
+    shelf = None if record is None else Shelf(record, game)
     size = max(1, min(actor.games_at_once for actor in actors) // game.players)
     with nullcontext[list[Played]]([]) if journal is None else journal.open(deals) as parts:
         done = sum(len(part.records) for part in parts)
@@ -52,6 +55,8 @@ def play_all(
             for part in results:
                 parts.append(part)
                 done += len(part.records)
+                if shelf is not None:
+                    shelf.add_all(actors, part)
                 if journal is not None:
                     journal.add(part)
                 if progress is not None:

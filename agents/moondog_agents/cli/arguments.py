@@ -50,9 +50,16 @@ def add_game(parser: argparse.ArgumentParser) -> None:
             group.add_argument(flag(name), type=option.from_text, help=text)
 
 
+def given_options(parsed: argparse.Namespace) -> dict[str, Any]:
+    return {name: value for name in _game_options() if (value := getattr(parsed, name)) is not None}
+
+
 def load_game(parsed: argparse.Namespace, **defaults: Any) -> moondog.Game:
-    given = {name: value for name in _game_options() if (value := getattr(parsed, name)) is not None}
-    return moondog.load(parsed.game, **{**defaults, **given})
+    return moondog.load(parsed.game, **{**defaults, **given_options(parsed)})
+
+
+def add_record(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--record", type=Path, metavar="DIR", help="keep a replay of each game in this folder")
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
@@ -106,9 +113,9 @@ def show(result: Result, parsed: argparse.Namespace) -> None:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
+def progress_bar(unit: str = "game") -> Iterator[Progress]:
     """Shows only on a terminal."""
-    with tqdm(unit="game", disable=None, leave=False, delay=0.5) as bar:
+    with tqdm(unit=unit, disable=None, leave=False, delay=0.5) as bar:
 
         def advance(done: int, total: int) -> None:
             bar.total = total

@@ -11,6 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_game(parser)
     parser.add_argument("specs", nargs="+", metavar="SPEC", help="such as random, heuristic or FILE.safetensors")
     arguments.add_play(parser, games=1000)
+    arguments.add_record(parser)
 
 
 def run(parsed: argparse.Namespace) -> None:
@@ -18,5 +19,6 @@ def run(parsed: argparse.Namespace) -> None:
         raise ValueError(f"a match needs {MIN_PLAYERS} to {MAX_PLAYERS} agents, one a seat, not {len(parsed.specs)}")
     game = arguments.load_game(parsed, players=len(parsed.specs))
     with arguments.progress_bar() as progress:
-        result = match(game, parsed.specs, parsed.games, parsed.seed, workers=parsed.workers, progress=progress)
+        how = {"workers": parsed.workers, "progress": progress, "record": parsed.record}
+        result = match(game, parsed.specs, parsed.games, parsed.seed, **how)
     arguments.show(result, parsed)

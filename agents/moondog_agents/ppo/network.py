@@ -1,5 +1,6 @@
 """A trained network, run with NumPy."""
 
+import functools
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,11 +9,17 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from moondog.engine.game import Game
 from moondog_agents.ppo import tensor_files
 
 Floats = NDArray[np.float32]
+
+
+@functools.cache
+def _blas() -> Any:
+    return ThreadpoolController().select(user_api="blas")
 
 
 @dataclass(frozen=True)
@@ -30,8 +37,9 @@ class Network:
     def evaluate(self, observations: Floats) -> tuple[Floats, Floats]:
         """The logits [n, actions], and the viewer's expected payoff [n]."""
         signal = observations.take(self.inputs, axis=1)
-        for depth, (weights, biases) in enumerate(self.layers):
-            signal = (np.maximum(signal, 0) if depth else signal) @ weights + biases
+        with _blas().limit(limits=1):  # more threads gain little here, and on a busy machine they stall each other
+            for depth, (weights, biases) in enumerate(self.layers):
+                signal = (np.maximum(signal, 0) if depth else signal) @ weights + biases
         return signal[:, :-1], signal[:, -1]
 
     def save(self, path: Path, game: Game, details: Mapping[str, Any]) -> None:

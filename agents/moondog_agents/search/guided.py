@@ -1,13 +1,11 @@
 """The `guided` agent: `mcts`, with the shipped network's policy as most of its priors at the root."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from moondog.engine.game import Game
 from moondog.engine.header import MAX_ACTIONS
 from moondog.engine.positions import Integers, Positions
-from moondog.seats.actors import Actor
-from moondog_agents.ppo.network import Floats
+from moondog.seats.actors import Actor, softmax
 from moondog_agents.ppo.stored import shipped_network
 from moondog_agents.search import Search, root
 
@@ -32,15 +30,8 @@ class Guided(Actor):
 
     def choose(self, games: Positions, rows: Integers, luck: Integers) -> Integers:
         observations, masks = games.view(rows, games.deciders(rows))
-        chances = _softmax(self.network(observations, masks), masks)
+        chances = softmax(self.network(observations, masks), masks)
         advice, actions = np.zeros((len(rows), MAX_ACTIONS), np.float32), np.empty(len(rows), np.int64)
         advice[:, : self.game.num_actions] = self.weight * np.log(chances + LEAST_CHANCE)
         root.choose_advised.run(self.game._rules, games.bytes, rows, self.search.plan, advice, luck, actions)
         return actions
-
-
-def _softmax(logits: Floats, masks: NDArray[np.bool_]) -> Floats:
-    legal = np.where(masks, logits, -np.inf)
-    odds: Floats = np.exp(legal - legal.max(axis=1, keepdims=True))
-    odds /= odds.sum(axis=1, keepdims=True)
-    return odds

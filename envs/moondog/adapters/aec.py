@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from moondog import catalogue
-from moondog.adapters import common
+from moondog.adapters import rendering
+from moondog.adapters.spaces import observation_box
 from moondog.engine import checks, kernels
 from moondog.engine.driver import next_seed
 from moondog.engine.game import Game
@@ -22,17 +23,17 @@ class TableEnv(AECEnv):
 
     def __init__(self, game: Game | str, render_mode: str | None = None, **options: Any) -> None:
         self.game = game = catalogue.resolve(game, options)
-        self.render_mode = common.check_render_mode(render_mode)
-        self.metadata = common.metadata(name=f"{game.name}_v{game.version}", is_parallelizable=False)
+        self.render_mode = rendering.check_mode(render_mode)
+        self.metadata = rendering.metadata(name=f"{game.name}_v{game.version}", is_parallelizable=False)
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self._pays_every_step = game.options["reward"] == "score"
         self._seed: int | None = None
-        self.state_space = common.observation_box(game, game.players)
+        self.state_space = observation_box(game, game.players)
         self.action_spaces = {agent: spaces.Discrete(game.num_actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=common.observation_box(game), action_mask=spaces.Box(0, 1, (game.num_actions,), np.int8)
+                observation=observation_box(game), action_mask=spaces.Box(0, 1, (game.num_actions,), np.int8)
             )
             for agent in self.possible_agents
         }
@@ -95,12 +96,12 @@ class TableEnv(AECEnv):
         """All seats' observations, stacked."""
         return np.stack([self._started().observe(seat) for seat in self._seats.values()])
 
-    def render(self) -> str | None:
+    def render(self) -> Any:
         """The position as the selected agent sees it."""
-        return common.render(self._started(), self._seats[self.agent_selection], self.render_mode)
+        return rendering.render(self._started(), self._seats[self.agent_selection], self.render_mode)
 
     def close(self) -> None:
-        """There is nothing to release."""
+        rendering.close(self.render_mode)
 
     def _started(self) -> State:
         if self._seed is None:

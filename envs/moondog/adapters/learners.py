@@ -8,6 +8,7 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
+from moondog.adapters import rendering
 from moondog.engine import checks
 from moondog.engine.chance import Purpose
 from moondog.engine.game import Game
@@ -105,6 +106,10 @@ class Learners:
         """A copy."""
         self._check_dealt(row)
         return self.games.state(row)
+
+    def render(self, mode: str | None) -> list[Any]:
+        """Each game as its learner sees it."""
+        return [rendering.render(self.state(row), seat, mode) for row, seat in enumerate(self.seats.tolist())]
 
     def _check_dealt(self, rows: Integers | int) -> None:
         if not self.dealt[rows].all():

@@ -33,10 +33,11 @@ def sb3_vec_env(
     seed: int | None = None,
     seat: int | None = None,
     on_illegal: str = "forfeit",
+    render_mode: str | None = None,
     **options: Any,
 ) -> "LearnerVecEnv":
     """A stable-baselines3 VecEnv with one learner in each game."""
     with needs_extra("train", "moondog.sb3_vec_env"):
         from moondog.adapters.sb3 import LearnerVecEnv
 
-    return LearnerVecEnv(catalogue.resolve(game, options), num_envs, opponents, seed, seat, on_illegal)
+    return LearnerVecEnv(catalogue.resolve(game, options), num_envs, opponents, seed, seat, on_illegal, render_mode)

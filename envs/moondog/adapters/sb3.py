@@ -9,8 +9,9 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices
 
-from moondog.adapters import common
+from moondog.adapters import rendering
 from moondog.adapters.learners import Learners, Outcome
+from moondog.adapters.spaces import observation_box
 from moondog.engine import checks
 from moondog.engine.game import Game
 from moondog.engine.positions import as_actions
@@ -20,13 +21,21 @@ class LearnerVecEnv(VecEnv):
     """Each ended game's info also has `is_success`, `scores` by seat, and the learner's `seat`."""
 
     def __init__(
-        self, game: Game, num_envs: int, opponents: Any, seed: int | None, seat: int | None, on_illegal: str
+        self,
+        game: Game,
+        num_envs: int,
+        opponents: Any,
+        seed: int | None,
+        seat: int | None,
+        on_illegal: str,
+        render_mode: str | None = None,
     ) -> None:
         self.game = game
-        self.render_mode = None
+        self.render_mode = rendering.check_mode(render_mode, ["rgb_array"])
         self.learners = Learners(game, num_envs, opponents, seat, on_illegal)
         self._rows = self.learners.games.all
-        super().__init__(len(self._rows), common.observation_box(game), spaces.Discrete(game.num_actions))
+        super().__init__(len(self._rows), observation_box(game), spaces.Discrete(game.num_actions))
+        self.metadata = rendering.metadata(["rgb_array"])
         self._masks: NDArray[np.bool_] | None = None
         self._returns = np.zeros(self.num_envs)
         self._lengths = np.zeros(self.num_envs, np.int64)
@@ -82,6 +91,9 @@ class LearnerVecEnv(VecEnv):
         if self._masks is None:
             raise ResetNeeded("call reset() on the environment first")
         return self._masks.copy()
+
+    def get_images(self) -> list[Any]:
+        return self.learners.render(self.render_mode)
 
     def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> list[Any]:
         if method_name != "action_masks":

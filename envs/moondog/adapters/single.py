@@ -7,15 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moondog import catalogue
-from moondog.adapters import common
+from moondog.adapters import rendering
 from moondog.adapters.learners import Learners
+from moondog.adapters.spaces import observation_box
 from moondog.engine import checks
 from moondog.engine.game import Game
 from moondog.engine.state import State
 
 
 class LearnerEnv(gymnasium.Env[NDArray[np.float32], np.int64]):
-    metadata = common.metadata()
+    metadata = rendering.metadata()
 
     def __init__(
         self,
@@ -27,8 +28,8 @@ class LearnerEnv(gymnasium.Env[NDArray[np.float32], np.int64]):
         **options: Any,
     ) -> None:
         self.game = catalogue.resolve(game, options)
-        self.render_mode = common.check_render_mode(render_mode)
-        self.observation_space = common.observation_box(self.game)
+        self.render_mode = rendering.check_mode(render_mode)
+        self.observation_space = observation_box(self.game)
         self.action_space = gymnasium.spaces.Discrete(self.game.num_actions)
         self._learners = Learners(self.game, 1, opponents, seat, on_illegal)
         self._rows = self._learners.games.all
@@ -65,7 +66,10 @@ class LearnerEnv(gymnasium.Env[NDArray[np.float32], np.int64]):
 
     def render(self) -> Any:
         """The position as the learner sees it."""
-        return common.render(self.game_state, self.seat, self.render_mode)
+        return self._learners.render(self.render_mode)[0]
+
+    def close(self) -> None:
+        rendering.close(self.render_mode)
 
     def _look(self, forfeited: bool) -> tuple[NDArray[np.float32], dict[str, Any]]:
         if self.render_mode == "human":

@@ -11,8 +11,9 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from moondog import catalogue
-from moondog.adapters import common
+from moondog.adapters import rendering
 from moondog.adapters.learners import Learners, Outcome
+from moondog.adapters.spaces import observation_box
 from moondog.engine import checks
 from moondog.engine.game import Game
 from moondog.engine.positions import Integers, as_actions
@@ -21,7 +22,7 @@ Flags = NDArray[np.bool_]
 
 
 class LearnerVectorEnv(VectorEnv[NDArray[np.float32], Any, Any]):
-    metadata = common.metadata(autoreset_mode=AutoresetMode.NEXT_STEP)
+    metadata = rendering.metadata(rendering.VECTOR_MODES, autoreset_mode=AutoresetMode.NEXT_STEP)
 
     def __init__(
         self,
@@ -35,18 +36,18 @@ class LearnerVectorEnv(VectorEnv[NDArray[np.float32], Any, Any]):
         **options: Any,
     ) -> None:
         self.game = catalogue.resolve(game, options)
-        self.render_mode = common.check_render_mode(render_mode)
+        self.render_mode = rendering.check_mode(render_mode, rendering.VECTOR_MODES)
         if not isinstance(autoreset_mode, AutoresetMode):
             names = [mode.value for mode in AutoresetMode]
             autoreset_mode = AutoresetMode(checks.one_of("autoreset_mode", autoreset_mode, names))
         self.autoreset_mode = autoreset_mode
-        self.metadata = common.metadata(autoreset_mode=autoreset_mode)
+        self.metadata = rendering.metadata(rendering.VECTOR_MODES, autoreset_mode=autoreset_mode)
         self._learners = Learners(self.game, num_envs, opponents, seat, on_illegal)
         self._rows = self._learners.games.all
         self.num_envs = len(self._rows)
-        self.single_observation_space = common.observation_box(self.game)
+        self.single_observation_space = observation_box(self.game)
         self.single_action_space = spaces.Discrete(self.game.num_actions)
-        self.observation_space = common.observation_box(self.game, self.num_envs)
+        self.observation_space = observation_box(self.game, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._masks: Flags | None = None
 
@@ -82,8 +83,7 @@ class LearnerVectorEnv(VectorEnv[NDArray[np.float32], Any, Any]):
         return self._masks.copy()
 
     def render(self) -> tuple[Any, ...]:
-        seats = enumerate(self._learners.seats.tolist())
-        return tuple(common.render(self._learners.state(row), seat, self.render_mode) for row, seat in seats)
+        return tuple(self._learners.render(self.render_mode))
 
     def _step_or_restart(self, actions: Integers) -> Outcome:
         playing, ended = self._rows[self._learners.running], self._rows[~self._learners.running]

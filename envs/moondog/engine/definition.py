@@ -68,7 +68,8 @@ class Definition(Generic[S, P, V]):
     describe: Callable[[S, Content[P], int], str]
     to_dict: Callable[[S, Content[P], int | None], dict[str, Any]]
     to_text: Callable[[dict[str, Any]], str]
-    """Works from `State.to_dict`, so it cannot show more than its viewer may know."""
+    to_svg: Callable[[dict[str, Any]], str]
+    """Both work from `State.to_dict`, so they cannot show more than their viewer may know."""
 
     unit: Unit
 

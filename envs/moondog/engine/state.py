@@ -121,6 +121,10 @@ class State:
     def to_text(self, player: int | None = None) -> str:
         return singulars(self._game._definition.to_text(self.to_dict(player)), self._game._content.plurals)
 
+    def to_svg(self, player: int | None = None) -> str:
+        """The position as a picture, whose size depends only on the game."""
+        return self._game._definition.to_svg(self.to_dict(player))
+
     def clone(self) -> "State":
         """A copy with the same future, dice included."""
         twin = object.__new__(State)
@@ -187,6 +191,9 @@ class State:
 
     def __str__(self) -> str:
         return self.to_text()
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
 
     def __repr__(self) -> str:
         status = "over" if self.is_over else f"player {self.current_player} to decide"

@@ -109,6 +109,12 @@ class PolicyActor(Actor):
             raise IllegalAction(f"{where}: the logits of the legal actions hold NaN or +inf, or only -inf")
         return actions
 
+    def probabilities(self, games: Positions, row: int) -> NDArray[np.float32] | None:
+        """The chance of each action, if the policy gives logits."""
+        rows = np.array([row], np.int64)
+        answer = self._ask(games, rows)
+        return softmax(answer, games.view(rows, games.deciders(rows))[1])[0] if answer.ndim == 2 else None
+
     def _ask(self, games: Positions, rows: Integers) -> NDArray[Any]:
         def ask(some: Integers) -> NDArray[Any]:
             answer = self.policy(*games.view(some, games.deciders(some)))
@@ -160,3 +166,10 @@ class ClassActor(Actor):
         if number is None or number not in state.legal_actions():
             raise self._refuse(games, row, action)
         return number
+
+
+def softmax(logits: NDArray[Any], masks: NDArray[np.bool_]) -> NDArray[np.float32]:
+    legal = np.where(masks, logits.astype(np.float32), -np.inf)
+    odds: NDArray[np.float32] = np.exp(legal - legal.max(axis=1, keepdims=True))
+    odds /= odds.sum(axis=1, keepdims=True)
+    return odds

@@ -2,7 +2,7 @@
 
 from moondog.engine.definition import Definition
 from moondog.engine.native import Unit
-from moondog.shackleton_base import content, data, descriptions, observation, options, text
+from moondog.shackleton_base import content, data, descriptions, observation, options, picture, text
 from moondog.shackleton_base.actions import Action
 from moondog.shackleton_base.events import Event
 from moondog.shackleton_base.layout import Observation
@@ -28,5 +28,6 @@ DEFINITION = Definition(
     describe=descriptions.describe,
     to_dict=data.to_dict,
     to_text=text.to_text,
+    to_svg=picture.to_svg,
     unit=Unit("shackleton_base", __name__),
 )

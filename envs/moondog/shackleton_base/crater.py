@@ -52,12 +52,12 @@ def _sectors_along(start: complex, step: complex) -> list[int]:
     return [sector for point in points for sector, centre in enumerate(SECTOR_POINTS) if abs(centre - point) < 0.01]
 
 
-# A slot lies just outside a hex of the rim, and faces inwards along a row.
-_ENDS = sorted(
+# A slot lies just outside a hex of the rim, and faces inwards along a row. Each is that hex and the step outwards.
+SLOT_ENDS = sorted(
     ((hex, step) for hex in _OUTER for step in _STEPS if abs(hex + step) > 2.1),
     key=lambda end: _clockwise(end[0] + 0.75 * end[1]),
 )
-_FACING = [_sectors_along(hex, -step) for hex, step in _ENDS]
+_FACING = [_sectors_along(hex, -step) for hex, step in SLOT_ENDS]
 _SLOT_SECTORS = [sum(1 << sector for sector in sectors) for sectors in _FACING]
 _ROW_SECTORS = list(dict.fromkeys(_SLOT_SECTORS))
 

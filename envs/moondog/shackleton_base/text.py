@@ -39,8 +39,7 @@ _QUESTIONS = {
 
 
 def to_text(data: dict[str, Any]) -> str:
-    stage = f"round {data['round']} of {ROUNDS}" if data["round"] else "setup"
-    lines = [f"Shackleton Base, {stage}. {_status(data)}", *_crater(data), *_main_board(data)]
+    lines = [f"{title(data)}. {status(data)}", *_crater(data), *_main_board(data)]
     for number, board in enumerate(data["corporations"], start=1):
         lines += _corporation(number, board)
     for seat in data["turn_order"]:
@@ -52,7 +51,11 @@ def shuttle_text(shuttle: dict[str, Any]) -> str:
     return f"Shuttle {shuttle['number']}: {amounts(shuttle['astronauts'])}; {amounts(shuttle['cargo'])}"
 
 
-def _status(data: dict[str, Any]) -> str:
+def title(data: dict[str, Any]) -> str:
+    return f"Shackleton Base, round {data['round']} of {ROUNDS}" if data["round"] else "Shackleton Base, setup"
+
+
+def status(data: dict[str, Any]) -> str:
     if data["is_over"]:
         return outcome(data)
     decision = data["decision"]

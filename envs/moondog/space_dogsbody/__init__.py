@@ -3,7 +3,7 @@
 from moondog.engine import checks
 from moondog.engine.definition import Definition, Option
 from moondog.engine.native import Unit
-from moondog.space_dogsbody import content, data, descriptions, observation, text
+from moondog.space_dogsbody import content, data, descriptions, observation, picture, text
 from moondog.space_dogsbody.actions import Action
 from moondog.space_dogsbody.components import MAX_ROUNDS
 from moondog.space_dogsbody.events import Event
@@ -38,5 +38,6 @@ DEFINITION = Definition(
     describe=descriptions.describe,
     to_dict=data.to_dict,
     to_text=text.to_text,
+    to_svg=picture.to_svg,
     unit=Unit("space_dogsbody", __name__),
 )

@@ -27,7 +27,7 @@ _QUESTIONS = {
 
 
 def to_text(data: dict[str, Any]) -> str:
-    lines = [f"Space Dogsbody, round {data['round']}. {_status(data)}", *_map(data)]
+    lines = [f"Space Dogsbody, round {data['round']}. {status(data)}", *_map(data)]
     for space in data["spaces"]:
         if space["face_up"] and (details := _details(space, data["lair_destroyed"])):
             lines.append(f"{space['space']} {space['tile']}: {'; '.join(details)}")
@@ -47,7 +47,7 @@ def card_text(card: dict[str, Any]) -> str:
     return f"{card['name']} ({cargo} to {card['to']} at {card['to_space'] or '?'} for ${card['fee']}{falling})"
 
 
-def _status(data: dict[str, Any]) -> str:
+def status(data: dict[str, Any]) -> str:
     if data["is_over"]:
         return outcome(data)
     turn = data["turn"]
@@ -101,12 +101,15 @@ def _details(space: dict[str, Any], lair_destroyed: bool) -> list[str]:
     return details + [f"offer {card['place']}, {card_text(card)}" for card in space["offers"]]
 
 
-def _ship(seat: int, ship: dict[str, Any]) -> list[str]:
-    bank = f"${ship['bank']}"
+def bank_text(ship: dict[str, Any]) -> str:
     if ship["bank"] is None:
-        bank = f"${ship['known_bank']} plus {ship['deposits_since']} deposit(s)"
+        return f"${ship['known_bank']} plus {ship['deposits_since']} deposit(s)"
+    return f"${ship['bank']}"
+
+
+def _ship(seat: int, ship: dict[str, Any]) -> list[str]:
     lines = [
-        f"Player {seat} at {ship['space']}: ${ship['cash']} on board, {bank} in the bank",
+        f"Player {seat} at {ship['space']}: ${ship['cash']} on board, {bank_text(ship)} in the bank",
         f"  upgrades: {amounts(ship['upgrades'])}; free slots: {ship['free_slots']}",
         f"  resources: {amounts(ship['resources'])}; free holds: {ship['free_holds']} of {ship['holds']}",
         "  reputation: " + ", ".join(f"{track} {space}" for track, space in ship["reputation"].items()),

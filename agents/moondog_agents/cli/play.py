@@ -1,0 +1,98 @@
+"""Play a game in the terminal against agents."""
+
+import argparse
+import shlex
+from pathlib import Path
+
+from moondog import Replay, catalogue
+from moondog.engine import checks
+from moondog.engine.chance import Purpose
+from moondog.engine.game import Game
+from moondog.engine.header import MAX_PLAYERS
+from moondog.engine.native import mix
+from moondog.seats.actors import Actor
+from moondog.seats.specs import resolve
+from moondog_agents.arena.recording import HUMAN, Shelf
+from moondog_agents.cli import arguments
+from moondog_agents.imported import runs_code
+from moondog_agents.terminal import dialogue
+from moondog_agents.terminal.table import Table
+
+DEFAULT_RIVAL = "heuristic"
+UNFINISHED = Path("runs", "play")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    arguments.add_game(parser)
+    against = f"one for each rival, or one for all (default {DEFAULT_RIVAL})"
+    parser.add_argument("--against", nargs="+", metavar="SPEC", help=against)
+    parser.add_argument("--seat", type=int, help="yours, from 0 (default: drawn)")
+    parser.add_argument("--seed", type=int, help="of the deal (default: a new one)")
+    arguments.add_record(parser)
+    parser.add_argument("--resume", type=Path, metavar="FILE", help="go on with the game that you quit")
+
+
+def run(parsed: argparse.Namespace) -> None:
+    table = _new_table(parsed) if parsed.resume is None else _resumed_table(parsed)
+    shelf = None if parsed.record is None else Shelf(parsed.record, table.state.game)
+    try:
+        dialogue.play(table)
+    except EOFError:  # Ctrl-D
+        print()
+    finally:  # whatever stopped the game, it is not lost
+        _keep(table, shelf, parsed.resume)
+
+
+def _new_table(parsed: argparse.Namespace) -> Table:
+    specs = parsed.against or [DEFAULT_RIVAL]
+    if len(specs) >= MAX_PLAYERS:
+        raise ValueError(f"--against takes at most {MAX_PLAYERS - 1} agents, not {len(specs)}")
+    game, seed = arguments.load_game(parsed, players=len(specs) + 1), checks.seed(parsed.seed)
+    seat = mix(seed, Purpose.SEATING) % game.players if parsed.seat is None else parsed.seat
+    return Table(game, seed, checks.integer("seat", seat, 0, game.players - 1), _rivals(game, specs))
+
+
+def _resumed_table(parsed: argparse.Namespace) -> Table:
+    replay = Replay.load(parsed.resume)
+    if replay.game != catalogue.definition(parsed.game).name:
+        raise ValueError(f"{parsed.resume} is a game of {replay.game}, not of {parsed.game}")
+    if replay.is_over or HUMAN not in replay.agents:
+        raise ValueError(f"{parsed.resume} is not an unfinished game of yours; watch it with moondog replay")
+    if replay.divergence is not None:
+        raise ValueError(f"{parsed.resume} cannot be resumed. {replay.divergence}")
+    game, seat = replay._game, replay.agents.index(HUMAN)
+    stored = {**game.options, "seed": replay.seed, "seat": seat}
+    for name, value in (arguments.given_options(parsed) | {"seed": parsed.seed, "seat": parsed.seat}).items():
+        if value is not None and value != stored.get(name):
+            raise ValueError(f"a resumed game keeps its options, seed and seat: leave out {arguments.flag(name)}")
+    specs = [name for other, name in enumerate(replay.agents) if other != seat]
+    if parsed.against is None and any(map(runs_code, specs)):
+        raise ValueError(f"loading a rival of this game runs code; to allow it, add --against {shlex.join(specs)}")
+    taken = [game.action_names.index(step.action) for step in replay.steps]
+    return Table(game, replay.seed, seat, _rivals(game, parsed.against or specs), taken)
+
+
+def _rivals(game: Game, specs: list[str]) -> list[Actor]:
+    count = game.players - 1
+    if len(specs) not in (1, count):
+        raise ValueError(f"with {game.players} players, --against takes one agent for each rival, or one for all")
+    return [resolve(spec, game) for spec in (specs * count)[:count]]
+
+
+def _keep(table: Table, shelf: Shelf | None, resumed: Path | None) -> None:
+    game, replay = table.state.game, table.replay()
+    if shelf is not None and (resumed is None or not shelf.holds(resumed)):
+        path = shelf.add(replay)
+    elif resumed is not None:
+        replay.save(path := resumed)
+    elif not replay.is_over:
+        path = Shelf(UNFINISHED, game).add(replay)
+    else:
+        return
+    if replay.is_over:
+        advice = f"To watch it again: {shlex.join(['moondog', 'replay', str(path)])}"
+    else:
+        specs = [actor.name for actor in table.seated if actor is not None]
+        against = ["--against", *specs] if any(map(runs_code, specs)) else []
+        advice = f"To go on: {shlex.join(['moondog', 'play', game.name, '--resume', str(path), *against])}"
+    print(checks.printable(f"The game is saved. {advice}"))

@@ -1,0 +1,32 @@
+"""Print a recorded game as a log, or turn it into a web page or an animation."""
+
+import argparse
+
+from moondog import Replay
+from moondog.engine.checks import printable
+from moondog_agents.cli import arguments
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", help="a replay, as --record leaves them")
+    parser.add_argument("--html", type=arguments.output_file, metavar="OUT", help="write a page that steps through it")
+    parser.add_argument("--gif", type=arguments.output_file, metavar="OUT", help="write an animation")
+
+
+def run(parsed: argparse.Namespace) -> None:
+    replay, outputs = Replay.load(parsed.file), [path for path in (parsed.html, parsed.gif) if path is not None]
+    if not outputs:
+        print(replay.to_text())
+        return
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise ValueError("--html and --gif must name different files")
+    if any(path.exists() and path.samefile(parsed.file) for path in outputs):
+        raise ValueError(f"{parsed.file} is the replay itself; write to another file")
+    if parsed.html is not None:
+        replay.save_html(parsed.html)
+    if parsed.gif is not None:
+        with arguments.progress_bar("frame") as progress:
+            replay.save_gif(parsed.gif, progress)
+    print(printable(f"Wrote {' and '.join(map(str, outputs))}"))
+    if replay.divergence is not None:
+        print(f"{replay.divergence} The pictures stop there.")

@@ -1,0 +1,120 @@
+"""Writes SVG, one element a line. Every text passes through here, and stays text."""
+
+import html
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from moondog.drawing import lettering
+
+INK = "#1c2330"
+FAINT = "#596273"
+RULE = "#b9c0cb"
+PAPER = "#ffffff"
+
+_SMALLEST_SHARE = 0.75  # of its size, to which a text shrinks before it is cut
+_CAPITAL_HEIGHT = 0.7
+_NOT_IN_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    @property
+    def centre(self) -> complex:
+        return complex(self.x + self.width / 2, self.y + self.height / 2)
+
+    def inset(self, sides: float, top: float, bottom: float) -> "Box":
+        return Box(self.x + sides, self.y + top, self.width - 2 * sides, self.height - top - bottom)
+
+    def columns(self, count: int, gap: float = 0) -> list["Box"]:
+        pitch = (self.width + gap) / count
+        return [self._replace(x=self.x + index * pitch, width=pitch - gap) for index in range(count)]
+
+    def rows(self, count: int, gap: float = 0) -> list["Box"]:
+        pitch = (self.height + gap) / count
+        return [self._replace(y=self.y + index * pitch, height=pitch - gap) for index in range(count)]
+
+
+class Paint(NamedTuple):
+    fill: str = "none"
+    stroke: str = "none"
+    thickness: float = 1
+    dashed: bool = False
+
+    def __str__(self) -> str:
+        line = f' stroke="{self.stroke}" stroke-width="{self.thickness:.3g}"' if self.stroke != "none" else ""
+        return f'fill="{self.fill}"{line}' + (' stroke-dasharray="4 3"' if self.dashed else "")
+
+
+class Canvas:
+    """A point is a complex number, with y running down."""
+
+    def __init__(self, width: int, height: int, title: str) -> None:
+        self._lines = [
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
+            f'font-family="{lettering.FONTS}" stroke-linejoin="round" stroke-linecap="round" '
+            'text-rendering="geometricPrecision" role="img" style="max-width:100%;height:auto">',
+            f"<title>{_escaped(title)}</title>",
+        ]
+        self.rectangle(Box(0, 0, width, height), Paint(PAPER), 0)
+
+    def rectangle(self, box: Box, paint: Paint, rounding: float = 5) -> None:
+        place = 'x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}"'.format(*box)
+        self._lines.append(f'<rect {place} rx="{rounding:.1f}" {paint}/>')
+
+    def circle(self, centre: complex, radius: float, paint: Paint) -> None:
+        self._lines.append(f'<circle cx="{centre.real:.1f}" cy="{centre.imag:.1f}" r="{radius:.1f}" {paint}/>')
+
+    def polygon(self, points: Iterable[complex], paint: Paint) -> None:
+        corners = " ".join(f"{point.real:.1f},{point.imag:.1f}" for point in points)
+        self._lines.append(f'<polygon points="{corners}" {paint}/>')
+
+    def shape(self, path: str, centre: complex, size: float, paint: Paint) -> None:
+        """`path` is drawn for a square from -10 to 10, which is scaled to `size`."""
+        scale = size / 20
+        place = f"translate({centre.real:.1f} {centre.imag:.1f}) scale({scale:.3g})"
+        self._lines.append(
+            f'<path d="{path}" transform="{place}" {paint._replace(thickness=paint.thickness / scale)}/>'
+        )
+
+    def text(
+        self,
+        text: str,
+        at: complex,
+        size: float,
+        ink: str = INK,
+        *,
+        bold: bool = False,
+        anchor: str = "start",
+        room: float | None = None,
+    ) -> None:
+        """`at` is level with the middle of the capitals. A text wider than `room` shrinks, and then is cut."""
+        if room is not None and (needed := lettering.width(text, size, bold)) > room:
+            size *= max(_SMALLEST_SHARE, room / needed)
+            text = lettering.shortened(text, room + 0.01, size, bold)
+        style = f'font-size="{size:.3g}" fill="{ink}"' + (' font-weight="bold"' if bold else "")
+        style += "" if anchor == "start" else f' text-anchor="{anchor}"'
+        baseline = at.imag + _CAPITAL_HEIGHT * size / 2
+        self._lines.append(f'<text x="{at.real:.1f}" y="{baseline:.1f}" {style}>{_escaped(text)}</text>')
+
+    def label(self, text: str, centre: complex, size: float, ink: str = INK, bold: bool = True) -> None:
+        self.text(text, centre, size, ink, bold=bold, anchor="middle")
+
+    def finish(self) -> str:
+        return "\n".join([*self._lines, "</svg>"])
+
+
+def _escaped(text: str) -> str:
+    return html.escape(_NOT_IN_XML.sub("\ufffd", text), quote=False)

@@ -1,0 +1,1 @@
+"""Recorded games: their files, and the ways to watch them."""

@@ -1,0 +1,65 @@
+"""What a replay keeps of each decision."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from moondog.engine.events import Event
+from moondog.engine.state import State
+
+TOP_CHOICES = 5
+
+
+@dataclass(frozen=True)
+class Choice:
+    """An action that a network weighed."""
+
+    action: str
+    text: str
+    probability: float
+
+
+@dataclass(frozen=True)
+class Step:
+    player: int
+    action: str
+    """Its name in `game.action_names`."""
+    text: str
+    """What `describe` said of it."""
+    choices: list[Choice]
+    events: list[Event]
+    scores: list[int]
+    """Afterwards."""
+
+    @classmethod
+    def take(cls, state: State, action: int, probabilities: NDArray[np.float32] | None = None) -> Self:
+        """Steps the state. `probabilities` has a network's chance of each action."""
+        text, player, names = state.describe(action), state._record.player, state.game.action_names
+        choices = []
+        if probabilities is not None:
+            for each in sorted(state.legal_actions(), key=lambda each: -probabilities[each])[:TOP_CHOICES]:
+                choices.append(Choice(names[each], state.describe(each), round(float(probabilities[each]), 4)))
+        events: list[Event] = []
+        state.step(action, events)
+        return cls(player, names[action], text, choices, events, state.scores().tolist())
+
+    @property
+    def consequences(self) -> list[Event]:
+        """The events, without the one that only repeats the action."""
+        return [event for event in self.events if event.kind != "chosen"]
+
+
+def first_difference(recorded: Sequence[Event], today: Sequence[Event]) -> str | None:
+    """The wording of an event may change, so only its facts count."""
+    for old, new in zip([*recorded, None], [*today, None], strict=False):
+        if _facts(old) != _facts(new):
+            before, now = (f'"{event.text()}"' if event else "nothing more" for event in (old, new))
+            return f"the replay has {before}, and today's rules give {now}"
+    return None
+
+
+def _facts(event: Event | None) -> object:
+    return event and (event.kind, event.seat, dict(event.values))

@@ -1,0 +1,81 @@
+"""The file of a replay: JSON with a checksum of its data, which line endings and spacing leave alone."""
+
+import dataclasses
+import hashlib
+import json
+import os
+import types
+import typing
+from pathlib import Path
+from typing import Any, TypeVar
+
+from moondog.engine import checks
+from moondog.engine.events import Event
+from moondog.engine.files import read_text, write_atomically
+
+T = TypeVar("T")
+
+FORMAT = 1
+KIND = "replay"
+MAX_MEGABYTES = 50  # several times the longest game
+
+
+def write(path: str | os.PathLike[str], replay: object) -> None:
+    data = {"format": FORMAT, "kind": KIND, **_plain(replay)}
+    write_atomically(Path(path), json.dumps({**data, "checksum": checksum(data)}).encode() + b"\n")
+
+
+def read(path: str | os.PathLike[str], kind: type[T]) -> T:
+    shown, text = checks.printable(os.fspath(path)), read_text(path, MAX_MEGABYTES)
+    try:
+        data = json.loads(text)
+    except (RecursionError, ValueError) as error:
+        problem = f"is cut off or damaged: {error}" if text.lstrip().startswith("{") else "is not a replay, nor JSON"
+        raise ValueError(f"{shown} {problem}") from None
+    if not isinstance(data, dict) or data.get("kind") != KIND:
+        found = f"; its kind is {checks.show(data['kind'])}" if isinstance(data, dict) and "kind" in data else ""
+        raise ValueError(f"{shown} is not a replay{found}")
+    try:
+        if checks.integer("format", data.get("format"), 1) <= FORMAT:
+            if data.pop("checksum", None) != checksum(data):
+                raise ValueError("its checksum does not match")
+            replay: T = _built(kind, data, "the replay")
+            return replay
+    except (RecursionError, ValueError) as error:
+        raise ValueError(f"{shown} has been edited or damaged: {error}") from None
+    newer = checks.show(data["format"])
+    raise ValueError(f"{shown} has format {newer}, newer than this Moondog reads ({FORMAT}); upgrade Moondog")
+
+
+def checksum(data: dict[str, Any]) -> str:
+    # Many JSON tools write 1.0 as 1.
+    plain = json.loads(json.dumps(data), parse_float=lambda text: int(x) if (x := float(text)).is_integer() else x)
+    return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()
+
+
+def _key(field: str) -> str:
+    return "text" if field == "_sentence" else field
+
+
+def _plain(value: Any) -> Any:
+    if dataclasses.is_dataclass(value):
+        return {_key(field.name): _plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
+    return [_plain(each) for each in value] if isinstance(value, list) else value
+
+
+_FIELDS: dict[type, dict[str, Any]] = {Event: {**typing.get_type_hints(Event), "values": dict}}
+
+
+def _built(kind: Any, value: Any, where: str) -> Any:
+    """Checks JSON data against an annotation: a checksum shows accidents, but anyone can make one."""
+    if typing.get_origin(kind) is list and type(value) is list:
+        return [_built(typing.get_args(kind)[0], each, where) for each in value]
+    if isinstance(kind, type) and dataclasses.is_dataclass(kind) and type(value) is dict:
+        fields = _FIELDS.get(kind) or _FIELDS.setdefault(kind, typing.get_type_hints(kind))
+        return kind(*(_built(each, value.get(_key(name), ...), _key(name)) for name, each in fields.items()))
+    if kind is float and type(value) in (int, float) and abs(value) <= 1:  # payoffs and probabilities
+        return float(value)
+    allowed = typing.get_args(kind) if isinstance(kind, types.UnionType) else [typing.get_origin(kind) or kind]
+    if kind is not float and type(value) in allowed:
+        return value
+    raise ValueError(f"{where} is missing" if value is ... else f"{where} cannot be {checks.show(value)}")

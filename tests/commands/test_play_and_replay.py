@@ -1,0 +1,136 @@
+import itertools
+import re
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import moondog_agents
+from moondog import Replay
+from tests.replays.samples import FORMAT_1
+from tests.support.games import contract, load
+
+
+@pytest.fixture
+def type_in(monkeypatch):
+    """Answers the prompts from a script. Where that ends, so does the input; an exception in it is raised."""
+
+    def script(answers):
+        answers = iter(answers)
+
+        def answer(prompt):
+            if isinstance(typed := next(answers, EOFError()), BaseException):
+                raise typed
+            print(prompt + typed)
+            return typed
+
+        monkeypatch.setattr("builtins.input", answer)
+
+    return script
+
+
+def only_replay(folder):
+    (path,) = Path(folder).iterdir()
+    return Replay.load(path)
+
+
+def test_a_scripted_game_runs_to_its_end_and_shows_only_what_the_person_may_know(name, moondog_command, type_in):
+    type_in(itertools.repeat("1"))
+    printed = moondog_command(f"play {name} --against heuristic ppo --seat 1 --seed 4 --record games")
+    replay = only_replay("games")
+    assert replay.is_over
+    assert replay.agents == ["heuristic-v0", "human", "ppo-v0"]
+    assert "You lost." in printed
+    for state, step in zip(replay.states(), replay.steps, strict=False):
+        if step.player == 1:
+            assert step.action == state.game.action_names[state.legal_actions()[0]]
+            assert state.to_text(1) in printed
+            assert f"  1. {step.text}\n" in printed
+    events = [*replay.deal, *(event for step in replay.steps for event in step.events)]
+    seen = {event.text(1) for event in events if event.visible_to(1)}
+    lines = {line.strip() for line in printed.splitlines()}
+    assert seen <= lines
+    assert not ({event.text() for event in events} - seen) & lines
+
+
+def test_a_typing_mistake_asks_again_and_a_hint_takes_no_action(moondog_command, type_in):
+    mistakes = ["", "0", "999", "-1", "1.5", "one", "\x1b[2J"]
+    type_in([*mistakes, "HINT", "b", " 2. ", "quit"])
+    printed = moondog_command("play space_dogsbody --seat 0 --seed 4 --record games")
+    replay = only_replay("games")
+    state, step = next(pair for pair in zip(replay.states(), replay.steps, strict=False) if pair[1].player == 0)
+    assert printed.count("is not one of the choices") == len(mistakes)
+    assert printed.count("\x1b") == 1  # as typed
+    advised = moondog_agents.make("mcts", state.game).act(state)
+    assert f"mcts would choose {state.legal_actions().index(advised) + 1}: {state.describe(advised)}" in printed
+    assert step.text == state.describe(state.legal_actions()[1])
+
+
+@pytest.mark.parametrize(("stop", "status"), [("q", 0), (EOFError(), 0), (KeyboardInterrupt(), 130)])
+def test_a_game_that_is_left_and_resumed_goes_on_as_an_unbroken_one(name, moondog_command, type_in, stop, status):
+    short = "".join(f" --{key.replace('_', '-')} {value}" for key, value in contract(name).SHORT.items())
+    start = f"play {name} --against random --seed 4{short}"
+    type_in(itertools.repeat("2"))
+    moondog_command(f"{start} --record whole")
+    type_in([*"22222", stop])
+    printed = moondog_command(start, status)
+    assert len(only_replay("runs/play").steps) >= 5
+    type_in(itertools.repeat("2"))
+    again = f"play {name} --resume runs/play/{name}-0001.json"
+    moondog_command(again)
+    assert status or printed.endswith(f"To go on: moondog {again}\n")
+    assert only_replay("runs/play") == only_replay("whole")
+
+
+def test_a_saved_game_runs_no_code_unasked(moondog_command, type_in):
+    rival, resume = "py:tests.arena.entrants.Hasty", "play space_dogsbody --resume runs/play/space_dogsbody-0001.json"
+    type_in([])
+    assert moondog_command(f"play space_dogsbody --against {rival}").endswith(f"{resume} --against {rival}\n")
+    assert "runs code" in moondog_command(resume, status=2)
+    assert "Player" in moondog_command(f"{resume} --against {rival}")
+    assert "leave out --players" in moondog_command(f"{resume} --players 3", status=2)
+
+
+def test_match_and_tournament_record_games_that_replay_prints(moondog_command):
+    moondog_command("match space_dogsbody random heuristic --games 2 --record games")
+    moondog_command("tournament space_dogsbody heuristic:miner --games 4 --record games")
+    paths = sorted(Path("games").iterdir())
+    assert [path.name for path in paths] == [f"space_dogsbody-000{number}.json" for number in range(1, 7)]
+    printed = moondog_command(f"replay {paths[0]}")
+    assert printed == Replay.load(paths[0]).to_text() + "\n"
+    assert re.search(r"rolls? ", printed)
+
+
+def test_replay_writes_a_page_and_a_frame_for_each_time_that_the_decision_passes_on(moondog_command):
+    game, actions = load("space_dogsbody"), []
+    state, passes = game.new_state(0), 0
+    while passes < 2:
+        player = state.current_player
+        actions.append(state.legal_actions()[0])
+        state.step(actions[-1])
+        passes += state.current_player != player
+    Replay.record(game, 0, actions).save("game.json")
+    assert moondog_command("replay game.json --html a.html --gif a.gif") == "Wrote a.html and a.gif\n"
+    assert Path("a.html").read_text().startswith("<!doctype html>")
+    with Image.open("a.gif") as gif:
+        assert gif.n_frames == 3
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("replay nowhere.json", "nowhere.json: no such file"),
+        ("replay game.json --html game.json", "the replay itself"),
+        ("replay game.json --html a --gif a", "different files"),
+        ("match space_dogsbody random random --record game.json", "not a writable folder"),
+        ("play space_dogsbody --seat 2", "seat must be"),
+        ("play space_dogsbody --against random random --players 4", "one agent for each rival"),
+        ("play space_dogsbody --against random random random random", "at most 3"),
+        ("play space_dogsbody --resume game.json", "not an unfinished game"),
+        ("play shackleton_base --resume game.json", "a game of space_dogsbody"),
+    ],
+)
+def test_a_mistake_is_named_and_changes_no_file(moondog_command, line, cause):
+    Path("game.json").write_bytes(FORMAT_1.read_bytes())
+    assert cause in moondog_command(line, status=2)
+    assert [path.read_bytes() for path in Path().iterdir()] == [FORMAT_1.read_bytes()]

@@ -1,0 +1,46 @@
+"""The fixtures that several folders of tests use."""
+
+import os
+import shutil
+
+import pytest
+
+import moondog
+from moondog_agents.cli import main
+
+QUIET_BROWSER = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+@pytest.fixture(params=moondog.games())
+def name(request):
+    return request.param
+
+
+@pytest.fixture
+def moondog_command(capsys, tmp_path, monkeypatch):
+    """Runs a command line in an empty folder, and gives what it printed."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, status=0):
+        assert main(line.split()) == status, capsys.readouterr().err
+        printed = capsys.readouterr()
+        return printed.err if status else printed.out
+
+    return run
+
+
+@pytest.fixture(scope="module")  # Playwright's event loop must be gone before a notebook runs its own
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
+        pytest.skip("needs Chromium on PATH, or its path in CHROMIUM")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET_BROWSER)
+
+
+@pytest.fixture
+def tab(browser):
+    with browser.new_context(offline=True, viewport={"width": 1500, "height": 900}) as context:
+        yield context.new_page()
