@@ -5,6 +5,7 @@ from moondog_agents.arena.match import AgentResult, MatchResult, match
 from moondog_agents.arena.tournament import Entrant, TournamentResult, tournament
 from moondog_agents.balancing.report import BalanceResult
 from moondog_agents.balancing.survey import balance
+from moondog_agents.datasets.record import DatasetResult, record
 from moondog_agents.player import Player, make
 from moondog_agents.ppo import Settings, train
 from moondog_agents.ppo.report import TrainingResult
@@ -12,6 +13,7 @@ from moondog_agents.ppo.report import TrainingResult
 __all__ = [
     "AgentResult",
     "BalanceResult",
+    "DatasetResult",
     "Entrant",
     "GameRecord",
     "MatchResult",
@@ -22,6 +24,7 @@ __all__ = [
     "balance",
     "make",
     "match",
+    "record",
     "tournament",
     "train",
 ]

@@ -1,23 +1,40 @@
+import contextlib
 import re
+import shlex
 from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-EXAMPLES = {
-    f"{page.name}-{number}": code
-    for page in PAGES
-    for number, code in enumerate(re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.S | re.M), start=1)
+from moondog_agents.cli import main
+from tests.docs.pages import INTEGRATIONS, PAGES, ROOT, blocks
+
+EXAMPLES = blocks("python", [page for page in PAGES if page != INTEGRATIONS])
+SCRIPTS = {name: code for name, code in blocks("sh", PAGES).items() if re.search("^moondog ", code, re.M)}
+SMALL = {
+    "train": "--minutes 0.001 --envs 8 --rollout 8 --layers 8 --evaluations 1 --curve-games 2 --final-games 2",
+    **dict.fromkeys(("match", "tournament", "balance", "record"), "--games 2 --workers 1"),
 }
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
-def test_a_python_example_runs(name, tmp_path, monkeypatch):
+@pytest.mark.parametrize("title", EXAMPLES)
+def test_a_python_example_runs(title, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "__main__"}
-    exec(compile(EXAMPLES[name], name, "exec"), names)
+    exec(compile(EXAMPLES[title], title, "exec"), names)
     assert any(key.startswith("moondog") for key in names)
+
+
+@pytest.mark.parametrize("title", SCRIPTS)
+def test_the_commands_of_a_shell_example_run_at_a_small_size(title, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("builtins.input", lambda prompt: "quit")
+    Path("benchmarks").symlink_to(ROOT / "benchmarks")
+    Path("my_module.py").write_text("from tests.arena.entrants import Hasty as MyAgent")
+    monkeypatch.syspath_prepend(tmp_path)
+    for line in re.findall("^moondog (.*)", SCRIPTS[title], re.M):
+        line, _, out = re.sub(r" --(steps|ray) \S+", "", line.replace("GAME", "space_dogsbody")).partition(" > ")
+        with open(out or "printed.txt", "w", encoding="utf-8") as file, contextlib.redirect_stdout(file):
+            assert main([*shlex.split(line, comments=True), *SMALL.get(line.split()[0], "").split()]) == 0, line
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

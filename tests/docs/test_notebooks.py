@@ -12,7 +12,7 @@ RUNS = [
     ("1-tour", "BATCH = 8", ["<svg", "The same observation: True", "The learner's reward: -1.0"]),
     ("1-tour", 'BATCH = 8; GAME = "shackleton_base"', ["Shackleton Base, round 1", "The learner's reward: -1.0"]),
     ("2-train-rate-watch", f"{TINY}; GAMES = 20", ["greedy", "Player 0 is trained", "image/png", "<iframe"]),
-    ("3-change-a-pack", "GAMES = 24", ["Di $8", "did you mean", "image/png", "dear: ppo wins"]),
+    ("3-change-a-pack", "GAMES = 24", ["Di $8", "a misspelling?", "image/png", "dear: ppo wins"]),
 ]
 
 

@@ -1,7 +1,8 @@
 """The unit of work in the arena: some deals, each played in every rotation of a line-up."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -36,11 +37,12 @@ class Deal:
     seed: int
     line_up: tuple[int, ...]
     """Indices of agents, in their first seating."""
+    rotated: bool = True
 
     @property
     def seatings(self) -> list[tuple[int, ...]]:
         """Every rotation. A table of one agent has only one."""
-        turns = len(self.line_up) if len(set(self.line_up)) > 1 else 1
+        turns = len(self.line_up) if self.rotated and len(set(self.line_up)) > 1 else 1
         return [self.line_up[-turn:] + self.line_up[:-turn] for turn in range(turns)]
 
 
@@ -59,6 +61,15 @@ class Played:
             [sum(each) for each in zip(*(part.seconds for part in parts), strict=True)],
             [sum(each) for each in zip(*(part.decisions for part in parts), strict=True)],
         )
+
+
+class Crew(NamedTuple):
+    """Other processes, which have been given a game and its actors."""
+
+    start: Callable[[Sequence[Deal]], Callable[[], Played]]
+    """Hands out a unit. Calling its answer waits for the result."""
+    size: Callable[[], int]
+    """How many units it can play at once, now."""
 
 
 def deal_seed(seed: int, number: int) -> int:

@@ -15,7 +15,7 @@ from moondog_agents import tables
 from moondog_agents.arena.deals import Deal, GameRecord, Played, deal_seed
 from moondog_agents.arena.intervals import Rate
 from moondog_agents.arena.results import Result, provenance
-from moondog_agents.arena.workers import MAX_GAMES, Progress, play_all
+from moondog_agents.arena.workers import MAX_GAMES, Progress, Workers, play_all
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,7 @@ def match(
     seed: int | None = 0,
     *,
     workers: int = 1,
+    ray: str | None = None,
     progress: Progress | None = None,
     record: str | os.PathLike[str] | None = None,
 ) -> MatchResult:
@@ -79,7 +80,7 @@ def match(
         raise ValueError(f"a match of {game.players} players needs {game.players} agents, not {len(actors)}")
     deal_count = -(-checks.integer("games", games, 1, MAX_GAMES) // game.players)
     deals = [Deal(deal_seed(seed, number), tuple(range(game.players))) for number in range(deal_count)]
-    played = play_all(game, actors, deals, workers, progress, record=record)
+    played = play_all(game, actors, deals, Workers(workers, ray), progress, record=record)
     return MatchResult(
         **provenance("match", game, seed),
         games=len(played.records),

@@ -19,7 +19,7 @@ from moondog_agents.arena.deals import Deal, GameRecord, deal_seed
 from moondog_agents.arena.journal import Journal
 from moondog_agents.arena.match import AgentResult, named_actors, summarise
 from moondog_agents.arena.results import Result, provenance
-from moondog_agents.arena.workers import MAX_GAMES, Progress, play_all
+from moondog_agents.arena.workers import MAX_GAMES, Progress, Workers, play_all
 from moondog_agents.heuristic import Heuristic
 from moondog_agents.heuristic.ratings import DEFAULT_STYLE
 
@@ -103,6 +103,7 @@ def tournament(
     seed: int | None = 0,
     *,
     workers: int = 1,
+    ray: str | None = None,
     progress: Progress | None = None,
     out: str | os.PathLike[str] | None = None,
     resume: bool = False,
@@ -130,7 +131,7 @@ def tournament(
     deals, about = round_robin(len(actors), game.players, games, seed), provenance("tournament", game, seed)
     run = about | {"agents": [actor.name for actor in actors], "games": len(deals) * game.players}
     journal = None if out is None else Journal(Path(out), run, resume)
-    played = play_all(game, actors, deals, workers, progress, journal, record)
+    played = play_all(game, actors, deals, Workers(workers, ray), progress, journal, record)
 
     wins = ratings.wins_by_deal(played.records, len(actors))
     fitted, intervals = ratings.rate(wins, anchors.index(True))

@@ -1,57 +1,85 @@
-"""Spreads units of work over processes. The results do not depend on how many there are."""
+"""Cuts deals into units of work, and has them played. The results do not depend on where that happens."""
 
 import itertools
-import multiprocessing
 import os
 import pickle
-import signal
-import threading
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing, nullcontext
-from multiprocessing.connection import Connection, wait
-from typing import Any
+from dataclasses import dataclass
 
 import cloudpickle
 
 from moondog.engine import checks
 from moondog.engine.game import Game
 from moondog.seats.actors import Actor
-from moondog.seats.agent import AgentError
+from moondog_agents.arena import cluster, processes
 from moondog_agents.arena.deals import Deal, Played, play_deals
 from moondog_agents.arena.journal import Journal
 from moondog_agents.arena.recording import Shelf
 
 MAX_WORKERS = 256
 MAX_GAMES = 1_000_000  # every game's actions are kept
+_UNITS_AHEAD = 8  # for each worker: enough to ride out a slow unit, and few enough to bound the memory
 
 Progress = Callable[[int, int], None]
 """Told how many games are done, and how many there will be."""
 
-_table: list[Any] = []  # in a worker: the game and the actors
-_between_units = threading.Lock()  # in a worker: held while it is not playing
+
+@dataclass(frozen=True)
+class Workers:
+    """Who plays: this process, `count` others, or the Ray cluster at the address `ray`."""
+
+    count: int
+    ray: str | None
+
+    def __post_init__(self) -> None:
+        checks.integer("workers", self.count, 1, MAX_WORKERS)
+        if self.ray is not None:
+            if self.count != 1:
+                raise ValueError("give workers or ray, not both: a cluster plays on all of its CPUs")
+            cluster.check_address(self.ray)
+
+    def play(
+        self, game: Game, actors: Sequence[Actor], deals: Sequence[Deal]
+    ) -> "closing[Generator[Played, None, None]]":
+        """Unit by unit, in order. Leaving the context stops the workers."""
+        size = max(1, min(actor.games_at_once for actor in actors) // game.players)
+        return closing(self._play(game, actors, [deals[start : start + size] for start in range(0, len(deals), size)]))
+
+    def _play(self, game: Game, actors: Sequence[Actor], units: list[Sequence[Deal]]) -> Generator[Played, None, None]:
+        if self.ray is None and min(self.count, len(units)) <= 1:
+            yield from (play_deals(game, actors, unit) for unit in units)
+            return
+        try:
+            table = cloudpickle.dumps((game, actors))
+        except (pickle.PicklingError, TypeError) as error:
+            raise ValueError(f"an agent cannot be sent to other processes ({error}); use workers=1") from error
+        with processes.hire(table, self.count) if self.ray is None else cluster.hire(table, self.ray) as crew:
+            pending: deque[Callable[[], Played]] = deque()
+            for unit in units:
+                pending.append(crew.start(unit))
+                while len(pending) >= _UNITS_AHEAD * crew.size():
+                    yield pending.popleft()()
+            while pending:
+                yield pending.popleft()()
 
 
 def play_all(
     game: Game,
     actors: Sequence[Actor],
     deals: Sequence[Deal],
-    workers: int,
+    workers: Workers,
     progress: Progress | None = None,
     journal: Journal | None = None,
     record: str | os.PathLike[str] | None = None,
 ) -> Played:
     """Skips the deals that the journal already holds, and adds the others to it as they finish, and to `record`."""
-    workers = checks.integer("workers", workers, 1, MAX_WORKERS)
     shelf = None if record is None else Shelf(record, game)
-    size = max(1, min(actor.games_at_once for actor in actors) // game.players)
     with nullcontext[list[Played]]([]) if journal is None else journal.open(deals) as parts:
         done = sum(len(part.records) for part in parts)
         games_before = [0, *itertools.accumulate(len(deal.seatings) for deal in deals)]
-        units = [deals[start : start + size] for start in range(games_before.index(done), len(deals), size)]
-        with closing(_play_units(game, actors, units, workers)) as results:
+        with workers.play(game, actors, deals[games_before.index(done) :]) as results:
             for part in results:
                 parts.append(part)
                 done += len(part.records)
@@ -62,60 +90,3 @@ def play_all(
                 if progress is not None:
                     progress(done, games_before[-1])
     return Played.joined(parts)
-
-
-def _play_units(
-    game: Game, actors: Sequence[Actor], units: Sequence[Sequence[Deal]], workers: int
-) -> Generator[Played, None, None]:
-    if min(workers, len(units)) <= 1:
-        yield from (play_deals(game, actors, unit) for unit in units)
-        return
-    try:
-        table = cloudpickle.dumps((game, actors))
-    except (pickle.PicklingError, TypeError) as error:
-        raise ValueError(f"an agent cannot be sent to other processes ({error}); use workers=1") from error
-    game.new_state(0)  # fills the cache, so that the workers need not wait for each other
-    for actor in actors:
-        actor.warm_up()
-    context = multiprocessing.get_context("spawn")
-    listener, lifeline = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(workers, context, _sit_down, (table, listener))
-    try:
-        pending = deque(pool.submit(_play, unit) for unit in units)
-        while pending:
-            yield pending.popleft().result()
-    except BrokenProcessPool:
-        raise AgentError(
-            "a worker process died: an agent crashed it, memory ran out, or a script lacks "
-            "`if __name__ == '__main__':`; try workers=1"
-        ) from None
-    finally:
-        lifeline.close()
-        pool.shutdown()
-        listener.close()
-
-
-def _sit_down(table: bytes, listener: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the parent answers it
-    _between_units.acquire()
-    threading.Thread(target=_leave_with_parent, args=(listener,), daemon=True).start()
-    _table[:] = pickle.loads(table)
-
-
-def _leave_with_parent(listener: Connection) -> None:
-    """Ends this worker once the parent has given up or been killed, however long its games would last."""
-    wait([listener])
-    parent = multiprocessing.parent_process()
-    # A living parent would wait for ever for the rest of a result that was half sent.
-    while parent is not None and parent.is_alive() and not _between_units.acquire(timeout=0.1):
-        pass
-    os._exit(1)
-
-
-def _play(unit: Sequence[Deal]) -> Played:
-    game, actors = _table
-    _between_units.release()
-    try:
-        return play_deals(game, actors, unit)
-    finally:
-        _between_units.acquire()

@@ -19,7 +19,7 @@ from moondog_agents.arena.intervals import Rate, mean_interval
 from moondog_agents.arena.match import wins_of
 from moondog_agents.arena.results import provenance
 from moondog_agents.arena.tournament import round_robin
-from moondog_agents.arena.workers import MAX_GAMES, Progress, play_all
+from moondog_agents.arena.workers import MAX_GAMES, Progress, Workers, play_all
 from moondog_agents.balancing.facts import Facts
 from moondog_agents.balancing.report import BalanceResult, Component, Source
 from moondog_agents.heuristic import knowledge_of
@@ -38,6 +38,7 @@ def balance(
     seed: int | None = 0,
     *,
     workers: int = 1,
+    ray: str | None = None,
     progress: Progress | None = None,
 ) -> BalanceResult:
     """Measures what the game's pack does to it, with `agent` in every seat of `games` different deals."""
@@ -46,7 +47,8 @@ def balance(
     count = checks.integer("games", games, 1, MAX_GAMES)
     deals = [Deal(deal_seed(seed, number), (0,) * game.players) for number in range(count)]
     playing, studying, comparing = (_stage(progress, stage, count) for stage in range(_STAGES))
-    records = play_all(game, [actor], deals, workers, playing).records
+    hands = Workers(workers, ray)
+    records = play_all(game, [actor], deals, hands, playing).records
     studied = list(_study(game, reader, records, studying))
     components = list(_components(reader.components(game), studied))
     outcomes = sorted({name for _, facts in studied for name in facts.outcomes})
@@ -59,7 +61,7 @@ def balance(
         mean_decisions=statistics.fmean(len(record.actions) for record in records),
         mean_score=statistics.fmean(score for record in records for score in record.scores),
         seats=[Rate.of((record.seed, record.win_share(seat)) for record in records) for seat in range(game.players)],
-        strategies=_strategies(game, count, seed, workers, comparing),
+        strategies=_strategies(game, count, seed, hands, comparing),
         outcomes={
             name: Rate.of((record.seed, facts.outcomes[name]) for record, facts in studied if name in facts.outcomes)
             for name in outcomes
@@ -95,7 +97,7 @@ def _study(
         progress(done, len(records))
 
 
-def _strategies(game: Game, games: int, seed: int, workers: int, progress: Progress) -> dict[str, Rate]:
+def _strategies(game: Game, games: int, seed: int, workers: Workers, progress: Progress) -> dict[str, Rate]:
     styles = [style for style in knowledge_of(game).styles if style != DEFAULT_STYLE]
     actors = [resolve(f"heuristic:{style}", game) for style in styles]
     records = play_all(game, actors, round_robin(len(actors), game.players, games, seed), workers, progress).records

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import moondog
 from moondog.engine.checks import printable
 from moondog.extras import MissingExtra
-from moondog_agents.cli import balance, content, match, play, replay, tournament, train
+from moondog_agents.cli import balance, content, match, play, record, replay, tournament, train
 from moondog_agents.cli.arguments import Parser
 
 MISTAKE = 2
@@ -20,7 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = Parser(prog="moondog", description="Train, compare, watch and play agents in Moondog's games.")
     parser.add_argument("--version", action="version", version=f"moondog {moondog.__version__}")
     commands = parser.add_subparsers(required=True, dest="command")
-    for command in (train, match, tournament, balance, content, play, replay):
+    for command in (train, match, tournament, balance, content, play, replay, record):
         name = command.__name__.rpartition(".")[2]
         subparser = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
         subparser.set_defaults(run=command.run)

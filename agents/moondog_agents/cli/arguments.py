@@ -66,11 +66,19 @@ def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", type=output_file, metavar="FILE", help="also write the result as JSON")
 
 
-def add_play(parser: argparse.ArgumentParser, games: int) -> None:
-    parser.add_argument("--games", type=int, default=games, help=f"rounded up to whole rotations (default {games})")
+def add_play(parser: argparse.ArgumentParser, games: str = "rounded up to whole rotations") -> None:
+    parser.add_argument("--games", type=int, default=1000, help=f"{games} (default 1000)")
     parser.add_argument("--seed", type=int, default=0, help="the same seed gives the same games (default 0)")
     parser.add_argument("--workers", type=int, default=1, help="processes to play in; the results stay the same")
+    parser.add_argument("--ray", metavar="ADDRESS", help="play on this running Ray cluster instead: HOST:PORT or auto")
     add_json(parser)
+
+
+@contextmanager
+def playing(parsed: argparse.Namespace) -> Iterator[dict[str, Any]]:
+    """What `add_play` asked for, and a progress bar, as keyword arguments."""
+    with progress_bar() as progress:
+        yield {name: getattr(parsed, name) for name in ("games", "seed", "workers", "ray")} | {"progress": progress}
 
 
 def add_folder(parser: argparse.ArgumentParser) -> None:

@@ -10,7 +10,7 @@ from moondog_agents.cli import arguments
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_game(parser)
     parser.add_argument("--agent", default="heuristic", metavar="SPEC", help="plays every seat (default heuristic)")
-    arguments.add_play(parser, games=1000)
+    arguments.add_play(parser, "each with a deal of its own")
     parser.add_argument("--plot", type=arguments.output_file, metavar="FILE", help="also draw it, as PNG, SVG or PDF")
 
 
@@ -19,8 +19,8 @@ def run(parsed: argparse.Namespace) -> None:
     if parsed.plot is not None:  # fails now, if at all, rather than after the games
         plots.format_of(parsed.plot)
         plots.new_figure(1, 1)
-    with arguments.progress_bar() as progress:
-        result = balance(game, parsed.agent, parsed.games, parsed.seed, workers=parsed.workers, progress=progress)
+    with arguments.playing(parsed) as how:
+        result = balance(game, parsed.agent, **how)
     try:
         arguments.show(result, parsed)
     finally:  # a closed pipe must not cost the plot

@@ -10,7 +10,7 @@ from moondog_agents.cli import arguments
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_game(parser)
     parser.add_argument("specs", nargs="+", metavar="SPEC", help="such as random, heuristic or FILE.safetensors")
-    arguments.add_play(parser, games=1000)
+    arguments.add_play(parser)
     arguments.add_record(parser)
 
 
@@ -18,7 +18,6 @@ def run(parsed: argparse.Namespace) -> None:
     if not MIN_PLAYERS <= len(parsed.specs) <= MAX_PLAYERS:
         raise ValueError(f"a match needs {MIN_PLAYERS} to {MAX_PLAYERS} agents, one a seat, not {len(parsed.specs)}")
     game = arguments.load_game(parsed, players=len(parsed.specs))
-    with arguments.progress_bar() as progress:
-        how = {"workers": parsed.workers, "progress": progress, "record": parsed.record}
-        result = match(game, parsed.specs, parsed.games, parsed.seed, **how)
+    with arguments.playing(parsed) as how:
+        result = match(game, parsed.specs, record=parsed.record, **how)
     arguments.show(result, parsed)

@@ -9,7 +9,7 @@ from moondog_agents.cli import arguments
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_game(parser)
     parser.add_argument("specs", nargs="+", metavar="SPEC", help="heuristic, the anchor at 1000, is always included")
-    arguments.add_play(parser, games=1000)
+    arguments.add_play(parser)
     arguments.add_record(parser)
     arguments.add_folder(parser)
 
@@ -17,8 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(parsed: argparse.Namespace) -> None:
     game = arguments.load_game(parsed)
     folder = arguments.run_folder(parsed, f"{game.name}-tournament")
-    with arguments.resumable(folder), arguments.progress_bar() as progress:
-        how = {"workers": parsed.workers, "progress": progress, "out": folder, "resume": parsed.resume}
-        result = tournament(game, parsed.specs, parsed.games, parsed.seed, record=parsed.record, **how)
+    with arguments.resumable(folder), arguments.playing(parsed) as how:
+        result = tournament(game, parsed.specs, out=folder, resume=parsed.resume, record=parsed.record, **how)
     arguments.show(result, parsed)
     print(f"The results are in {folder}, with a plot as {PLOT}")

@@ -9,7 +9,7 @@ from pettingzoo import AECEnv
 
 from moondog import catalogue
 from moondog.adapters import rendering
-from moondog.adapters.spaces import observation_box
+from moondog.adapters.spaces import agent_names, masked_observation, observation_box
 from moondog.engine import checks, kernels
 from moondog.engine.driver import next_seed
 from moondog.engine.game import Game
@@ -25,18 +25,13 @@ class TableEnv(AECEnv):
         self.game = game = catalogue.resolve(game, options)
         self.render_mode = rendering.check_mode(render_mode)
         self.metadata = rendering.metadata(name=f"{game.name}_v{game.version}", is_parallelizable=False)
-        self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
+        self.possible_agents = agent_names(game)
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self._pays_every_step = game.options["reward"] == "score"
         self._seed: int | None = None
         self.state_space = observation_box(game, game.players)
         self.action_spaces = {agent: spaces.Discrete(game.num_actions) for agent in self.possible_agents}
-        self.observation_spaces = {
-            agent: spaces.Dict(
-                observation=observation_box(game), action_mask=spaces.Box(0, 1, (game.num_actions,), np.int8)
-            )
-            for agent in self.possible_agents
-        }
+        self.observation_spaces = {agent: masked_observation(game, "observation") for agent in self.possible_agents}
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[checks.one_of("agent", agent, self._seats)]
@@ -87,9 +82,8 @@ class TableEnv(AECEnv):
             self.render()
 
     def _pay(self) -> None:
-        rules, record = self.game._rules, self.game_state._record
         self._cumulative_rewards[self.agent_selection] = 0.0
-        self.rewards = {agent: kernels.collect_reward.run(rules, record, seat) for agent, seat in self._seats.items()}
+        self.rewards = {agent: self.game_state._collect_reward(seat) for agent, seat in self._seats.items()}
         self._accumulate_rewards()
 
     def state(self) -> NDArray[np.float32]:

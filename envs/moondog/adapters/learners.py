@@ -1,6 +1,5 @@
 """Many games, each with one learner's seat and agents in the others: the core of the single-agent adapters."""
 
-import warnings
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -9,6 +8,7 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from moondog.adapters import rendering
+from moondog.adapters.forfeits import FORFEIT_REWARD, Forfeits
 from moondog.engine import checks
 from moondog.engine.chance import Purpose
 from moondog.engine.game import Game
@@ -17,8 +17,6 @@ from moondog.engine.positions import Integers, Positions, mix_each
 from moondog.engine.state import State
 from moondog.seats.seated import Seated
 from moondog.seats.specs import resolve
-
-FORFEIT_REWARD = -1.0
 
 
 class Outcome(NamedTuple):
@@ -35,8 +33,7 @@ class Learners:
         if not pool:
             raise ValueError("opponents must name at least one agent")
         self._seat = None if seat is None else checks.integer("seat", seat, 0, game.players - 1)
-        self._strict = checks.one_of("on_illegal", on_illegal, ("forfeit", "raise")) == "raise"
-        self._warned = False
+        self._on_illegal = Forfeits(on_illegal)
         self.seated = Seated(game, [resolve(opponent, game) for opponent in pool], count)
         self.games = self.seated.games
         self.seats = np.zeros(count, np.int64)
@@ -87,12 +84,9 @@ class Learners:
         if first is None:
             return None
         outside = (actions < 0) | (actions >= self.games.game.num_actions)
-        refused = np.ones_like(outside) if self._strict else outside
+        refused = np.ones_like(outside) if self._on_illegal.strict else outside
         self.games.check_legal(rows[refused], actions[refused])
-        if not self._warned:
-            refusal = self.games.state(rows[first])._refusal(actions[first])
-            warnings.warn(f"an illegal action forfeits the game (see action_masks()): {refusal}", stacklevel=4)
-            self._warned = True
+        self._on_illegal.warn_once(self.games.state(rows[first])._refusal(actions[first]), stacklevel=4)
         return ~self.games.view(rows, self.seats[rows])[1][np.arange(len(rows)), actions]
 
     def view(self, rows: Integers) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:

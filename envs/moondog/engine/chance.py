@@ -18,6 +18,7 @@ class Purpose(Names):
     SEATING = auto()
     AGENT = auto()
     TRAINING = auto()
+    DATASET = auto()
 
 
 class Stream(Record):

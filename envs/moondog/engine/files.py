@@ -5,8 +5,10 @@ import os
 import re
 import secrets
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from moondog.engine.checks import printable
 
@@ -67,11 +69,18 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 
 def write_atomically(path: Path, data: bytes) -> None:
+    with drafting(path) as file:
+        file.write(data)
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once it is complete, and otherwise leaves no trace."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
     try:
         with draft.open("wb") as file:
-            file.write(data)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

@@ -166,6 +166,11 @@ class State:
         log.extend(game._narrator.read(reports))
         return result
 
+    def _collect_reward(self, seat: int) -> float:
+        """What the seat has earned since it last collected, by the game's `reward` option."""
+        reward: float = kernels.collect_reward.run(self._game._rules, self._record, seat)
+        return reward
+
     def _refusal(self, action: object, where: str = "") -> IllegalAction:
         if self.is_over:
             return IllegalAction(f"{where}the game is over, so no action is legal; start a new one")

@@ -1,0 +1,67 @@
+"""Plays units of work in other processes of this machine."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from multiprocessing.connection import Connection, wait
+from typing import Any
+
+from moondog.seats.agent import AgentError
+from moondog_agents.arena.deals import Crew, Deal, Played, play_deals
+
+_table: list[Any] = []  # in a worker: the game and the actors
+_between_units = threading.Lock()  # in a worker: held while it is not playing
+
+
+@contextmanager
+def hire(table: bytes, workers: int) -> Iterator[Crew]:
+    game, actors = pickle.loads(table)
+    game.new_state(0)  # fills the cache, so that the workers need not wait for each other
+    for actor in actors:
+        actor.warm_up()
+    context = multiprocessing.get_context("spawn")
+    listener, lifeline = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(workers, context, _sit_down, (table, listener))
+    try:
+        yield Crew(lambda unit: pool.submit(_play, unit).result, lambda: workers)
+    except BrokenProcessPool:
+        raise AgentError(
+            "a worker process died: an agent crashed it, memory ran out, or a script lacks "
+            "`if __name__ == '__main__':`; try workers=1"
+        ) from None
+    finally:
+        lifeline.close()
+        pool.shutdown()
+        listener.close()
+
+
+def _sit_down(table: bytes, listener: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the parent answers it
+    _between_units.acquire()
+    threading.Thread(target=_leave_with_parent, args=(listener,), daemon=True).start()
+    _table[:] = pickle.loads(table)
+
+
+def _leave_with_parent(listener: Connection) -> None:
+    """Ends this worker once the parent has given up or been killed, however long its games would last."""
+    wait([listener])
+    parent = multiprocessing.parent_process()
+    # A living parent would wait for ever for the rest of a result that was half sent.
+    while parent is not None and parent.is_alive() and not _between_units.acquire(timeout=0.1):
+        pass
+    os._exit(1)
+
+
+def _play(unit: Sequence[Deal]) -> Played:
+    game, actors = _table
+    _between_units.release()
+    try:
+        return play_deals(game, actors, unit)
+    finally:
+        _between_units.acquire()

@@ -1,0 +1,23 @@
+"""Record agents' decisions as a Parquet dataset, for imitation and offline RL."""
+
+import argparse
+
+from moondog.engine.checks import printable
+from moondog.engine.header import MAX_PLAYERS, MIN_PLAYERS
+from moondog_agents.cli import arguments
+from moondog_agents.datasets.record import record
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    arguments.add_game(parser)
+    parser.add_argument("specs", nargs="+", metavar="SPEC", help="one for each seat, or one for all")
+    parser.add_argument("--out", type=arguments.output_file, required=True, metavar="FILE", help="a new .parquet file")
+    arguments.add_play(parser, "each with a deal of its own")
+
+
+def run(parsed: argparse.Namespace) -> None:
+    game = arguments.load_game(parsed, players=min(max(len(parsed.specs), MIN_PLAYERS), MAX_PLAYERS))
+    with arguments.playing(parsed) as how:
+        result = record(game, parsed.specs, parsed.out, **how)
+    arguments.show(result, parsed)
+    print(printable(f"Wrote {parsed.out}"))

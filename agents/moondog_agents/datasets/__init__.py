@@ -1,0 +1,1 @@
+"""Games as tables of decisions, for imitation and offline RL."""

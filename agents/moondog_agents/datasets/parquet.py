@@ -1,0 +1,52 @@
+"""A dataset's file: Parquet, with whole games in each row group."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, BinaryIO, Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from moondog.engine.game import Game
+from moondog_agents.arena.deals import GameRecord
+from moondog_agents.datasets.decisions import Columns, columns_of
+
+GROUP_ROWS = 8192  # and the rest of the last game
+METADATA_KEY = "moondog"
+
+
+class DecisionWriter:
+    def __init__(self, file: BinaryIO, game: Game, about: Mapping[str, Any]) -> None:
+        self._file, self._game, self._metadata = file, game, {METADATA_KEY: json.dumps(about)}
+        self._writer: Any = None
+        self._waiting: list[Columns] = []
+        self._games = self._written = self.decisions = 0
+
+    def add(self, played: GameRecord) -> None:
+        self._waiting.append(columns_of(self._game, self._games, played))
+        self._games += 1
+        self.decisions += len(played.actions)
+        if self.decisions - self._written >= GROUP_ROWS:
+            self._write_group()
+
+    def _write_group(self) -> None:
+        columns = {name: _arrow(np.concatenate([each[name] for each in self._waiting])) for name in self._waiting[0]}
+        table = pa.table(columns, metadata=self._metadata)
+        self._writer = self._writer or pq.ParquetWriter(self._file, table.schema, compression="zstd")
+        self._writer.write_table(table, row_group_size=len(table))
+        self._waiting, self._written = [], self.decisions
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        if error is None and self._waiting:
+            self._write_group()
+        if self._writer is not None:
+            self._writer.close()
+
+
+def _arrow(values: NDArray[Any]) -> Any:
+    return pa.array(values) if values.ndim == 1 else pa.FixedSizeListArray.from_arrays(values.ravel(), values.shape[1])

@@ -1,0 +1,72 @@
+"""`record`: plays games, and streams their decisions to a file."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from moondog.catalogue import resolve as resolve_game
+from moondog.engine import checks
+from moondog.engine.chance import Purpose
+from moondog.engine.files import drafting
+from moondog.engine.game import Game
+from moondog.engine.native import mix
+from moondog.extras import needs_extra
+from moondog_agents.arena.deals import Deal
+from moondog_agents.arena.match import named_actors
+from moondog_agents.arena.results import Result, provenance
+from moondog_agents.arena.workers import MAX_GAMES, Progress, Workers
+
+
+@dataclass(frozen=True)
+class DatasetResult(Result):
+    """The file's metadata has the same keys, but for `decisions`."""
+
+    agents: list[str]
+    games: int
+    decisions: int
+
+    def __str__(self) -> str:
+        return f"{self.game}, {self.games:,} games, seed {self.seed}, {self.decisions:,} decisions"
+
+
+def record(
+    game: Game | str,
+    agents: Sequence[Any] | Mapping[str, Any],
+    out: str | os.PathLike[str],
+    games: int = 1000,
+    seed: int | None = 0,
+    *,
+    workers: int = 1,
+    ray: str | None = None,
+    progress: Progress | None = None,
+) -> DatasetResult:
+    """Writes a new Parquet file with a row for each decision. `agents` has one agent a seat, or one for all."""
+    with needs_extra("data", "recording a dataset"):
+        from moondog_agents.datasets.parquet import DecisionWriter
+
+    game, seed, path = resolve_game(game, {}), checks.seed(seed), Path(out)
+    actors, games = named_actors(game, agents), checks.integer("games", games, 1, MAX_GAMES)
+    if len(actors) not in (1, game.players):
+        raise ValueError(f"{game.players} players need one agent a seat, or one for all, not {len(actors)} agents")
+    if path.suffix.lower() != ".parquet":
+        raise ValueError(f"a dataset's file must end in .parquet, unlike {path}")
+    if path.exists():
+        raise ValueError(f"{path} exists, and a dataset is never overwritten; choose another name")
+    # Each game has its own deal, since like agents would play the rotations of one deal alike.
+    seatings = Deal(0, tuple(seat % len(actors) for seat in range(game.players))).seatings
+    key = mix(seed, Purpose.DATASET)
+    deals = [Deal(mix(key, number), seatings[number % len(seatings)], rotated=False) for number in range(games)]
+    about = provenance("dataset", game, seed)
+    about.update(agents=[actor.name for actor in actors], games=games)
+    with (
+        Workers(workers, ray).play(game, actors, deals) as parts,
+        drafting(path) as file,
+        DecisionWriter(file, game, about) as writer,
+    ):
+        for done, played in enumerate((each for part in parts for each in part.records), start=1):
+            writer.add(played)
+            if progress is not None:
+                progress(done, games)
+    return DatasetResult(**about, decisions=writer.decisions)

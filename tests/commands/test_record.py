@@ -1,0 +1,96 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pyarrow.parquet
+import pytest
+
+import moondog
+import moondog_agents
+from moondog_agents.datasets import parquet
+from tests.support.games import contract, load
+
+
+def games_in(path):
+    rows = pyarrow.parquet.read_table(path).to_pylist()
+    return [[row for row in rows if row["game"] == number] for number in range(rows[-1]["game"] + 1)]
+
+
+@pytest.mark.parametrize("reward", ["win", "rank", "score"])
+def test_the_rows_are_what_the_environment_gives_each_seat(name, reward, moondog_command):
+    printed = moondog_command(f"record {name} heuristic random ppo --games 2 --reward {reward} --out a.parquet")
+    env, games = moondog.env(name, players=3, reward=reward), games_in("a.parquet")
+    assert f"2 games, seed 0, {sum(map(len, games)):,} decisions" in printed
+    for rows, seating in zip(games, ([0, 1, 2], [2, 0, 1]), strict=True):
+        env.reset(seed=rows[0]["seed"])
+        earned = [[] for _ in seating]  # before each of a seat's decisions, and at its end
+        for step, row in enumerate(rows):
+            seen, paid, *_ = env.last()
+            assert (row["step"], f"player_{row['seat']}") == (step, env.agent_selection)
+            assert row["agent"] == seating[row["seat"]]
+            assert np.array_equal(row["observation"], seen["observation"])
+            assert np.array_equal(row["action_mask"], seen["action_mask"])
+            earned[row["seat"]].append(paid)
+            env.step(row["action"])
+        for seat, (first, *later) in enumerate(earned):
+            expected = np.array([*later, env._cumulative_rewards[f"player_{seat}"]])
+            expected[0] += first
+            own, end = [row for row in rows if row["seat"] == seat], env.game_state
+            assert [row["reward"] for row in own] == pytest.approx(expected)
+            assert [row["terminated"] for row in own] == [False] * (len(own) - 1) + [True]
+            assert {(row["returns"], row["score"], row["truncated"]) for row in own} == {
+                (end.returns()[seat], end.scores()[seat], False)
+            }
+
+
+def test_a_truncated_game_says_so_at_each_seats_last_decision(tmp_path):
+    game = load("space_dogsbody", **contract("space_dogsbody").TRUNCATING)
+    moondog_agents.record(game, ["random"], tmp_path / "a.parquet", games=1)
+    (rows,) = games_in(tmp_path / "a.parquet")
+    assert sorted(row["seat"] for row in rows if row["truncated"]) == [0, 1]
+    assert not any(row["terminated"] for row in rows)
+
+
+def test_whole_games_are_written_as_they_are_played_whatever_the_workers(tmp_path, monkeypatch):
+    monkeypatch.setattr(parquet, "GROUP_ROWS", 300)
+    sizes, agents = [], ["py:tests.arena.entrants.Hasty", "heuristic"]
+
+    def watch(done, total):
+        sizes.append(sum(path.stat().st_size for path in tmp_path.iterdir()))
+
+    result = moondog_agents.record("space_dogsbody", agents, tmp_path / "a.parquet", games=21, progress=watch)
+    assert 0 < sizes[10] < sizes[-1]
+    file = pyarrow.parquet.ParquetFile(tmp_path / "a.parquet")
+    assert [file.read_row_group(group)["step"][0].as_py() for group in range(3)] == [0, 0, 0]
+    assert json.loads(file.schema_arrow.metadata[b"moondog"]) | {"decisions": len(file.read())} == result.to_dict()
+    seeds = set(file.read()["seed"].to_pylist())
+    assert len(seeds) == 21
+    assert not seeds & {each.seed for each in moondog_agents.match("space_dogsbody", agents, 42).records}
+    moondog_agents.record("space_dogsbody", agents, tmp_path / "b.parquet", games=21, workers=2)
+    assert (tmp_path / "a.parquet").read_bytes() == (tmp_path / "b.parquet").read_bytes()
+
+
+def test_an_interrupted_recording_leaves_no_file(tmp_path):
+    def interrupt(done, total):
+        if done == 150:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        moondog_agents.record("space_dogsbody", ["heuristic"], tmp_path / "a.parquet", progress=interrupt)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("random --out old.parquet", "never overwritten"),
+        ("random --out a.csv", "must end in .parquet"),
+        ("random random --players 3 --out a.parquet", "one agent a seat, or one for all"),
+        ("random --games 0 --out a.parquet", "games must be"),
+        ("random", "--out"),
+    ],
+)
+def test_a_mistake_is_named_and_changes_no_file(moondog_command, line, cause):
+    Path("old.parquet").write_text("mine")
+    assert cause in moondog_command(f"record space_dogsbody {line}", status=2)
+    assert [path.read_text() for path in Path().iterdir()] == ["mine"]

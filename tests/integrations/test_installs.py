@@ -1,0 +1,79 @@
+"""Moondog as a user gets it: in a new environment, outside the checkout."""
+
+import importlib.metadata
+import os
+import shutil
+import subprocess
+import sys
+import tomllib
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.version import Version
+
+import moondog
+from tests.support.processes import ROOT
+
+TINY = "--steps 64 --envs 8 --rollout 8 --layers 8 --evaluations 1 --final-games 2"
+
+
+def call(folder, *command, status=0):
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, timeout=1200)
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stderr if status else done.stdout
+
+
+def wheel_from_the_sdist(folder):
+    call(ROOT, sys.executable, "-m", "build", "--no-isolation", "--outdir", folder / "dist")
+    (wheel,) = (folder / "dist").glob("*.whl")
+    return wheel.as_uri()
+
+
+def git_url(folder):
+    """Of the files as they are now, committed or not."""
+    for path in call(ROOT, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")[:-1]:
+        if (ROOT / path).exists():
+            (folder / "clone" / path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / path, folder / "clone" / path)
+    for verb in ("init", "add --all", "-c user.name=Moondog -c user.email= commit --no-verify --message Test"):
+        call(folder / "clone", "git", *verb.split())
+    return f"git+{(folder / 'clone').as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel_from_the_sdist, git_url])
+def test_the_core_plays_without_torch_and_the_train_extra_trains(source, tmp_path):
+    url, programs = source(tmp_path), tmp_path / "venv" / "bin"
+
+    def command(line, status=0):
+        return call(tmp_path, programs / "moondog", *line.split(), status=status)
+
+    call(tmp_path, sys.executable, "-m", "venv", "venv")
+    call(tmp_path, programs / "pip", "install", "--no-compile", f"moondog @ {url}")
+    assert "torch" not in call(tmp_path, programs / "pip", "list")
+    for name in moondog.games():
+        assert "ppo-v0" in command(f"match {name} ppo heuristic --games 2 --record games")
+    assert "Wrote" in command("replay games/space_dogsbody-0001.json --html game.html")
+    assert len(list((tmp_path / "venv").glob("lib/*/site-packages/moondog/drawing/fonts/*.ttf"))) == 2
+    for line, extra in {
+        "train space_dogsbody": "train",
+        "tournament space_dogsbody random": "arena",
+        "balance space_dogsbody --plot a.png": "arena",
+        "replay games/space_dogsbody-0001.json --gif a.gif": "render",
+        "record space_dogsbody random --out a.parquet": "data",
+        "match space_dogsbody random random --ray auto": "ray",
+    }.items():
+        assert f'pip install ".[{extra}]"' in command(line, status=2)
+
+    torch = Version(importlib.metadata.version("torch")).base_version  # an open range may bring gigabytes of CUDA
+    call(tmp_path, programs / "pip", "install", "--no-compile", f"torch=={torch}", f"moondog[train] @ {url}")
+    command(f"train space_dogsbody {TINY} --out run")
+    assert "run/policy.safetensors" in command("match space_dogsbody run/policy.safetensors random --games 2")
+    shutil.rmtree(tmp_path / "venv")  # pytest keeps its folders, and this is a gigabyte
+
+
+def test_this_environment_has_the_lowest_versions_that_the_core_allows():
+    for line in tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]:
+        needed = Requirement(line)
+        (lowest,) = (Version(each.version) for each in needed.specifier if each.operator == ">=")
+        assert Version(importlib.metadata.version(needed.name)) == lowest, needed
