@@ -1,14 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+HEAVY := .venv-integrations
 
-.PHONY: demo test lint bench playthroughs tables
+.PHONY: demo test test-integrations lint bench playthroughs tables
 
 demo: $(INSTALLED)
 	$(BIN)/moondog train space_dogsbody --minutes 3
 
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses 2
+
+test-integrations: $(HEAVY)/.installed
+	$(HEAVY)/bin/pytest --numprocesses 2 --dist loadfile tests/contract tests/integrations
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -27,7 +31,14 @@ tables: $(INSTALLED)
 	$(BIN)/python -m tests.docs.components
 
 $(INSTALLED): requirements.txt pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --requirement requirements.txt
-	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
-	touch $@
+	$(install)
+
+$(HEAVY)/.installed: requirements-integrations.txt pyproject.toml
+	$(install)
+
+define install
+$(PYTHON) -m venv $(@D)
+$(@D)/bin/pip install --quiet --requirement $<
+$(@D)/bin/pip install --quiet --no-deps --no-build-isolation --editable .
+touch $@
+endef

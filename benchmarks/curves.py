@@ -10,9 +10,8 @@ from moondog_agents import folders, plots
 
 # By name: the label, the colour and the marker.
 RUNS = {
-    "shipped": ("shipped", "C0", "o"),
-    "scratch": ("from scratch", "C1", "s"),
-    "seed-1": ("short runs, three seeds", "C7", "."),
+    "scratch": ("from scratch, without imitation", "C1", "s"),
+    "seed-1": ("with imitation, three seeds", "C7", "."),
     "seed-2": (None, "C7", "."),
     "seed-3": (None, "C7", "."),
 }
@@ -26,19 +25,26 @@ def _kept(game: str, run: str) -> Any:
     return json.loads(kept.read_text("utf-8"))
 
 
+def _wins(curve: list[Any]) -> list[float]:
+    return [100 * point["standings"][-1]["win_rate"] for point in curve]
+
+
 def main() -> None:
-    figure = plots.new_figure(10, 3.8)
-    for axes, game in zip(figure.subplots(1, len(moondog.games()), sharey=True), moondog.games(), strict=True):
+    figure = plots.new_figure(10, 6.4)
+    for (long, short), game in zip(figure.subplots(2, len(moondog.games())).T, moondog.games(), strict=True):
+        title, curve = moondog.load(game)._definition.title, _kept(game, "shipped")["curve"]
+        long.plot([point["seconds"] / 60 for point in curve], _wins(curve), marker="o")
+        long.set(title=f"{title}: the shipped policy", xlabel="minutes")
         for run, (label, colour, marker) in RUNS.items():
             curve = _kept(game, run)["curve"]
-            wins = [100 * point["standings"][-1]["win_rate"] for point in curve]
-            axes.plot([point["steps"] / 1e6 for point in curve], wins, color=colour, marker=marker, label=label)
+            short.plot([each["steps"] / 1e6 for each in curve], _wins(curve), color=colour, marker=marker, label=label)
+        short.set(title=f"{title}: short runs", xlabel="million steps")
+        short.legend(loc="upper left")
+    for axes in figure.axes:
         axes.axhline(50, color="black", linewidth=0.6)
-        axes.set(title=moondog.load(game)._definition.title, xlabel="million steps", xscale="log", ylim=(-2, 102))
-        axes.xaxis.set_major_formatter("{x:g}")
+        axes.set(xlim=(0, None), ylim=(-2, 102))
         axes.grid(alpha=0.3)
-    figure.axes[0].set_ylabel("two-player wins against heuristic, %")
-    figure.axes[0].legend(loc="upper left")
+    figure.supylabel("two-player wins against heuristic, %", fontsize="medium")
     plots.save(figure, RESULTS / "learning.png")
 
 

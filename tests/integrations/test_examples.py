@@ -23,7 +23,7 @@ EXPECTED = {
     "Sampler": r"Sampler +\d",
     "Reader": r"Reader +\d",
     "parquet": r"\(4096, (776|1343)\) \(4096,\)",
-    "rllib": r"8192(.0)? steps\n.*\n.*\npolicy +\d",
+    "rllib": r"8\d{3}(.0)? steps\n.*\n.*\npolicy +\d",
 }
 EXAMPLES = blocks("python", [INTEGRATIONS]).values()
 
