@@ -33,6 +33,8 @@ def contests(name: str) -> dict[str, Contest]:
         **{f"ppo-v-{style}": against("ppo", f"heuristic:{style}", 400) for style in STYLES[name]},
         "guided-v-mcts": against("guided", "mcts", 300),
         "guided-v-ppo": against("guided", "ppo", 300),
+        "mcts-v-heuristic": against("mcts", "heuristic", 400),
+        "mcts-v-mcts-50": against("mcts", "mcts:50", 300),
         **{
             f"leaderboard-{players}p": Contest(moondog_agents.tournament, players, POOL, games)
             for players, games in ((2, 300), (3, 240), (4, 160))

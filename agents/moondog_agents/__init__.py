@@ -1,7 +1,8 @@
 """Baseline agents for Moondog's games, and the means to train and compare agents."""
 
 from moondog_agents.arena.deals import GameRecord
-from moondog_agents.arena.match import AgentResult, MatchResult, match
+from moondog_agents.arena.match import MatchResult, match
+from moondog_agents.arena.standings import AgentResult
 from moondog_agents.arena.tournament import Entrant, TournamentResult, tournament
 from moondog_agents.balancing.report import BalanceResult
 from moondog_agents.balancing.survey import balance

@@ -3,21 +3,12 @@
 import importlib
 import os
 import sys
+import traceback
 
 from moondog.engine.game import Game
 from moondog.seats.actors import Actor, PolicyActor
 from moondog.seats.specs import resolve
-
-
-def split_greedy(argument: str) -> tuple[str, bool]:
-    """Takes the suffix `greedy` off what follows a spec's name."""
-    rest, _, suffix = argument.rpartition(":")
-    return (rest, True) if suffix == "greedy" else (argument, False)
-
-
-def runs_code(spec: str) -> bool:
-    """Such a spec is taken only from the user, never from a file."""
-    return spec.partition(":")[0] in ("py", "sb3")
+from moondog_agents.specs import split_greedy
 
 
 def imported(game: Game, argument: str) -> Actor:
@@ -39,6 +30,11 @@ def _find(path: str) -> object:
         found = importlib.import_module(module)
     except ModuleNotFoundError as error:
         raise ValueError(f"py:{path}: {error}") from None
+    except Exception as error:
+        ours = (importlib.__file__, __file__)
+        frames = [each for each in traceback.extract_tb(error.__traceback__) if each.filename not in ours]
+        places = [f" at {each.filename}:{each.lineno}" for each in frames if not each.filename.startswith("<")]
+        raise ValueError(f"py:{path} raised {type(error).__name__}{''.join(places[-1:])}: {error}") from error
     if not hasattr(found, name):
         raise ValueError(f"py:{path}: the module {module} has no {name!r}")
     return getattr(found, name)

@@ -201,3 +201,14 @@ def test_an_agent_refuses_what_it_cannot_act_on(name):
     for other in set(moondog.games()) - {name}:
         with pytest.raises(ValueError, match=f"made for {name}"):
             player.act(load(other).new_state(0))
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [("\nx = 1 / 0", r"ZeroDivisionError at .*broken\.py:2"), ("def (", r"SyntaxError: .*broken\.py, line 1")],
+)
+def test_a_module_that_fails_to_import_is_reported_with_the_place(name, code, message, tmp_path, monkeypatch):
+    (tmp_path / "broken.py").write_text(code)
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(ValueError, match=message):
+        make("py:broken.policy", moondog.load(name))

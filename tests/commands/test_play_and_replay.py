@@ -1,5 +1,6 @@
 import itertools
 import re
+import signal
 from pathlib import Path
 
 import pytest
@@ -82,12 +83,33 @@ def test_a_game_that_is_left_and_resumed_goes_on_as_an_unbroken_one(name, moondo
     assert only_replay("runs/play") == only_replay("whole")
 
 
+@pytest.mark.parametrize("ending", [signal.SIGHUP, signal.SIGTERM])
+def test_a_closed_terminal_or_a_kill_saves_the_game(moondog_command, type_in, ending):
+    def answers():
+        yield from "111"
+        assert callable(signal.getsignal(ending))  # or the signal would end the tests
+        signal.raise_signal(ending)
+
+    type_in(answers())
+    before = signal.signal(ending, signal.SIG_DFL)  # the tests may run under nohup
+    moondog_command("play space_dogsbody --seat 0", status=130)
+    assert signal.signal(ending, before) == signal.SIG_DFL
+    assert sum(step.player == 0 for step in only_replay("runs/play").steps) == 3
+
+
+def test_a_game_that_could_not_be_saved_does_not_begin(moondog_command, type_in):
+    Path("runs").touch()
+    type_in([AssertionError("it began")])
+    assert "not a writable folder" in moondog_command("play space_dogsbody", status=2)
+
+
 def test_a_saved_game_runs_no_code_unasked(moondog_command, type_in):
     rival, resume = "py:tests.arena.entrants.Hasty", "play space_dogsbody --resume runs/play/space_dogsbody-0001.json"
     type_in([])
     assert moondog_command(f"play space_dogsbody --against {rival}").endswith(f"{resume} --against {rival}\n")
     assert "runs code" in moondog_command(resume, status=2)
     assert "Player" in moondog_command(f"{resume} --against {rival}")
+    assert "keeps its rivals" in moondog_command(f"{resume} --against ppo", status=2)
     assert "leave out --players" in moondog_command(f"{resume} --players 3", status=2)
 
 
@@ -120,8 +142,9 @@ def test_replay_writes_a_page_and_a_frame_for_each_time_that_the_decision_passes
     ("line", "cause"),
     [
         ("replay nowhere.json", "nowhere.json: no such file"),
-        ("replay game.json --html game.json", "the replay itself"),
-        ("replay game.json --html a --gif a", "different files"),
+        ("replay game.json --html game.json", "must end in .html"),
+        ("replay game.json --html a.html --gif a.html", "must end in .gif"),
+        ("replay .", "it is a folder"),
         ("match space_dogsbody random random --record game.json", "not a writable folder"),
         ("play space_dogsbody --seat 2", "seat must be"),
         ("play space_dogsbody --against random random --players 4", "one agent for each rival"),

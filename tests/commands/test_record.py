@@ -70,6 +70,14 @@ def test_whole_games_are_written_as_they_are_played_whatever_the_workers(tmp_pat
     assert (tmp_path / "a.parquet").read_bytes() == (tmp_path / "b.parquet").read_bytes()
 
 
+def test_a_file_that_appears_meanwhile_is_kept_and_so_is_the_dataset(tmp_path):
+    path = tmp_path / "a.parquet"
+    with pytest.raises(FileExistsError, match="kept as"):
+        moondog_agents.record("space_dogsbody", ["heuristic"], path, 2, progress=lambda *_: path.write_text("mine"))
+    assert path.read_text() == "mine"
+    assert len(games_in(*tmp_path.glob("a-*.parquet"))) == 2
+
+
 def test_an_interrupted_recording_leaves_no_file(tmp_path):
     def interrupt(done, total):
         if done == 150:
@@ -84,6 +92,7 @@ def test_an_interrupted_recording_leaves_no_file(tmp_path):
     ("line", "cause"),
     [
         ("random --out old.parquet", "never overwritten"),
+        ("random --out a.parquet --json old.parquet", "place of a dataset"),
         ("random --out a.csv", "must end in .parquet"),
         ("random random --players 3 --out a.parquet", "one agent a seat, or one for all"),
         ("random --games 0 --out a.parquet", "games must be"),

@@ -1,7 +1,6 @@
 """`match`: one agent a seat, each deal played in every rotation."""
 
 import os
-import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,24 +8,12 @@ from typing import Any
 from moondog.catalogue import resolve as resolve_game
 from moondog.engine import checks
 from moondog.engine.game import Game
-from moondog.seats.actors import Actor
-from moondog.seats.specs import resolve
 from moondog_agents import tables
-from moondog_agents.arena.deals import Deal, GameRecord, Played, deal_seed
-from moondog_agents.arena.intervals import Rate
+from moondog_agents.arena.deals import Deal, GameRecord, deal_seed
 from moondog_agents.arena.results import Result, provenance
+from moondog_agents.arena.standings import AgentResult, summarise
 from moondog_agents.arena.workers import MAX_GAMES, Progress, Workers, play_all
-
-
-@dataclass(frozen=True)
-class AgentResult:
-    name: str
-    win_rate: float
-    """Ties are split."""
-    win_rate_interval: tuple[float, float]
-    """95%."""
-    mean_score: float
-    ms_per_decision: float
+from moondog_agents.specs import named_actors
 
 
 @dataclass(frozen=True)
@@ -49,17 +36,6 @@ class MatchResult(Result):
         ]
         title = f"{self.game}, {self.games:,} games, seed {self.seed}, {self.truncated:,} truncated"
         return f"{title}\n" + tables.table(("agent", "wins", "95% interval", "mean score", "ms/decision"), rows)
-
-
-def named_actors(game: Game, agents: Sequence[Any] | Mapping[str, Any]) -> list[Actor]:
-    if isinstance(agents, str) or not isinstance(agents, Sequence | Mapping):
-        raise ValueError(f"agents must be a list, or a dict by name, not {checks.show(agents)}")
-    if not isinstance(agents, Mapping):
-        return [resolve(agent, game) for agent in agents]
-    actors = [resolve(agent, game) for agent in agents.values()]
-    for actor, name in zip(actors, agents, strict=True):
-        actor.name = str(name)
-    return actors
 
 
 def match(
@@ -87,23 +63,4 @@ def match(
         truncated=sum(each.truncated for each in played.records),
         agents=[summarise(index, actor.name, played) for index, actor in enumerate(actors)],
         records=played.records,
-    )
-
-
-def _seats_of(index: int, records: Sequence[GameRecord]) -> list[tuple[GameRecord, int]]:
-    return [(record, seat) for record in records for seat, agent in enumerate(record.seating) if agent == index]
-
-
-def wins_of(index: int, records: Sequence[GameRecord]) -> Rate:
-    return Rate.of((record.seed, record.win_share(seat)) for record, seat in _seats_of(index, records))
-
-
-def summarise(index: int, name: str, played: Played) -> AgentResult:
-    seats, wins = _seats_of(index, played.records), wins_of(index, played.records)
-    return AgentResult(
-        name=name,
-        win_rate=wins.rate,
-        win_rate_interval=wins.interval,
-        mean_score=statistics.fmean(record.scores[seat] for record, seat in seats),
-        ms_per_decision=1000 * played.seconds[index] / max(1, played.decisions[index]),
     )

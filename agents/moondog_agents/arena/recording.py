@@ -13,6 +13,7 @@ from moondog.engine.positions import Positions
 from moondog.engine.state import State
 from moondog.replays.replay import Replay
 from moondog.seats.actors import Actor, PolicyActor
+from moondog_agents import folders
 from moondog_agents.arena.deals import Played
 
 HUMAN = "human"
@@ -33,14 +34,13 @@ class Shelf:
 
     def __init__(self, folder: str | os.PathLike[str], game: Game) -> None:
         self._folder, self._game = Path(folder), game
-        nearest = next(each for each in (self._folder, *self._folder.absolute().parents) if each.exists())
-        if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-            raise ValueError(f"replays cannot be written in {self._folder}: {nearest} is not a writable folder")
+        if not folders.can_write_in(self._folder):
+            raise ValueError(f"replays cannot be written in {self._folder}, which is not a writable folder")
         numbers = (re.fullmatch(rf"{game.name}-(\d+)", path.stem) for path in self._folder.glob("*.json"))
         self._last = max((int(found[1]) for found in numbers if found), default=0)
 
     def holds(self, path: Path) -> bool:
-        return path.resolve().parent == self._folder.resolve()
+        return path.parent.resolve() == self._folder.resolve()
 
     def add(self, replay: Replay) -> Path:
         self._folder.mkdir(parents=True, exist_ok=True)

@@ -17,11 +17,12 @@ from moondog.seats.specs import resolve
 from moondog_agents import folders, plots, tables
 from moondog_agents.arena.deals import Deal, GameRecord, deal_seed
 from moondog_agents.arena.journal import Journal
-from moondog_agents.arena.match import AgentResult, named_actors, summarise
 from moondog_agents.arena.results import Result, provenance
+from moondog_agents.arena.standings import AgentResult, summarise
 from moondog_agents.arena.workers import MAX_GAMES, Progress, Workers, play_all
 from moondog_agents.heuristic import Heuristic
 from moondog_agents.heuristic.ratings import DEFAULT_STYLE
+from moondog_agents.specs import named_actors
 
 MAX_POOL = 32
 PLOT = "ratings.png"

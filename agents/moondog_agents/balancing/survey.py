@@ -16,8 +16,8 @@ from moondog.engine.game import Game
 from moondog.seats.specs import resolve
 from moondog_agents.arena.deals import Deal, GameRecord, deal_seed
 from moondog_agents.arena.intervals import Rate, mean_interval
-from moondog_agents.arena.match import wins_of
 from moondog_agents.arena.results import provenance
+from moondog_agents.arena.standings import wins_of
 from moondog_agents.arena.tournament import round_robin
 from moondog_agents.arena.workers import MAX_GAMES, Progress, Workers, play_all
 from moondog_agents.balancing.facts import Facts

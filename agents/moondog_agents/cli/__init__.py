@@ -2,8 +2,11 @@
 
 import io
 import os
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import moondog
 from moondog.engine.checks import printable
@@ -29,7 +32,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         parsed = parser.parse_args(arguments)
-        parsed.run(parsed)
+        with _ending_gently():
+            parsed.run(parsed)
         sys.stdout.flush()
     except BrokenPipeError:  # as with `| head`, which is no mistake
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -41,3 +45,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"moondog: interrupted{printable(str(advice))}", file=sys.stderr)
         return INTERRUPTED
     return 0
+
+
+@contextmanager
+def _ending_gently() -> Iterator[None]:
+    """A closed terminal and `kill` count as Ctrl-C, so that a game is saved and no draft is left."""
+    endings = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM") if hasattr(signal, name)]
+    allowed = threading.current_thread() is threading.main_thread()
+    ours = [ending for ending in endings if allowed and signal.getsignal(ending) == signal.SIG_DFL]
+    for ending in ours:
+        signal.signal(ending, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for ending in ours:
+            signal.signal(ending, signal.SIG_DFL)

@@ -1,22 +1,17 @@
 """The arguments that the commands share."""
 
 import argparse
-import os
-import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
-
-from tqdm import tqdm
 
 import moondog
 from moondog import catalogue
 from moondog.engine.definition import Option
 from moondog.engine.game import SHARED_OPTIONS
 from moondog_agents import folders
-from moondog_agents.arena.results import Result
-from moondog_agents.arena.workers import Progress
+from moondog_agents.cli.output import progress_bar
 
 
 class Parser(argparse.ArgumentParser):
@@ -93,40 +88,9 @@ def run_folder(parsed: argparse.Namespace, name: str) -> Path:
     return folder
 
 
-@contextmanager
-def resumable(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except KeyboardInterrupt:
-        again = f"--out {shlex.quote(folder.as_posix())} --resume"
-        advice = f"; to go on, repeat the command with {again}" if folder.exists() else ""
-        raise KeyboardInterrupt(advice) from None
-
-
 def output_file(text: str) -> Path:
     """Refuses now what could not be written after the work is done."""
     path = Path(text)
-    nearest = next(folder for folder in path.absolute().parents if folder.exists()) if path.name else path
-    if path.is_dir() or not nearest.is_dir() or not os.access(nearest, os.W_OK):
+    if path.is_dir() or not folders.can_write_in(path.parent):
         raise argparse.ArgumentTypeError(f"cannot write a file at {text!r}")
     return path
-
-
-def show(result: Result, parsed: argparse.Namespace) -> None:
-    try:
-        print(result)
-    finally:  # a closed pipe must not cost the result
-        if parsed.json is not None:
-            result.save(parsed.json)
-
-
-@contextmanager
-def progress_bar(unit: str = "game") -> Iterator[Progress]:
-    """Shows only on a terminal."""
-    with tqdm(unit=unit, disable=None, leave=False, delay=0.5) as bar:
-
-        def advance(done: int, total: int) -> None:
-            bar.total = total
-            bar.update(done - bar.n)
-
-        yield advance

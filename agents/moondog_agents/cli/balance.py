@@ -4,7 +4,7 @@ import argparse
 
 from moondog_agents import plots
 from moondog_agents.balancing.survey import balance
-from moondog_agents.cli import arguments
+from moondog_agents.cli import arguments, output
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +22,7 @@ def run(parsed: argparse.Namespace) -> None:
     with arguments.playing(parsed) as how:
         result = balance(game, parsed.agent, **how)
     try:
-        arguments.show(result, parsed)
+        output.show(result, parsed)
     finally:  # a closed pipe must not cost the plot
         if parsed.plot is not None:
             result.plot(parsed.plot)

@@ -4,7 +4,7 @@ import argparse
 
 from moondog.engine.header import MAX_PLAYERS, MIN_PLAYERS
 from moondog_agents.arena.match import match
-from moondog_agents.cli import arguments
+from moondog_agents.cli import arguments, output
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,4 +20,4 @@ def run(parsed: argparse.Namespace) -> None:
     game = arguments.load_game(parsed, players=len(parsed.specs))
     with arguments.playing(parsed) as how:
         result = match(game, parsed.specs, record=parsed.record, **how)
-    arguments.show(result, parsed)
+    output.show(result, parsed)

@@ -14,7 +14,7 @@ from moondog.seats.actors import Actor
 from moondog.seats.specs import resolve
 from moondog_agents.arena.recording import HUMAN, Shelf
 from moondog_agents.cli import arguments
-from moondog_agents.imported import runs_code
+from moondog_agents.specs import runs_code
 from moondog_agents.terminal import dialogue
 from moondog_agents.terminal.table import Table
 
@@ -34,13 +34,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(parsed: argparse.Namespace) -> None:
     table = _new_table(parsed) if parsed.resume is None else _resumed_table(parsed)
-    shelf = None if parsed.record is None else Shelf(parsed.record, table.state.game)
+    home = UNFINISHED if parsed.resume is None else parsed.resume.parent
+    shelf = Shelf(parsed.record or home, table.state.game)  # fails now, if at all, rather than after the game
     try:
         dialogue.play(table)
     except EOFError:  # Ctrl-D
         print()
     finally:  # whatever stopped the game, it is not lost
-        _keep(table, shelf, parsed.resume)
+        _keep(table, shelf, parsed.resume, parsed.record is not None)
 
 
 def _new_table(parsed: argparse.Namespace) -> Table:
@@ -68,8 +69,11 @@ def _resumed_table(parsed: argparse.Namespace) -> Table:
     specs = [name for other, name in enumerate(replay.agents) if other != seat]
     if parsed.against is None and any(map(runs_code, specs)):
         raise ValueError(f"loading a rival of this game runs code; to allow it, add --against {shlex.join(specs)}")
+    rivals = _rivals(game, parsed.against or specs)
+    if [rival.name for rival in rivals] != specs:
+        raise ValueError(f"a resumed game keeps its rivals, which are {shlex.join(specs)}")
     taken = [game.action_names.index(step.action) for step in replay.steps]
-    return Table(game, replay.seed, seat, _rivals(game, parsed.against or specs), taken)
+    return Table(game, replay.seed, seat, rivals, taken)
 
 
 def _rivals(game: Game, specs: list[str]) -> list[Actor]:
@@ -79,14 +83,12 @@ def _rivals(game: Game, specs: list[str]) -> list[Actor]:
     return [resolve(spec, game) for spec in (specs * count)[:count]]
 
 
-def _keep(table: Table, shelf: Shelf | None, resumed: Path | None) -> None:
+def _keep(table: Table, shelf: Shelf, resumed: Path | None, recording: bool) -> None:
     game, replay = table.state.game, table.replay()
-    if shelf is not None and (resumed is None or not shelf.holds(resumed)):
-        path = shelf.add(replay)
-    elif resumed is not None:
+    if resumed is not None and shelf.holds(resumed):
         replay.save(path := resumed)
-    elif not replay.is_over:
-        path = Shelf(UNFINISHED, game).add(replay)
+    elif recording or not replay.is_over:
+        path = shelf.add(replay)
     else:
         return
     if replay.is_over:

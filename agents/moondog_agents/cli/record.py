@@ -4,7 +4,7 @@ import argparse
 
 from moondog.engine.checks import printable
 from moondog.engine.header import MAX_PLAYERS, MIN_PLAYERS
-from moondog_agents.cli import arguments
+from moondog_agents.cli import arguments, output
 from moondog_agents.datasets.record import record
 
 
@@ -16,8 +16,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(parsed: argparse.Namespace) -> None:
+    if parsed.json is not None and parsed.json.suffix.lower() == ".parquet":
+        raise ValueError(f"--json writes a summary, which must not take the place of a dataset: {parsed.json}")
     game = arguments.load_game(parsed, players=min(max(len(parsed.specs), MIN_PLAYERS), MAX_PLAYERS))
     with arguments.playing(parsed) as how:
         result = record(game, parsed.specs, parsed.out, **how)
-    arguments.show(result, parsed)
+    output.show(result, parsed)
     print(printable(f"Wrote {parsed.out}"))

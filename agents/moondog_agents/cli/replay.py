@@ -4,7 +4,7 @@ import argparse
 
 from moondog import Replay
 from moondog.engine.checks import printable
-from moondog_agents.cli import arguments
+from moondog_agents.cli import arguments, output
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,14 +18,13 @@ def run(parsed: argparse.Namespace) -> None:
     if not outputs:
         print(replay.to_text())
         return
-    if len({path.resolve() for path in outputs}) < len(outputs):
-        raise ValueError("--html and --gif must name different files")
-    if any(path.exists() and path.samefile(parsed.file) for path in outputs):
-        raise ValueError(f"{parsed.file} is the replay itself; write to another file")
+    for path, suffixes in ((parsed.html, (".html", ".htm")), (parsed.gif, (".gif",))):
+        if path is not None and path.suffix.lower() not in suffixes:  # or a slip could overwrite a replay
+            raise ValueError(f"{path} must end in {suffixes[0]}")
     if parsed.html is not None:
         replay.save_html(parsed.html)
     if parsed.gif is not None:
-        with arguments.progress_bar("frame") as progress:
+        with output.progress_bar("frame") as progress:
             replay.save_gif(parsed.gif, progress)
     print(printable(f"Wrote {' and '.join(map(str, outputs))}"))
     if replay.divergence is not None:

@@ -3,7 +3,7 @@
 import argparse
 
 from moondog_agents.arena.tournament import PLOT, tournament
-from moondog_agents.cli import arguments
+from moondog_agents.cli import arguments, output
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(parsed: argparse.Namespace) -> None:
     game = arguments.load_game(parsed)
     folder = arguments.run_folder(parsed, f"{game.name}-tournament")
-    with arguments.resumable(folder), arguments.playing(parsed) as how:
+    with output.resumable(folder), arguments.playing(parsed) as how:
         result = tournament(game, parsed.specs, out=folder, resume=parsed.resume, record=parsed.record, **how)
-    arguments.show(result, parsed)
+    output.show(result, parsed)
     print(f"The results are in {folder}, with a plot as {PLOT}")

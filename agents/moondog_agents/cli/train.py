@@ -4,7 +4,7 @@ import argparse
 import dataclasses
 
 from moondog_agents import ppo
-from moondog_agents.cli import arguments
+from moondog_agents.cli import arguments, output
 from moondog_agents.ppo import runs
 from moondog_agents.ppo.settings import Settings, read_settings
 
@@ -31,7 +31,7 @@ def run(parsed: argparse.Namespace) -> None:
         settings = settings.changed(read_settings(parsed.settings))
     flags = {setting.name: getattr(parsed, setting.name) for setting in dataclasses.fields(Settings)}
     settings = settings.changed({name: value for name, value in flags.items() if value is not None})
-    with arguments.resumable(folder):
+    with output.resumable(folder):
         result = ppo.train(game, folder, settings, resume=parsed.resume, progress=True)
-    arguments.show(result, parsed)
+    output.show(result, parsed)
     print(f"The policy is {folder / runs.POLICY}, and its learning curve {folder / runs.CURVE}")

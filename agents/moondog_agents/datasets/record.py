@@ -14,9 +14,9 @@ from moondog.engine.game import Game
 from moondog.engine.native import mix
 from moondog.extras import needs_extra
 from moondog_agents.arena.deals import Deal
-from moondog_agents.arena.match import named_actors
 from moondog_agents.arena.results import Result, provenance
 from moondog_agents.arena.workers import MAX_GAMES, Progress, Workers
+from moondog_agents.specs import named_actors
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def record(
     about.update(agents=[actor.name for actor in actors], games=games)
     with (
         Workers(workers, ray).play(game, actors, deals) as parts,
-        drafting(path) as file,
+        drafting(path, overwrite=False) as file,
         DecisionWriter(file, game, about) as writer,
     ):
         for done, played in enumerate((each for part in parts for each in part.records), start=1):

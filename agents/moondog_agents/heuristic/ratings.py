@@ -3,12 +3,14 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from moondog.engine.driver import Rules
 from moondog.engine.header import LEGAL_WORDS, MAX_ACTIONS, Header
 from moondog.engine.native import Unit, bits, call, local, mix, rule
 from moondog.engine.records import Array, Record, sized
+
+R = TypeVar("R", bound=Record)
 
 DEFAULT_STYLE = "default"
 
@@ -29,9 +31,9 @@ class Temper(Record):
     rival_whim: float  # the most, in points, that is added at random to a simulated rival's ratings
 
 
-def temper(rating_weight: float, luck_per_lap: float, rival_whim: float) -> Temper:
-    record = Temper()
-    record.rating_weight, record.luck_per_lap, record.rival_whim = rating_weight, luck_per_lap, rival_whim
+def filled(record: R, /, **weights: float) -> R:
+    for name, weight in weights.items():
+        setattr(record, name, weight)
     return record
 
 

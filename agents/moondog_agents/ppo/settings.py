@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from moondog.engine import checks
-from moondog.engine.files import parse_toml, read_text
+from moondog.engine.files import read_text
 from moondog.engine.header import MAX_PLAYERS, MIN_PLAYERS
+from moondog.engine.toml import parse_toml
 
 DEFAULT_MINUTES = 3.0
 LATEST, PAST = "self", "past"

@@ -10,8 +10,8 @@ from moondog.engine import checks
 from moondog.engine.game import Game
 from moondog.extras import needs_extra
 from moondog.seats.actors import PolicyActor
-from moondog_agents.imported import split_greedy
 from moondog_agents.ppo.network import Floats, Network
+from moondog_agents.specs import split_greedy
 
 _SHIPPED = Path(__file__).parent / "shipped"
 

@@ -9,9 +9,9 @@ from pettingzoo import AECEnv
 
 from moondog import catalogue
 from moondog.adapters import rendering
+from moondog.adapters.seeds import seed_to_deal
 from moondog.adapters.spaces import agent_names, masked_observation, observation_box
 from moondog.engine import checks, kernels
-from moondog.engine.driver import next_seed
 from moondog.engine.game import Game
 from moondog.engine.state import State
 
@@ -41,7 +41,7 @@ class TableEnv(AECEnv):
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Deals `game.new_state(seed)`; without a seed, the game that follows the last one."""
-        self._seed = next_seed(self._seed) if seed is None and self._seed is not None else checks.seed(seed)
+        self._seed = seed_to_deal(seed, self._seed)
         self.game_state = self.game.new_state(self._seed)
         self.agents = list(self.possible_agents)
         self.agent_selection = self.agents[self.game_state._record.player]

@@ -9,8 +9,9 @@ from typing import Any, NoReturn, TypeVar
 
 from moondog.engine import checks
 from moondog.engine.checks import show
-from moondog.engine.files import parse_toml, read_text
+from moondog.engine.files import read_text
 from moondog.engine.records import Array
+from moondog.engine.toml import parse_toml
 
 T = TypeVar("T")
 

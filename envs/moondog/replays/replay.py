@@ -156,7 +156,7 @@ class Replay:
         check("the end", _changed("returns", self.returns, state.returns().tolist()))
 
     def _heading(self) -> list[str]:
-        options = ", ".join(f"{name}={value}" for name, value in self.options.items())
+        options = ", ".join(f"{name}={value}" for name, value in sorted(self.options.items()))
         seats = ", ".join(f"Player {seat} is {name}" for seat, name in enumerate(self.agents))
         return [f"{self.game}-v{self.game_version}, seed {self.seed}", options, seats]
 

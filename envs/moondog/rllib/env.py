@@ -11,9 +11,9 @@ from ray.rllib.env.multi_agent_env import MultiAgentEnv
 from moondog import catalogue
 from moondog.adapters import rendering
 from moondog.adapters.forfeits import FORFEIT_REWARD, Forfeits
+from moondog.adapters.seeds import seed_to_deal
 from moondog.adapters.spaces import agent_names, masked_observation
 from moondog.engine import checks
-from moondog.engine.driver import next_seed
 from moondog.engine.state import State
 
 ByAgent = dict[str, Any]
@@ -49,7 +49,7 @@ class MultiAgentTable(MultiAgentEnv):
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[ByAgent, ByAgent]:
         """Deals `game.new_state(seed)`; without a seed, the game that follows the last one."""
-        self._seed = next_seed(self._seed) if seed is None and self._seed is not None else checks.seed(seed)
+        self._seed = seed_to_deal(seed, self._seed)
         super().reset(seed=None if seed is None else self._seed)
         self._state, self._running, self._acted = self.game.new_state(self._seed), True, set()
         return self._look([self._decider], None)

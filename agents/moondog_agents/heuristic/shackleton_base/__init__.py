@@ -8,7 +8,7 @@ from moondog.engine.native import Unit, local, rule
 from moondog.shackleton_base.actions import Action
 from moondog.shackleton_base.components import Pack
 from moondog.shackleton_base.state import State, Step, task_in_hand
-from moondog_agents.heuristic.ratings import Knowledge, Ratings, temper
+from moondog_agents.heuristic.ratings import Knowledge, Ratings, Temper, filled
 from moondog_agents.heuristic.shackleton_base import (
     abilities,
     boards,
@@ -91,5 +91,5 @@ KNOWLEDGE = Knowledge(
     unit=Unit("shackleton_base_heuristic", __name__, "moondog.shackleton_base", "moondog_agents.heuristic.ratings"),
     styles=STYLES,
     rate=rate,
-    temper=temper(rating_weight=1.0, luck_per_lap=0.45, rival_whim=0.0),
+    temper=filled(Temper(), rating_weight=1.0, luck_per_lap=0.45, rival_whim=0.0),
 )

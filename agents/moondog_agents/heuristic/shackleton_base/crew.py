@@ -96,7 +96,7 @@ def recruit_worth(state: State, view: Outlook, types: int) -> float:
 
 
 @rule
-def _discount_worth(style: Style, view: Outlook, place: int, astronaut: int, turns: int) -> float:
+def _discount_worth(style: Style, place: int, astronaut: int, turns: int) -> float:
     """Only Technicians and Scientists in Workshops do anything between Maintenances."""
     if place != Structure.WORKSHOP or astronaut == Astronaut.ENGINEER:
         return 0.0
@@ -108,7 +108,7 @@ def _discount_worth(style: Style, view: Outlook, place: int, astronaut: int, tur
 def rate_recruits(style: Style, view: Outlook, ratings: Ratings) -> None:
     for place in range(PLACES):
         for astronaut in range(ASTRONAUTS):
-            discount = _discount_worth(style, view, place, astronaut, view.turns_in_round)
+            discount = _discount_worth(style, place, astronaut, view.turns_in_round)
             tidy = NUDGE * (place == Structure.DOME)
             ratings.of[Action.HOUSE + ASTRONAUTS * place + astronaut] = view.recruit[astronaut] + discount + tidy
 
@@ -118,8 +118,8 @@ def rate_moving_in(state: State, style: Style, view: Outlook, ratings: Ratings) 
     structure = task_in_hand(state).detail
     for place in range(PLACES):
         for astronaut in range(ASTRONAUTS):
-            gained = _discount_worth(style, view, structure, astronaut, view.turns_in_round)
-            lost = _discount_worth(style, view, place, astronaut, view.turns_in_round)
+            gained = _discount_worth(style, structure, astronaut, view.turns_in_round)
+            lost = _discount_worth(style, place, astronaut, view.turns_in_round)
             ratings.of[Action.LIFT + ASTRONAUTS * place + astronaut] = gained - lost - NUDGE
 
 
@@ -154,9 +154,7 @@ def _arrange(state: State, pack: Pack, style: Style, view: Outlook, posts: Posts
     for astronaut in range(ASTRONAUTS):
         posts.idle[astronaut] = view.crew[astronaut]
         posts.pay[Structure.HEADQUARTERS][astronaut] = view.price[Good.REPUTATION]
-        posts.pay[Structure.WORKSHOP][astronaut] = _discount_worth(
-            style, view, Structure.WORKSHOP, astronaut, next_round
-        )
+        posts.pay[Structure.WORKSHOP][astronaut] = _discount_worth(style, Structure.WORKSHOP, astronaut, next_round)
     while True:
         _post_pay(pack, view, posts)
         best, best_place, best_type = 2 * NUDGE, WAITING, 0

@@ -1,7 +1,7 @@
 """The weights of each way of playing."""
 
 from moondog.engine.records import Record
-from moondog_agents.heuristic.ratings import DEFAULT_STYLE
+from moondog_agents.heuristic.ratings import DEFAULT_STYLE, filled
 
 
 class Style(Record):
@@ -216,11 +216,7 @@ _LEANINGS: dict[str, dict[str, float]] = {
 }
 
 
-def _style(leaning: dict[str, float]) -> Style:
-    style = Style()
-    for name, weight in _DEFAULT.items():
-        setattr(style, name, weight + leaning.get(name, 0.0))
-    return style
-
-
-STYLES = {name: _style(leaning) for name, leaning in _LEANINGS.items()}
+STYLES = {
+    name: filled(Style(), **{key: weight + leaning.get(key, 0.0) for key, weight in _DEFAULT.items()})
+    for name, leaning in _LEANINGS.items()
+}

@@ -8,7 +8,7 @@ its course because a stop's gain does not depend on where the ship is.
 from moondog.engine.native import Unit, local, rule
 from moondog.space_dogsbody.components import Pack
 from moondog.space_dogsbody.state import Phase, State
-from moondog_agents.heuristic.ratings import Knowledge, Ratings, temper
+from moondog_agents.heuristic.ratings import Knowledge, Ratings, Temper, filled
 from moondog_agents.heuristic.space_dogsbody import holds, jobs, minor, refits, trading, turn
 from moondog_agents.heuristic.space_dogsbody.outlook import Outlook, look_around
 from moondog_agents.heuristic.space_dogsbody.styles import STYLES, Style
@@ -60,5 +60,5 @@ KNOWLEDGE = Knowledge(
     styles=STYLES,
     rate=rate,
     # Dice and bags make a simulation say little.
-    temper=temper(rating_weight=2.5, luck_per_lap=0.85, rival_whim=2.0),
+    temper=filled(Temper(), rating_weight=2.5, luck_per_lap=0.85, rival_whim=2.0),
 )

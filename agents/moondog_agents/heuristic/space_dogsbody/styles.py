@@ -1,7 +1,7 @@
 """The weights of each way of playing."""
 
 from moondog.engine.records import Record
-from moondog_agents.heuristic.ratings import DEFAULT_STYLE
+from moondog_agents.heuristic.ratings import DEFAULT_STYLE, filled
 
 
 class Style(Record):
@@ -143,7 +143,7 @@ _DEFAULT = {
 _PEACEFUL = {"laser": 0.3, "two_lasers": 0.6, "jolly_roger": 0.3}
 _UNSOCIABLE = {"spare_bed": 0.2, "luxury_cabin": 0.3, "advertising_space": 0.7, "tourists": 0.5}
 
-_LEANINGS: dict[str, dict[str, float]] = {
+_OVERRIDES: dict[str, dict[str, float]] = {
     DEFAULT_STYLE: {},
     "miner": _PEACEFUL | _UNSOCIABLE | {"drill": 1.4, "cargo_bay": 1.5, "ore": 1.2, "fees": 0.8},
     "courier": _PEACEFUL
@@ -162,11 +162,4 @@ _LEANINGS: dict[str, dict[str, float]] = {
 }
 
 
-def _style(weights: dict[str, float]) -> Style:
-    style = Style()
-    for name, weight in weights.items():
-        setattr(style, name, weight)
-    return style
-
-
-STYLES = {name: _style(_DEFAULT | leaning) for name, leaning in _LEANINGS.items()}
+STYLES = {name: filled(Style(), **_DEFAULT | weights) for name, weights in _OVERRIDES.items()}
