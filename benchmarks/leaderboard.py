@@ -37,7 +37,7 @@ def contests(name: str) -> dict[str, Contest]:
         "mcts-v-mcts-50": against("mcts", "mcts:50", 300),
         **{
             f"leaderboard-{players}p": Contest(moondog_agents.tournament, players, POOL, games)
-            for players, games in ((2, 300), (3, 240), (4, 160))
+            for players, games in ((2, 300), (3, 240), (4, 320))
         },
         # Short, so that they can have the machine to themselves.
         **{

@@ -38,7 +38,7 @@ def git_url(folder):
             shutil.copy(ROOT / path, folder / "clone" / path)
     for verb in ("init", "add --all", "-c user.name=Moondog -c user.email= commit --no-verify --message Test"):
         call(folder / "clone", "git", *verb.split())
-    return f"git+{(folder / 'clone').as_uri()}"
+    return f"git+file://localhost{folder / 'clone'}"  # older pips refuse a named URL without a host
 
 
 @pytest.mark.parametrize("source", [wheel_from_the_sdist, git_url])
