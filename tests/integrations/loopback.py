@@ -33,8 +33,8 @@ def wait_until(condition, seconds=120):
 
 
 class Cluster:
-    def __init__(self, script, address):
-        self._script, self.address = psutil.Process(script.pid), address
+    def __init__(self, script, address, home):
+        self._script, self.address, self.home = psutil.Process(script.pid), address, home
 
     def processes(self):
         return self._script.children(recursive=True)
@@ -67,7 +67,7 @@ def started():
         try:
             wait_until(lambda: "Ready at" in log.read_text() or script.poll() is not None)
             assert f"Ready at {HOST}:{port}" in log.read_text(), log.read_text()
-            yield Cluster(script, f"{HOST}:{port}")
+            yield Cluster(script, f"{HOST}:{port}", home)
         finally:
             if script.poll() is None:
                 kill(script)

@@ -18,6 +18,7 @@ from tests.integrations import loopback
 from tests.integrations.loopback import HOST, free_port, wait_until
 from tests.packs.editing import DOGSBODY, edited, load
 from tests.support.games import short
+from tests.support.processes import finish, start
 
 
 def stalling(folder):
@@ -84,6 +85,13 @@ def test_the_commands_give_their_local_results(name, cluster, moondog_command):
     moondog_command(f"record {name} heuristic --games 4 --out spread.parquet --ray {cluster.address}")
     assert Path("local.parquet").read_bytes() == Path("spread.parquet").read_bytes()
     assert not ray.is_initialized()
+
+
+@pytest.mark.parametrize("auto", [False, True])
+def test_a_new_shell_reaches_the_loopback_cluster_with_no_setting(cluster, monkeypatch, auto):
+    monkeypatch.delenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER")
+    line = f"-m moondog_agents match {DOGSBODY} heuristic random --games 2 --ray {'auto' if auto else cluster.address}"
+    assert "2 games" in finish(start(*line.split(), RAY_TMPDIR=cluster.home, RAY_ADDRESS=cluster.address))[0]
 
 
 def test_a_connection_of_the_callers_is_used_and_left_open_and_a_pack_travels(cluster, tmp_path):

@@ -26,7 +26,7 @@ def check_address(address: object) -> None:
     found = _ADDRESS.fullmatch(address) if isinstance(address, str) else None
     if address != AUTO and (found is None or int(found["port"]) >= 2**16):
         raise ValueError(f"ray must be a running cluster's HOST:PORT, or '{AUTO}', not {checks.show(address)}")
-    if found and found["host"] in ("127.0.0.1", "localhost"):
+    if found is None or found["host"] in ("127.0.0.1", "localhost"):
         # Despite its name, on every system. Otherwise Ray swaps loopback for the machine's outside address.
         os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
     with needs_extra("ray", "playing on a cluster"):
