@@ -12,6 +12,8 @@ from contextlib import contextmanager
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
+from moondog.engine.game import Game
+from moondog.seats.actors import Actor
 from moondog.seats.agent import AgentError
 from moondog_agents.arena.deals import Crew, Deal, Played, play_deals
 
@@ -20,8 +22,8 @@ _between_units = threading.Lock()  # in a worker: held while it is not playing
 
 
 @contextmanager
-def hire(table: bytes, workers: int) -> Iterator[Crew]:
-    game, actors = pickle.loads(table)
+def hire(game: Game, actors: Sequence[Actor], table: bytes, workers: int) -> Iterator[Crew]:
+    """`table` is the game and the actors, pickled."""
     game.new_state(0)  # fills the cache, so that the workers need not wait for each other
     for actor in actors:
         actor.warm_up()

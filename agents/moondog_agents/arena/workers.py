@@ -55,7 +55,8 @@ class Workers:
             table = cloudpickle.dumps((game, actors))
         except (pickle.PicklingError, TypeError) as error:
             raise ValueError(f"an agent cannot be sent to other processes ({error}); use workers=1") from error
-        with processes.hire(table, self.count) if self.ray is None else cluster.hire(table, self.ray) as crew:
+        hired = processes.hire(game, actors, table, self.count) if self.ray is None else cluster.hire(table, self.ray)
+        with hired as crew:
             pending: deque[Callable[[], Played]] = deque()
             for unit in units:
                 pending.append(crew.start(unit))

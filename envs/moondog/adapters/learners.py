@@ -86,7 +86,7 @@ class Learners:
         outside = (actions < 0) | (actions >= self.games.game.num_actions)
         refused = np.ones_like(outside) if self._on_illegal.strict else outside
         self.games.check_legal(rows[refused], actions[refused])
-        self._on_illegal.warn_once(self.games.state(rows[first])._refusal(actions[first]), stacklevel=4)
+        self._on_illegal.warn_once(lambda: self.games.state(rows[first])._refusal(actions[first]), stacklevel=4)
         return ~self.games.view(rows, self.seats[rows])[1][np.arange(len(rows)), actions]
 
     def view(self, rows: Integers) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:

@@ -88,12 +88,13 @@ class MultiAgentTable(MultiAgentEnv):
         agent = self.possible_agents[self._decider]
         if not isinstance(action_dict, Mapping) or list(action_dict) != [agent]:
             raise checks.IllegalAction(f"expected an action for {agent} alone, not {checks.show(action_dict)}")
+        state, action = self.game_state, action_dict[agent]
         try:
-            self.game_state.step(action_dict[agent])
-        except checks.IllegalAction as refusal:
-            if self._forfeits.strict or checks.as_integer(action_dict[agent]) not in range(self.game.num_actions):
+            state.step(action)
+        except checks.IllegalAction:
+            if self._forfeits.strict or checks.as_integer(action) not in range(self.game.num_actions):
                 raise
-            self._forfeits.warn_once(refusal, stacklevel=3)
+            self._forfeits.warn_once(lambda: state._refusal(action), stacklevel=3)
             return False
         return True
 
