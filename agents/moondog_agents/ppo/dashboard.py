@@ -1,5 +1,6 @@
 """A run's TensorBoard log."""
 
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,6 +28,8 @@ class Dashboard:
 @contextmanager
 def open_dashboard(folder: Path, steps: int) -> Iterator[Dashboard]:
     """Whatever an interrupted run logged after `steps`, its last checkpoint, is hidden."""
+    if any(folder.glob("events.*")):
+        time.sleep(1)  # logs are read in the order of their names, which tell the time only to the second
     # TensorBoard takes the first such mark in a log for the run's start, so a new run needs one too.
     with SummaryWriter(str(folder), purge_step=steps + 1, flush_secs=10) as writer:
         yield Dashboard(writer)
