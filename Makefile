@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 HEAVY := .venv-integrations
+USING_EXTRAS := tests/arena/test_display.py tests/arena/test_ratings.py tests/commands/test_record.py \
+	tests/pictures/test_render_modes.py tests/training/test_runs.py tests/training/test_sb3_models.py
 
 .PHONY: demo test test-integrations lint bench playthroughs tables
 
@@ -12,7 +14,7 @@ test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses 2
 
 test-integrations: $(HEAVY)/.installed
-	$(HEAVY)/bin/pytest --numprocesses 2 --dist loadfile tests/contract tests/integrations
+	$(HEAVY)/bin/pytest --numprocesses 2 --dist loadfile tests/contract tests/integrations $(USING_EXTRAS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -9,6 +9,7 @@ import tomllib
 
 import pytest
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 import moondog
@@ -68,12 +69,23 @@ def test_the_core_plays_without_torch_and_the_train_extra_trains(source, tmp_pat
     torch = Version(importlib.metadata.version("torch")).base_version  # an open range may bring gigabytes of CUDA
     call(tmp_path, programs / "pip", "install", "--no-compile", f"torch=={torch}", f"moondog[train] @ {url}")
     command(f"train space_dogsbody {TINY} --out run")
+    assert call(tmp_path, programs / "tensorboard", "--inspect", "--logdir", "run").count("wins/") == 2
     assert "run/policy.safetensors" in command("match space_dogsbody run/policy.safetensors random --games 2")
     shutil.rmtree(tmp_path / "venv")  # pytest keeps its folders, and this is a gigabyte
 
 
-def test_this_environment_has_the_lowest_versions_that_the_core_allows():
-    for line in tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]:
-        needed = Requirement(line)
-        (lowest,) = (Version(each.version) for each in needed.specifier if each.operator == ">=")
-        assert Version(importlib.metadata.version(needed.name)) == lowest, needed
+def test_this_environment_has_the_lowest_versions_that_moondog_allows():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    extras = [line for extra, lines in project["optional-dependencies"].items() if extra != "bench" for line in lines]
+    for needed in map(Requirement, project["dependencies"] + extras):
+        if needed.name != "moondog":
+            (lowest,) = (Version(each.version) for each in needed.specifier if each.operator == ">=")
+            assert Version(Version(importlib.metadata.version(needed.name)).public) == lowest, needed
+
+
+def test_no_python_is_allowed_that_a_dependency_refuses():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    allowed = set(SpecifierSet(project["requires-python"]).filter(f"3.{minor}" for minor in range(40)))
+    for needed in map(Requirement, project["dependencies"]):
+        theirs = SpecifierSet(importlib.metadata.metadata(needed.name).get("Requires-Python", ""))
+        assert set(theirs.filter(allowed)) == allowed, needed
