@@ -12,6 +12,7 @@ from moondog.engine.game import Game
 from moondog.engine.native import mix
 from moondog.engine.positions import Positions, mix_each
 from moondog.engine.state import State
+from moondog.seats.actors import CompiledActor
 from moondog.seats.specs import resolve
 
 
@@ -42,7 +43,10 @@ class Player:
         if not isinstance(batch, Batch):
             raise ValueError(f"act_batch takes a Batch, not {checks.show(batch)}")
         with batch._lock:
-            return self._choose(batch._running())
+            if isinstance(self._actor, CompiledActor):
+                return self._choose(batch._running())
+            games = batch._running().copy()  # a user's code must not run under the lock
+        return self._choose(games)
 
     def _choose(self, games: Positions) -> NDArray[np.int64]:
         if games.game._definition is not self._actor.game._definition:

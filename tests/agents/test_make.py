@@ -212,3 +212,15 @@ def test_a_module_that_fails_to_import_is_reported_with_the_place(name, code, me
     monkeypatch.syspath_prepend(tmp_path)
     with pytest.raises(ValueError, match=message):
         make("py:broken.policy", moondog.load(name))
+
+
+@pytest.mark.parametrize("kind", ["bfloat16", "float16", "float8_e5m2"])
+def test_logits_in_a_narrow_float_are_taken(name, kind):
+    import torch
+
+    def lowest_id(observations, masks):
+        return torch.from_numpy(4096.0 * (masks.cumsum(axis=1) <= 1)).to(getattr(torch, kind)).requires_grad_()
+
+    game = load(name)
+    masks = (batch := game.new_batch(16, seed=0)).reset().action_mask
+    assert (make(lowest_id, game).act_batch(batch) == masks.argmax(axis=1)).all()

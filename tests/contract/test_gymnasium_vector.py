@@ -142,3 +142,39 @@ def test_nothing_works_before_every_game_is_dealt(name):
 def test_a_bad_argument_is_refused(name, arguments, message):
     with pytest.raises(ValueError, match=message):
         native(name, **arguments)
+
+
+@pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP])
+def test_a_limit_on_steps_works_as_gymnasiums_own(name, mode):
+    ours, theirs = native(name, autoreset_mode=mode, max_episode_steps=4), in_python(name, mode, max_episode_steps=4)
+    ours.reset(seed=0), theirs.reset(seed=0)
+    for count in range(1, 13):
+        actions = ours.action_masks().argmax(axis=1)
+        same((step := ours.step(actions))[:4], theirs.step(actions)[:4])
+        assert count > 4 or step[3].tolist() == [count == 4] * SIZE
+
+
+def test_each_game_answers_for_itself_as_in_sync_vector_env(name):
+    arguments, answers = {"players": 4, "render_mode": "ansi"}, []
+    ours = native(name, **arguments, copy=False, observation_mode="different")
+    for envs in ours, in_python(name, AutoresetMode.NEXT_STEP, **arguments):
+        envs.reset(seed=4)
+        envs.set_attr("level", [1, 2, 3])
+        answers.append([envs.np_random_seed, [each.random() for each in envs.np_random], envs.render()])
+        answers[-1] += [envs.get_attr(each) for each in ("seat", "level", "action_masks", "action_space")]
+        answers[-1] += [envs.call("reset", seed=8), envs.envs[1].unwrapped.game_state.seed]
+        envs.reset(seed=[None, 6, None])
+        answers[-1] += [envs.np_random_seed]
+        with pytest.raises(AttributeError):
+            envs.get_attr("no_such_attribute")
+    same(*answers)
+    assert (answers[0][0], answers[0][-1]) == ((4, 5, 6), (8, 6, 8))
+
+
+def test_a_truncated_game_can_count_as_terminated(name, truncating):
+    envs = native(name, **truncating, num_envs=1, on_truncation="terminate")
+    envs.reset(seed=0)
+    while not any(flags := envs.step(envs.action_masks().argmax(axis=1))[2:4]):
+        pass
+    assert (flags[0].item(), flags[1].item(), envs.get_attr("game_state")[0].truncated) == (True, False, True)
+    assert not envs.action_masks().any()

@@ -1,6 +1,7 @@
 import gymnasium
 import numpy as np
 import pytest
+import torch
 from gymnasium.error import ResetNeeded
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.evaluation import evaluate_policy
@@ -11,7 +12,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv, VecEnv
 
 import moondog
 from moondog import IllegalAction
-from tests.support.games import DEEP_COPIES, gymnasium_id, load, random_actions, same, short
+from tests.support.games import DEEP_COPIES, gymnasium_id, load, random_actions, raw, same, short
 
 pytestmark = pytest.mark.filterwarnings("ignore:an illegal action forfeits")
 
@@ -55,12 +56,13 @@ def test_it_is_step_for_step_equal_to_monitored_single_environments(name, option
             actions[1] = masks[1].argmin()  # a forfeit
         (*step, infos), (*expected, their_infos) = ours.step(actions), theirs.step(actions)
         same(step, expected)
+        same(ours.reset_infos, theirs.reset_infos)
         endings += step[2]
         for done, info, their_info in zip(step[2], infos, their_infos, strict=True):
             assert ("episode" in info) == ("terminal_observation" in info) == done
+            for key in their_info.keys() - {"episode"}:
+                same(info[key], their_info[key])
             if done:
-                for key in ("terminal_observation", "TimeLimit.truncated", "illegal_action"):
-                    same(info[key], their_info[key])
                 assert info["episode"]["l"] == their_info["episode"]["l"]
                 assert info["episode"]["r"] == pytest.approx(their_info["episode"]["r"], abs=1e-5)
 
@@ -102,3 +104,35 @@ def test_refused_input_changes_no_game(name):
         with pytest.raises(IllegalAction):
             venv.step(actions)
     same(steps(venv, 10), steps(twin, 10))
+
+
+def test_each_game_answers_for_itself_as_in_a_dummy_vec_env(name):
+    ours = moondog.sb3_vec_env(name, SIZE, players=4, render_mode="ansi")
+    theirs = DummyVecEnv([lambda: gymnasium.make(gymnasium_id(name), players=4, render_mode="ansi")] * SIZE)
+    answers = []
+    for venv in ours, theirs:
+        venv.seed(3)
+        venv.reset()
+        venv.set_attr("level", 7, indices=[1])
+        names = ("seat", "np_random_seed", "observation_space", "action_space", "render_mode", "opponents")
+        answers.append([venv.get_attr(each, [2, 0]) for each in names])
+        answers[-1] += [venv.get_attr("level", 1), venv.has_attr("level"), venv.env_method("render", indices=-1)]
+        answers[-1] += [venv.env_method("reset", seed=8, indices=0), steps(venv, 5)]
+        answers[-1] += [list(map(raw, venv.get_attr("game_state")))]
+    same(*answers)
+    assert len(set(ours.get_attr("np_random_seed"))) == SIZE
+
+
+@pytest.mark.parametrize(("how", "paid"), [("truncate", 5), ("terminate", 0)])
+@pytest.mark.parametrize("native", [True, False])
+def test_maskable_ppo_bootstraps_from_a_truncated_game_unless_it_is_told_to_terminate(how, paid, native):
+    arguments = {"max_rounds": 1, "on_truncation": how}
+    venv = moondog.sb3_vec_env("space_dogsbody", **arguments)
+    venv = venv if native else gymnasium.make(gymnasium_id("space_dogsbody"), **arguments)
+    model = MaskablePPO("MlpPolicy", venv, learning_rate=0, n_steps=32, batch_size=32, n_epochs=1, gamma=1.0, seed=0)
+    with torch.no_grad():
+        model.policy.value_net.weight.zero_()
+        model.policy.value_net.bias.fill_(5)
+    buffer = model.learn(32).rollout_buffer
+    endings = buffer.rewards.ravel()[:-1][buffer.episode_starts.ravel()[1:] == 1]
+    assert set(endings.tolist()) == {paid}

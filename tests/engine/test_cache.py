@@ -4,6 +4,7 @@ import os
 import shutil
 
 import pytest
+from filelock import FileLock
 
 from moondog.engine.native import cache
 from tests.support import processes
@@ -109,6 +110,20 @@ def test_the_checked_build_is_not_run_for_the_fast_one(warm):
     code = "import toy; box = toy.Box(); toy.put.run(box, 257); print(box.byte)"
     assert warm.run(["-c", code], NUMBA_BOUNDSCHECK=0) == ("1", 1)
     assert len(list(warm.cache.glob("toy/*.bin"))) == 2
+
+
+@pytest.mark.parametrize("setting", ["NUMBA_OPT", "NUMBA_LOOP_VECTORIZE"])
+def test_a_build_with_other_settings_is_kept_apart(warm, setting):
+    assert warm.run(**{setting: 0}) == ("42", 1)
+    assert len(list(warm.cache.glob("toy/*.bin"))) == 2
+
+
+def test_a_process_says_that_it_waits_for_another_and_does_not_wait_for_ever(folder, monkeypatch, capsys):
+    monkeypatch.setattr(cache, "PATIENCE", 0.1)
+    folder.mkdir()
+    with FileLock(folder / "lock"):
+        assert cache.fetch("unit", "key", lambda: b"built") == b"built"
+    assert "for another process, which is compiling unit" in capsys.readouterr().err
 
 
 def test_eight_processes_starting_cold_all_work_and_one_compiles(tmp_path):

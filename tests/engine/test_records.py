@@ -99,3 +99,12 @@ def test_actions_are_numbered_by_family_with_the_last_word_fastest():
     assert (Action.PASS, Action.GIVE, Action.END) == (0, 1, 5)
     assert [Action.split(action) for action in (0, 4, 5)] == [(Action.PASS, 0), (Action.GIVE, 3), (Action.END, 0)]
     assert list(Action.families()) == [0, 1, 1, 1, 1, 5]
+
+
+def test_a_layout_is_named_by_sizes_since_the_letters_of_c_types_differ_between_systems():
+    class Mixed(Record):
+        wide: int
+        narrow: Array[UInt32] = sized(2)
+        flag: bool
+
+    assert layout(Mixed) == "{wide:<i8,narrow:2*<u4,flag:|b1}"

@@ -139,3 +139,15 @@ def test_a_bad_address_is_refused_and_leaves_nothing(moondog_command, flags, cau
     line = f"tournament space_dogsbody random {flags.replace('PORT', str(free_port()))}"
     assert cause in moondog_command(line, status=2)
     assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize("left_behind", ["file", "variable", "local"])
+def test_auto_is_refused_when_the_cluster_has_gone(tmp_path, monkeypatch, moondog_command, left_behind):
+    gone = f"{HOST}:{free_port()}"
+    monkeypatch.setattr("ray._private.services.find_gcs_addresses", lambda: set())  # other tests' clusters
+    monkeypatch.setenv("RAY_TMPDIR", str(tmp_path))
+    monkeypatch.setenv("RAY_ADDRESS", {"file": "", "variable": gone, "local": "local"}[left_behind])
+    (tmp_path / "ray").mkdir()
+    (tmp_path / "ray" / "ray_current_cluster").write_text(gone)
+    printed = moondog_command("match space_dogsbody random random --ray auto", status=2)
+    assert ("RAY_ADDRESS must be" if left_behind == "local" else f"no Ray cluster answers at {gone}") in printed

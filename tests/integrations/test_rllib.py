@@ -2,6 +2,9 @@ import numpy as np
 import pytest
 import torch
 from gymnasium.error import ResetNeeded
+from ray.rllib.algorithms.ppo import PPOConfig
+from ray.rllib.core.rl_module import RLModuleSpec
+from ray.rllib.env.multi_agent_env_runner import MultiAgentEnvRunner
 from ray.rllib.utils.pre_checks.env import check_multiagent_environments
 
 from moondog import IllegalAction
@@ -36,12 +39,32 @@ def test_each_seat_sees_its_own_turns_and_is_paid_its_own_payoff(name, players, 
     assert not any(truncated.values())
 
 
-def test_all_seats_are_truncated_alike():
-    env = MultiAgentTable({"game": "space_dogsbody", **contract("space_dogsbody").TRUNCATING})
+@pytest.mark.parametrize(("how", "flag"), [("truncate", False), ("terminate", True)])
+def test_all_seats_are_truncated_alike(how, flag):
+    env = MultiAgentTable({"game": "space_dogsbody", "on_truncation": how, **contract("space_dogsbody").TRUNCATING})
     env.reset(seed=0)
     for action in play(env.game_state.clone()):
         _, rewards, terminated, truncated, _ = env.step({f"player_{env.game_state.current_player}": action})
-    assert (set(rewards.values()), set(terminated.values()), set(truncated.values())) == ({0}, {False}, {True})
+    assert (set(rewards.values()), set(terminated.values()), set(truncated.values())) == ({0}, {flag}, {not flag})
+
+
+def test_seeded_runners_share_no_deals_and_repeat():
+    config = (
+        PPOConfig()
+        .environment(MultiAgentTable, env_config={"game": "space_dogsbody"}, disable_env_checking=True)
+        .env_runners(num_env_runners=2, num_envs_per_env_runner=16)
+        .multi_agent(policies={"shared"}, policy_mapping_fn=lambda agent, episode, **_: "shared")
+        .rl_module(rl_module_spec=RLModuleSpec(MaskedModule, model_config={"layers": [8]}))
+        .debugging(seed=0)
+    )
+
+    def deals(index):
+        runner = MultiAgentEnvRunner(config, worker_index=index)
+        runner.sample(num_timesteps=1)
+        return [env.unwrapped.game_state.seed for env in runner.env.envs]
+
+    assert len({*deals(0), *deals(1), *deals(2)}) == 48
+    assert deals(1) == deals(1)
 
 
 def test_a_masked_action_forfeits_and_any_other_mistake_changes_nothing(name):

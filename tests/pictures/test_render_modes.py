@@ -77,12 +77,15 @@ def test_without_the_extra_there_is_still_svg_and_pixels_name_the_extra():
     out, _ = run("""
         import sys
         sys.modules.update(resvg_py=None, pygame=None, PIL=None)
-        import moondog
+        import gymnasium, moondog
         print(moondog.load("space_dogsbody").new_state(0).to_svg()[:4])
+        env = gymnasium.make("moondog/SpaceDogsbody-v0", render_mode="rgb_array")  # as SB3's make_vec_env does
+        env.step(env.reset(seed=0)[1]["action_mask"].argmax())
+        print("stepped")
         try:
-            moondog.env("space_dogsbody", render_mode="rgb_array")
+            env.render()
         except ImportError as error:
             print(error)
     """)
-    assert out.startswith("<svg")
+    assert out.startswith("<svg\nstepped")
     assert 'pip install ".[render]"' in out

@@ -6,6 +6,7 @@ import pytest
 import moondog
 from tests.playthroughs.record import FOLDER, path_of, transcript
 from tests.support.games import contract
+from tests.support.processes import run
 
 RECORDED = [(name, title) for name in moondog.games() for title in contract(name).PLAYTHROUGHS]
 
@@ -26,3 +27,17 @@ def test_each_recording_is_listed_by_its_game():
 @pytest.mark.parametrize("name", moondog.games())
 def test_a_real_ending_is_recorded(name):
     assert any("\ntruncated: False\n" in path.read_text(encoding="utf-8") for path in (FOLDER / name).glob("*.txt"))
+
+
+@pytest.mark.parametrize("name", moondog.games())
+def test_the_build_that_users_get_plays_as_recorded_too(name):
+    """Every other test compiles with checks."""
+    code = f"""
+        import numba
+        from tests.playthroughs.record import contract, path_of, transcript
+
+        assert not numba.config.BOUNDSCHECK
+        for title in contract({name!r}).PLAYTHROUGHS:
+            print(transcript({name!r}, title) == path_of({name!r}, title).read_text(encoding="utf-8"))
+    """
+    assert run(code, NUMBA_BOUNDSCHECK=0)[0].split() == ["True"] * len(contract(name).PLAYTHROUGHS)

@@ -98,3 +98,10 @@ def test_where_the_rules_part_the_pictures_stop_and_the_log_goes_on(tab, watch, 
     tab.fill("#slider", "5")
     assert tab.text_content("#board") == replay.divergence
     assert tab.locator("#log li").count() == len(replay.steps) + 1
+
+
+def test_progress_counts_the_pictures(tmp_path):
+    game, told = load("space_dogsbody"), []
+    replay = Replay.record(game, 0, game.new_state(0).legal_actions()[:1])
+    replay.save_html(tmp_path / "page.html", lambda *counts: told.append(counts))
+    assert told == [(1, 2), (2, 2)]

@@ -40,10 +40,6 @@ class TrainingEnv(VecEnvWrapper):
         self._inputs = inputs
         self._splits = np.cumsum([group.num_envs for group in groups])[:-1]
 
-    def seed(self, seed: int | None = None) -> Sequence[int | None]:
-        """Ignores SB3's seed: the groups have theirs."""
-        return []
-
     def reset(self) -> Floats:
         observations = np.concatenate([self._inputs(group.reset()) for group in self.groups])
         self._leads = self._present_leads()
@@ -61,9 +57,7 @@ class TrainingEnv(VecEnvWrapper):
         before, self._leads = self._leads, self._present_leads()
         after = self._leads.copy()
         for row in np.flatnonzero(ended):
-            info = infos[row]
-            after[row] = _lead(info["scores"][None], info["seat"])[0]
-            del info["terminal_observation"]  # a truncated game is a tie, so SB3 must not bootstrap from it
+            after[row] = _lead(infos[row]["scores"][None], infos[row]["seat"])[0]
         rewards = np.concatenate(payoffs) + self.shaping * (after - before)
         return np.concatenate([self._inputs(each) for each in observations]), rewards.astype(np.float32), ended, infos
 

@@ -7,7 +7,9 @@ import numpy as np
 import torch
 from stable_baselines3.common.logger import Logger
 
+from moondog.adapters.learners import Learners
 from moondog.adapters.sb3 import LearnerVecEnv
+from moondog.engine import checks
 from moondog.engine.game import Game
 from moondog.engine.native import mix
 from moondog_agents.ppo.buffer import LeanBuffer
@@ -15,6 +17,7 @@ from moondog_agents.ppo.environment import TrainingEnv
 from moondog_agents.ppo.hardware import choose_device, choose_precision
 from moondog_agents.ppo.imitation import TeachablePPO
 from moondog_agents.ppo.inputs import Inputs
+from moondog_agents.ppo.isolation import seed_generators
 from moondog_agents.ppo.model import LeanPolicy
 from moondog_agents.ppo.network import Network
 from moondog_agents.ppo.rivals import Rivals
@@ -30,13 +33,16 @@ class Learner:
         opponents = [own.get(spec, spec) for spec in settings.opponents]
         sizes = [len(range(index, settings.envs, len(games))) for index in range(len(games))]
         groups = [
-            LearnerVecEnv(game, size, opponents, mix(seed, index), None, "raise")
+            LearnerVecEnv(Learners(game, size, opponents, None, "raise", "terminate"), mix(seed, index))
             for index, (game, size) in enumerate(zip(games, sizes, strict=True))
         ]
         self.env = TrainingEnv(groups, inputs, settings.teacher)
         self._schedule = Schedule.at(0, settings)
         device = choose_device(settings.device)
         precision = choose_precision(settings.precision, device)
+        each = precision.itemsize * len(inputs.columns) + games[0].num_actions
+        checks.fits_in_memory("a rollout of envs x rollout decisions", settings.envs * settings.rollout * each)
+        seed_generators(seed % 2**32, device)
         self.model = TeachablePPO(
             LeanPolicy,
             self.env,
@@ -51,7 +57,6 @@ class Learner:
             policy_kwargs={"layers": settings.layers, "precision": precision},
             rollout_buffer_class=LeanBuffer,
             rollout_buffer_kwargs={"precision": precision},
-            seed=seed % 2**32,
             device=device,
         )
         self.model.advice = self.env.advice
@@ -83,13 +88,13 @@ class Learner:
         return self.policy.export(self.inputs)
 
     def tensors(self) -> Tensors:
-        """All that `restore` needs, and the inputs."""
+        """A copy of all that `restore` needs, and the inputs."""
         groups = {"policy": self.policy.state_dict()}
         groups |= {f"snapshot.{index}": snapshot for index, snapshot in enumerate(self.rivals.snapshots)}
         groups |= {f"optimizer.{index}": each for index, each in self.policy.optimizer.state_dict()["state"].items()}
         tensors = {f"inputs/{name}": value for name, value in dataclasses.asdict(self.inputs).items()}
         for group, values in groups.items():
-            tensors |= {f"{group}/{name}": value.numpy(force=True) for name, value in values.items()}
+            tensors |= {f"{group}/{name}": value.numpy(force=True).copy() for name, value in values.items()}
         return tensors
 
     def restore(self, tensors: Tensors) -> None:

@@ -1,16 +1,12 @@
 """The specs that name a trained network: `ppo`, `FILE.safetensors` and `sb3:FILE`."""
 
 from pathlib import Path
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from moondog.engine import checks
 from moondog.engine.game import Game
 from moondog.extras import needs_extra
 from moondog.seats.actors import PolicyActor
-from moondog_agents.ppo.network import Floats, Network
+from moondog_agents.ppo.network import Network
 from moondog_agents.specs import split_greedy
 
 _SHIPPED = Path(__file__).parent / "shipped"
@@ -38,26 +34,11 @@ def stored(game: Game, argument: str) -> PolicyActor:
 def sb3_model(game: Game, argument: str) -> PolicyActor:
     """SB3 unpickles its files, which can run code: hence the explicit prefix."""
     with needs_extra("train", "an sb3: agent"):
-        import torch
-        from sb3_contrib import MaskablePPO
-    from moondog_agents.ppo.isolation import own_random_generators
+        from moondog.seats.sb3_models import ModelPolicy
+        from moondog_agents.ppo import sb3_files
 
-    path, greedy = split_greedy(argument)
-    if not (Path(path).is_file() or Path(f"{path}.zip").is_file()):
-        raise ValueError(f"sb3:{path}: no such file")
-    try:
-        with own_random_generators():
-            policy = MaskablePPO.load(path, device="cpu").policy
-    except (AssertionError, KeyError, RuntimeError, TypeError, ValueError) as error:
-        raise ValueError(f"sb3:{path} is not a saved MaskablePPO model: {error}") from None
-    spaces = (policy.observation_space.shape, getattr(policy.action_space, "n", None))
-    if spaces != ((game.observation_size,), game.num_actions):
-        raise ValueError(f"sb3:{path} was not trained on {game.name}: its spaces differ")
-    policy.set_training_mode(False)
-
-    def logits(observations: Floats, masks: NDArray[np.bool_]) -> Any:
-        with torch.no_grad():
-            distribution: Any = policy.get_distribution(torch.from_numpy(observations), masks)
-            return distribution.distribution.logits
-
-    return PolicyActor(game, logits, greedy)
+    files, greedy = split_greedy(argument)
+    path, statistics_path = sb3_files.split(files)
+    statistics = sb3_files.load_statistics(statistics_path) if statistics_path else None
+    advice = f"save them with env.save('stats.pkl'), and use the spec sb3:{path}:stats.pkl"
+    return PolicyActor(game, ModelPolicy(sb3_files.load_model(path), game, f"sb3:{path}", statistics, advice), greedy)

@@ -1,4 +1,7 @@
-"""What a masked action does. The libraries' checkers ignore masks, so by default it forfeits rather than raises."""
+"""The endings that the rules do not have: a masked action, and a game that is cut off.
+
+The libraries' checkers ignore masks, so by default a masked action forfeits rather than raises.
+"""
 
 import warnings
 from collections.abc import Callable
@@ -7,6 +10,11 @@ from moondog.engine import checks
 from moondog.engine.checks import IllegalAction
 
 FORFEIT_REWARD = -1.0
+
+
+def terminates(on_truncation: str) -> bool:
+    """Whether a truncated game is to be reported as terminated, so that no learner bootstraps from it."""
+    return checks.one_of("on_truncation", on_truncation, ("truncate", "terminate")) == "terminate"
 
 
 class Forfeits:

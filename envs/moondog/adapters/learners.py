@@ -1,14 +1,13 @@
 """Many games, each with one learner's seat and agents in the others: the core of the single-agent adapters."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from moondog.adapters import rendering
-from moondog.adapters.forfeits import FORFEIT_REWARD, Forfeits
+from moondog.adapters.forfeits import FORFEIT_REWARD, Forfeits, terminates
 from moondog.engine import checks
 from moondog.engine.chance import Purpose
 from moondog.engine.game import Game
@@ -27,18 +26,46 @@ class Outcome(NamedTuple):
 
 
 class Learners:
-    def __init__(self, game: Game, count: int, opponents: Any, seat: int | None, on_illegal: str) -> None:
+    def __init__(
+        self,
+        game: Game,
+        count: int,
+        opponents: Any,
+        seat: int | None,
+        on_illegal: str,
+        on_truncation: str,
+        max_episode_steps: int | None = None,
+    ) -> None:
         count = Positions.check_count(game, "num_envs", count)
-        pool = opponents if isinstance(opponents, list | tuple) else [opponents]
-        if not pool:
-            raise ValueError("opponents must name at least one agent")
         self._seat = None if seat is None else checks.integer("seat", seat, 0, game.players - 1)
-        self._on_illegal = Forfeits(on_illegal)
-        self.seated = Seated(game, [resolve(opponent, game) for opponent in pool], count)
+        self._on_illegal, self._terminates = Forfeits(on_illegal), terminates(on_truncation)
+        unlimited = max_episode_steps is None or checks.as_integer(max_episode_steps) == -1  # as gymnasium.make has it
+        self._limit = None if unlimited else checks.integer("max_episode_steps", max_episode_steps, 1)
+        self.seated = Seated(game, [], count)
         self.games = self.seated.games
-        self.seats = np.zeros(count, np.int64)
-        self.dealt = np.zeros(count, np.bool_)
-        self.running = np.zeros(count, np.bool_)
+        self.seats, self.lengths = np.zeros(count, np.int64), np.zeros(count, np.int64)
+        self.dealt, self.running = np.zeros(count, np.bool_), np.zeros(count, np.bool_)
+        self.opponents: list[Any] = [None] * count  # as the user gave them
+        # A row draws its opponents from a run of `seated.actors`.
+        self._pool_start, self._pool_size = np.zeros(count, np.int64), np.zeros(count, np.int64)
+        self.set_opponents(dict.fromkeys(range(count), opponents))
+
+    def set_opponents(self, by_row: dict[int, Any]) -> None:
+        """From each row's next game on. If any is refused, nothing changes."""
+        actors, pools = list(self.seated.actors), {}
+        for given in by_row.values():
+            if id(given) not in pools:  # rows that share a network also share its forward passes
+                pool = given if isinstance(given, list | tuple) else [given]
+                if not pool:
+                    raise ValueError("opponents must name at least one agent")
+                pools[id(given)] = len(actors), len(pool)
+                actors += [resolve(opponent, self.games.game) for opponent in pool]
+        for row, given in by_row.items():
+            self.opponents[row] = given
+            self._pool_start[row], self._pool_size[row] = pools[id(given)]
+        wanted = set(zip(self._pool_start.tolist(), self._pool_size.tolist(), strict=True))
+        in_pools: Iterable[int] = (start + place for start, size in wanted for place in range(size))
+        self._pool_start = self.seated.replace_actors(actors, in_pools)[self._pool_start]
 
     def reset(self, rows: Integers, seeds: Sequence[int | None] | None = None) -> None:
         """A row without a seed gets the game that follows its last one."""
@@ -50,11 +77,12 @@ class Learners:
         players = self.games.game.players
         draws = mix_each(mix_each(chosen, Purpose.SEATING)[:, None], np.arange(players + 1))
         self.seats[rows] = draws[:, players] % players if self._seat is None else self._seat
-        seating = draws[:, :players] % len(self.seated.actors)
+        places = draws[:, :players] % self._pool_size[rows, None]
+        seating = self._pool_start[rows, None] + places
         seating[np.arange(len(rows)), self.seats[rows]] = CALLER
         self.running[rows] = False  # stays so if an opponent fails
-        self.seated.deal(rows, chosen, seating)
-        self.dealt[rows] = True
+        self.seated.deal(rows, chosen, seating, places)
+        self.dealt[rows], self.lengths[rows] = True, 0
         self.seated.play_on(rows)
         self.running[rows] = True
 
@@ -75,8 +103,14 @@ class Learners:
         else:
             rewards[forfeited] = FORFEIT_REWARD
             ended |= forfeited
-        self.running[rows] = ~ended
-        return Outcome(rewards, ended ^ truncated, truncated, forfeited)
+        if self._terminates:
+            truncated[:] = False
+        terminated = ended ^ truncated
+        self.lengths[rows] += 1
+        if self._limit is not None:
+            truncated |= self.lengths[rows] >= self._limit
+        self.running[rows] = ~(terminated | truncated)
+        return Outcome(rewards, terminated, truncated, forfeited)
 
     def _forfeits(self, rows: Integers, actions: Integers) -> NDArray[np.bool_] | None:
         """Which actions are masked, if any. One that is outside the action space is always an error."""
@@ -87,7 +121,7 @@ class Learners:
         refused = np.ones_like(outside) if self._on_illegal.strict else outside
         self.games.check_legal(rows[refused], actions[refused])
         self._on_illegal.warn_once(lambda: self.games.state(rows[first])._refusal(actions[first]), stacklevel=4)
-        return ~self.games.view(rows, self.seats[rows])[1][np.arange(len(rows)), actions]
+        return ~self.games.masks(rows)[np.arange(len(rows)), actions]
 
     def view(self, rows: Integers) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
         """The learner's observations and masks. An ended game's mask is all zero."""
@@ -96,14 +130,16 @@ class Learners:
         masks[~self.running[rows]] = False
         return observations, masks
 
+    def masks(self, rows: Integers) -> NDArray[np.bool_]:
+        self._check_dealt(rows)
+        masks = self.games.masks(rows)
+        masks[~self.running[rows]] = False
+        return masks
+
     def state(self, row: int) -> State:
         """A copy."""
         self._check_dealt(row)
         return self.games.state(row)
-
-    def render(self, mode: str | None) -> list[Any]:
-        """Each game as its learner sees it."""
-        return [rendering.render(self.state(row), seat, mode) for row, seat in enumerate(self.seats.tolist())]
 
     def _check_dealt(self, rows: Integers | int) -> None:
         if not self.dealt[rows].all():

@@ -6,6 +6,7 @@ import gymnasium
 import pettingzoo
 
 from moondog import catalogue
+from moondog.adapters.learners import Learners
 from moondog.engine.game import Game
 from moondog.extras import needs_extra
 
@@ -34,10 +35,14 @@ def sb3_vec_env(
     seat: int | None = None,
     on_illegal: str = "forfeit",
     render_mode: str | None = None,
+    on_truncation: str = "truncate",
+    max_episode_steps: int | None = None,
     **options: Any,
 ) -> "LearnerVecEnv":
     """A stable-baselines3 VecEnv with one learner in each game."""
     with needs_extra("train", "moondog.sb3_vec_env"):
         from moondog.adapters.sb3 import LearnerVecEnv
 
-    return LearnerVecEnv(catalogue.resolve(game, options), num_envs, opponents, seed, seat, on_illegal, render_mode)
+    game = catalogue.resolve(game, options)
+    learners = Learners(game, num_envs, opponents, seat, on_illegal, on_truncation, max_episode_steps)
+    return LearnerVecEnv(learners, seed, render_mode)

@@ -1,7 +1,6 @@
 """The render modes that the adapters share. Each shows only what one seat may know."""
 
-import importlib
-from collections.abc import Sequence
+import sys
 from typing import Any
 
 from gymnasium import logger
@@ -10,20 +9,20 @@ from moondog.engine import checks
 from moondog.engine.state import State
 
 MODES = ("ansi", "rgb_array", "human")
-VECTOR_MODES = ("ansi", "rgb_array")  # one window cannot show many games
 FRAMES_PER_SECOND = 4
 
-_NEEDS = {"rgb_array": "moondog.drawing.raster", "human": "moondog.drawing.window"}
+
+def metadata(games: int = 1, **more: Any) -> dict[str, Any]:
+    return {"render_modes": list(_modes(games)), "render_fps": FRAMES_PER_SECOND, **more}
 
 
-def metadata(modes: Sequence[str] = MODES, **more: Any) -> dict[str, Any]:
-    return {"render_modes": list(modes), "render_fps": FRAMES_PER_SECOND, **more}
+def _modes(games: int) -> tuple[str, ...]:
+    return MODES if games == 1 else MODES[:-1]  # one window cannot show many games
 
 
-def check_mode(mode: str | None, modes: Sequence[str] = MODES) -> str | None:
-    if mode is not None and checks.one_of("render_mode", mode, modes) in _NEEDS:
-        importlib.import_module(_NEEDS[mode])  # so that a missing extra shows now, not in the middle of a run
-    return mode
+def check_mode(mode: str | None, games: int = 1) -> str | None:
+    """Asks for no extra yet: SB3's `make_vec_env` sets a mode whether or not anything will be drawn."""
+    return None if mode is None else checks.one_of("render_mode", mode, _modes(games))
 
 
 def render(state: State, seat: int, mode: str | None) -> Any:
@@ -43,7 +42,5 @@ def render(state: State, seat: int, mode: str | None) -> Any:
 
 
 def close(mode: str | None) -> None:
-    if mode == "human":
-        from moondog.drawing import window
-
+    if mode == "human" and (window := sys.modules.get("moondog.drawing.window")):
         window.close()

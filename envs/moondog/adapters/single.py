@@ -1,13 +1,13 @@
 """The Gymnasium environment: one learner against agents."""
 
-from typing import Any
+from typing import Any, Self
 
 import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
 from moondog import catalogue
-from moondog.adapters import rendering
+from moondog.adapters import rendering, wrappers
 from moondog.adapters.learners import Learners
 from moondog.adapters.spaces import observation_box
 from moondog.engine import checks
@@ -25,24 +25,42 @@ class LearnerEnv(gymnasium.Env[NDArray[np.float32], np.int64]):
         seat: int | None = None,
         on_illegal: str = "forfeit",
         render_mode: str | None = None,
+        on_truncation: str = "truncate",
         **options: Any,
     ) -> None:
-        self.game = catalogue.resolve(game, options)
-        self.render_mode = rendering.check_mode(render_mode)
-        self.observation_space = observation_box(self.game)
+        game, mode = catalogue.resolve(game, options), rendering.check_mode(render_mode)
+        self._attach(Learners(game, 1, opponents, seat, on_illegal, on_truncation), 0, observation_box(game), mode)
+
+    @classmethod
+    def _member(cls, *arguments: Any) -> Self:
+        """One game of a vector environment."""
+        member = cls.__new__(cls)
+        member._attach(*arguments)
+        return member
+
+    def _attach(self, learners: Learners, row: int, box: "gymnasium.Space[Any]", render_mode: str | None) -> None:
+        self._learners, self._row, self._rows = learners, row, learners.games.all[row : row + 1]
+        self.game, self.observation_space, self.render_mode = learners.games.game, box, render_mode
         self.action_space = gymnasium.spaces.Discrete(self.game.num_actions)
-        self._learners = Learners(self.game, 1, opponents, seat, on_illegal)
-        self._rows = self._learners.games.all
 
     @property
     def game_state(self) -> State:
         """A copy of the game in progress."""
-        return self._learners.state(0)
+        return self._learners.state(self._row)
 
     @property
     def seat(self) -> int:
         """The learner's, in this game."""
-        return int(self._learners.seats[0])
+        return int(self._learners.seats[self._row])
+
+    @property
+    def opponents(self) -> Any:
+        """New ones take their seats from the next game on."""
+        return self._learners.opponents[self._row]
+
+    @opponents.setter
+    def opponents(self, opponents: Any) -> None:
+        self._learners.set_opponents({self._row: opponents})
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -61,12 +79,12 @@ class LearnerEnv(gymnasium.Env[NDArray[np.float32], np.int64]):
         return observation, outcome.rewards.item(), outcome.terminated.item(), outcome.truncated.item(), info
 
     def action_masks(self) -> NDArray[np.bool_]:
-        mask: NDArray[np.bool_] = self._learners.view(self._rows)[1][0]
+        mask: NDArray[np.bool_] = self._learners.masks(self._rows)[0]
         return mask
 
     def render(self) -> Any:
         """The position as the learner sees it."""
-        return self._learners.render(self.render_mode)[0]
+        return rendering.render(self.game_state, self.seat, self.render_mode)
 
     def close(self) -> None:
         rendering.close(self.render_mode)
@@ -76,3 +94,6 @@ class LearnerEnv(gymnasium.Env[NDArray[np.float32], np.int64]):
             self.render()
         observations, masks = self._learners.view(self._rows)
         return observations[0], {"action_mask": masks[0].view(np.int8), "seat": self.seat, "illegal_action": forfeited}
+
+
+wrappers.pass_through("opponents", LearnerEnv)

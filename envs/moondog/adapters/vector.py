@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from moondog import catalogue
 from moondog.adapters import rendering
 from moondog.adapters.learners import Learners, Outcome
+from moondog.adapters.members import Members
 from moondog.adapters.spaces import observation_box
 from moondog.engine import checks
 from moondog.engine.game import Game
@@ -21,8 +22,8 @@ from moondog.engine.positions import Integers, as_actions
 Flags = NDArray[np.bool_]
 
 
-class LearnerVectorEnv(VectorEnv[NDArray[np.float32], Any, Any]):
-    metadata = rendering.metadata(rendering.VECTOR_MODES, autoreset_mode=AutoresetMode.NEXT_STEP)
+class LearnerVectorEnv(Members, VectorEnv[NDArray[np.float32], Any, Any]):
+    metadata = rendering.metadata(autoreset_mode=AutoresetMode.NEXT_STEP)
 
     def __init__(
         self,
@@ -33,36 +34,41 @@ class LearnerVectorEnv(VectorEnv[NDArray[np.float32], Any, Any]):
         on_illegal: str = "forfeit",
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         render_mode: str | None = None,
+        on_truncation: str = "truncate",
+        max_episode_steps: int | None = None,
+        copy: bool = True,
+        observation_mode: str | tuple[Any, Any] = "same",
         **options: Any,
     ) -> None:
-        self.game = catalogue.resolve(game, options)
-        self.render_mode = rendering.check_mode(render_mode, rendering.VECTOR_MODES)
+        """`copy` changes nothing, since no array is ever reused."""
+        game = catalogue.resolve(game, options)
         if not isinstance(autoreset_mode, AutoresetMode):
             names = [mode.value for mode in AutoresetMode]
             autoreset_mode = AutoresetMode(checks.one_of("autoreset_mode", autoreset_mode, names))
-        self.autoreset_mode = autoreset_mode
-        self.metadata = rendering.metadata(rendering.VECTOR_MODES, autoreset_mode=autoreset_mode)
-        self._learners = Learners(self.game, num_envs, opponents, seat, on_illegal)
-        self._rows = self._learners.games.all
-        self.num_envs = len(self._rows)
-        self.single_observation_space = observation_box(self.game)
-        self.single_action_space = spaces.Discrete(self.game.num_actions)
-        self.observation_space = observation_box(self.game, self.num_envs)
+        super().__init__(Learners(game, num_envs, opponents, seat, on_illegal, on_truncation, max_episode_steps))
+        self.num_envs, self.autoreset_mode, self.copy = len(self._rows), autoreset_mode, checks.flag("copy", copy)
+        self.render_mode = rendering.check_mode(render_mode, self.num_envs)
+        self.metadata = rendering.metadata(self.num_envs, autoreset_mode=autoreset_mode)
+        self.observation_mode = observation_mode
+        if not isinstance(observation_mode, tuple):
+            checks.one_of("observation_mode", observation_mode, ("same", "different"))
+            observation_mode = observation_box(game, self.num_envs), observation_box(game)
+        self.observation_space, self.single_observation_space = observation_mode
+        self.single_action_space = spaces.Discrete(game.num_actions)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
-        self._masks: Flags | None = None
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[NDArray[np.float32], dict[str, Any]]:
         """Game `i` is dealt from `seed + i`, or from `seed[i]`. `options["reset_mask"]` picks the games."""
         seeds, chosen = self._seeds(seed), self._chosen(options)
-        rows = self._rows[chosen]
-        self._learners.reset(rows, [seeds[row] for row in rows])
+        rows = self._rows[chosen].tolist()
+        self._reset_rows(rows, [seeds[row] for row in rows])
         return self._look(chosen, np.zeros(self.num_envs, np.bool_))
 
     def step(self, actions: Any) -> tuple[NDArray[np.float32], NDArray[np.float64], Flags, Flags, dict[str, Any]]:
-        learners, everyone = self._learners, np.ones(self.num_envs, np.bool_)
-        if self._masks is None:
+        learners, everyone = self.learners, np.ones(self.num_envs, np.bool_)
+        if not learners.dealt.all():
             raise ResetNeeded("call reset() on the environment first")
         checked = as_actions(actions, self.num_envs)
         if self.autoreset_mode == AutoresetMode.NEXT_STEP and not learners.running.all():
@@ -78,30 +84,65 @@ class LearnerVectorEnv(VectorEnv[NDArray[np.float32], Any, Any]):
         return observations, outcome.rewards, outcome.terminated, outcome.truncated, finals | info
 
     def action_masks(self) -> Flags:
-        if self._masks is None:
-            raise ResetNeeded("call reset() on the environment first")
-        return self._masks.copy()
+        """All false for a game that has ended and has not been dealt again."""
+        return self.learners.masks(self._rows)
 
     def render(self) -> tuple[Any, ...]:
-        return tuple(self._learners.render(self.render_mode))
+        return self.call("render")
+
+    def close_extras(self, **keywords: Any) -> None:
+        rendering.close(self.render_mode)
+
+    def call(self, name: str, *arguments: Any, **keywords: Any) -> tuple[Any, ...]:
+        """Each game's answer to a method, or its value of an attribute."""
+        found = [getattr(env, name) for env in self.envs]
+        is_agent = name == "opponents"  # a policy is callable, but is no method
+        return tuple(each(*arguments, **keywords) if callable(each) and not is_agent else each for each in found)
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        return self.call(name)
+
+    def set_attr(self, name: str, values: Any) -> None:
+        """A list or tuple has one value for each game."""
+        if not isinstance(values, list | tuple):
+            values = [values] * self.num_envs
+        if len(values) != self.num_envs:
+            hint = "; to let every game draw from one list, assign it to envs.unwrapped.opponents"
+            problem = f"a list must have one value for each of the {self.num_envs} games, not {len(values)}"
+            raise ValueError(problem + hint * (name == "opponents"))
+        self._assign(name, dict(enumerate(values)))
+
+    @property
+    def np_random_seed(self) -> Any:
+        return self.get_attr("np_random_seed")
+
+    @property
+    def np_random(self) -> Any:
+        return self.get_attr("np_random")
+
+    @np_random.setter
+    def np_random(self, generator: Any) -> None:
+        self.set_attr("np_random", generator)
 
     def _step_or_restart(self, actions: Integers) -> Outcome:
-        playing, ended = self._rows[self._learners.running], self._rows[~self._learners.running]
-        stepped = self._learners.step(playing, actions[playing])
-        self._learners.reset(ended)
+        playing, ended = self._rows[self.learners.running], self._rows[~self.learners.running]
+        stepped = self.learners.step(playing, actions[playing])
+        self.learners.reset(ended)
         whole = Outcome._make(np.zeros(self.num_envs, part.dtype) for part in stepped)
         for target, part in zip(whole, stepped, strict=True):
             target[playing] = part
         return whole
 
     def _look(self, reported: Flags, forfeited: Flags) -> tuple[NDArray[np.float32], dict[str, Any]]:
-        observations, self._masks = self._learners.view(self._rows)
-        return observations, self._info(reported, self._masks, forfeited)
+        if self.render_mode == "human":
+            self.render()
+        observations, masks = self.learners.view(self._rows)
+        return observations, self._info(reported, masks, forfeited)
 
     def _info(self, reported: Flags, masks: Flags, forfeited: Flags) -> dict[str, Any]:
         values: dict[str, NDArray[Any]] = {
             "action_mask": masks.astype(np.int8),
-            "seat": self._learners.seats.copy(),
+            "seat": self.learners.seats.copy(),
             "illegal_action": forfeited,
         }
         info = {}
@@ -112,7 +153,7 @@ class LearnerVectorEnv(VectorEnv[NDArray[np.float32], Any, Any]):
 
     def _finals(self, ended: Flags, forfeited: Flags) -> dict[str, Any]:
         observations = np.full(self.num_envs, None, object)
-        for row, observation in zip(self._rows[ended], self._learners.view(self._rows[ended])[0], strict=True):
+        for row, observation in zip(self._rows[ended], self.learners.view(self._rows[ended])[0], strict=True):
             observations[row] = observation
         info = self._info(ended, np.zeros((self.num_envs, self.game.num_actions), np.bool_), forfeited)
         return {"final_obs": observations, "_final_obs": ended, "final_info": info, "_final_info": ended.copy()}
@@ -136,6 +177,6 @@ class LearnerVectorEnv(VectorEnv[NDArray[np.float32], Any, Any]):
             chosen = np.empty(0)
         if chosen.shape != (self.num_envs,) or chosen.dtype != np.bool_ or not chosen.any():
             raise ValueError(f"reset_mask must hold {self.num_envs} booleans, at least one of them True")
-        if self._masks is None and not chosen.all():
+        if not (self.learners.dealt | chosen).all():
             raise ResetNeeded("the first reset() must deal every game, so it cannot take a reset_mask")
         return chosen

@@ -1,11 +1,14 @@
 """Writes SVG, one element a line. Every text passes through here, and stays text."""
 
+import functools
 import html
 import re
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Any, Concatenate, NamedTuple, ParamSpec
 
 from moondog.drawing import lettering
+
+P = ParamSpec("P")
 
 INK = "#1c2330"
 FAINT = "#596273"
@@ -14,6 +17,7 @@ PAPER = "#ffffff"
 
 _SMALLEST_SHARE = 0.75  # of its size, to which a text shrinks before it is cut
 _CAPITAL_HEIGHT = 0.7
+_MOST_REMEMBERED = 1024
 _NOT_IN_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -114,6 +118,24 @@ class Canvas:
 
     def finish(self) -> str:
         return "\n".join([*self._lines, "</svg>"])
+
+
+def remembered(draw: Callable[Concatenate[Canvas, P], None]) -> Callable[Concatenate[Canvas, P], None]:
+    """For a part that depends on its arguments alone. Most of one picture of a game is the same in the next."""
+    drawn: dict[str, list[str]] = {}
+
+    @functools.wraps(draw)
+    def again(canvas: Canvas, /, *arguments: Any, **keywords: Any) -> None:
+        key, start = repr((arguments, keywords)), len(canvas._lines)
+        if (lines := drawn.get(key)) is not None:
+            canvas._lines += lines
+            return
+        draw(canvas, *arguments, **keywords)
+        if len(drawn) >= _MOST_REMEMBERED:
+            drawn.clear()
+        drawn[key] = canvas._lines[start:]
+
+    return again
 
 
 def _escaped(text: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from moondog.drawing import lettering
-from moondog.drawing.canvas import FAINT, INK, Box, Canvas, Paint
+from moondog.drawing.canvas import FAINT, INK, Box, Canvas, Paint, remembered
 
 SMALLEST = 7.5
 _LEADING = 1.42
@@ -50,6 +50,7 @@ def faint(text: str) -> Words:
     return Words(text, FAINT)
 
 
+@remembered
 def flow(canvas: Canvas, box: Box, paragraphs: Sequence[Paragraph], size: float) -> None:
     """What does not fit even at the smallest size gives way to an ellipsis."""
     while True:

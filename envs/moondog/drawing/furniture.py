@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from moondog.drawing.canvas import FAINT, INK, PAPER, RULE, Box, Canvas, Paint
+from moondog.drawing.canvas import FAINT, INK, PAPER, RULE, Box, Canvas, Paint, remembered
 from moondog.drawing.flow import Chip
 from moondog.drawing.lettering import width
 
@@ -54,6 +54,7 @@ def _titled(canvas: Canvas, box: Box, title: str, note: str, ink: str) -> Box:
     return inside
 
 
+@remembered
 def track(
     canvas: Canvas, box: Box, spaces: Sequence[int], markers: Mapping[int, Sequence[Chip]], notes: Mapping[int, str]
 ) -> None:

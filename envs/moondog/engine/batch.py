@@ -4,7 +4,6 @@ import copy
 import functools
 import itertools
 import os
-import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TYPE_CHECKING, Any, Concatenate, NamedTuple, ParamSpec, TypeVar
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, NamedTuple, ParamSpec, TypeV
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from moondog.engine import checks, kernels
+from moondog.engine import checks, kernels, locks
 from moondog.engine.chance import Purpose
 from moondog.engine.native import mix
 from moondog.engine.positions import Positions, as_actions, mix_each
@@ -47,7 +46,7 @@ def _pool(process: int) -> ThreadPoolExecutor:
 
 
 def _alone(method: Callable[Concatenate["Batch", P], R]) -> Callable[Concatenate["Batch", P], R]:
-    """A step runs without the GIL, so other threads must wait for it."""
+    """A step runs without the GIL, so other threads, and a fork, must wait for it."""
 
     @functools.wraps(method)
     def locked(batch: "Batch", /, *arguments: P.args, **keywords: P.kwargs) -> R:
@@ -68,7 +67,7 @@ class Batch:
         count = 1 if threads == 1 else min(size, max(threads, min(size // SHARE, SHARES_PER_THREAD * threads)))
         self._shares = [slice(*ends) for ends in itertools.pairwise(size * i // count for i in range(count + 1))]
         self._helpers = min(threads, count) - 1
-        self._lock = threading.RLock()
+        self._lock = locks.new_lock()
         self._games = Positions(game, size)
         self._finals = Positions(game, size)
         self._ended: NDArray[np.bool_] | None = None  # None until the first reset
@@ -159,7 +158,7 @@ class Batch:
         return {name: value for name, value in vars(self).items() if name != "_lock"}
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
-        vars(self).update(attributes, _lock=threading.RLock())
+        vars(self).update(attributes, _lock=locks.new_lock())
 
     def __copy__(self) -> "Batch":
         return copy.deepcopy(self)

@@ -1,15 +1,16 @@
 """Checks at the Python boundary. Compiled code has none, so nothing unchecked may reach it."""
 
 import difflib
+import functools
 import hashlib
 import operator
-import os
 import reprlib
 import secrets
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+import proclimits
 
 SEED_BITS = 63
 
@@ -92,17 +93,19 @@ def seed(value: object) -> int:
     return number
 
 
+@functools.cache
+def _memory() -> int:
+    """Of the container, or else of the machine."""
+    budget = proclimits.get_memory_budget()
+    return budget.limit if budget else proclimits.get_machine_memory_bytes() or 2**46
+
+
 def fits_in_memory(what: str, size: int) -> None:
     """The system would grant a larger allocation, and then kill the process that filled it."""
-    limits = []
-    if hasattr(os, "sysconf"):
-        limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
+    need = f"{size / 2**30:,.1f} GiB" if size < 2**70 else "more than any machine has"
+    if size > _memory():
+        raise ValueError(f"{what} would need {need}, and this machine has {_memory() / 2**30:,.1f} GiB of memory")
     try:
-        with open("/sys/fs/cgroup/memory.max") as container_limit:
-            limits.append(int(container_limit.read()))
-    except (OSError, ValueError):
-        pass
-    limit = min(limits, default=2**46)
-    if size > limit:
-        need = f"{size / 2**30:,.1f} GiB" if size < 2**70 else "more than any machine has"
-        raise ValueError(f"{what} would need {need}, and this machine has {limit / 2**30:,.1f} GiB of memory")
+        np.empty(size, np.uint8)  # touches no page, but counts against the process's limits
+    except MemoryError:
+        raise ValueError(f"{what} would need {need}, more memory than this process may take (see ulimit -v)") from None

@@ -1,16 +1,19 @@
 """Reading text as people really save it, and writing files so that a reader never sees half of one."""
 
 import codecs
+import glob
 import os
 import secrets
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from moondog.engine.checks import printable
 
 MEGABYTE = 1_000_000
+_PAUSES = (0.01, 0.1, 0.5, 1, 3)  # seconds
 _MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 
 
@@ -51,18 +54,50 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 
 @contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Names the file in an error that would name none, such as a full disk."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno is None or error.filename is not None:
+            raise
+        raise OSError(error.errno, os.strerror(error.errno), os.fspath(path)) from None
+
+
+@contextmanager
 def drafting(path: Path, overwrite: bool = True) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once it is complete, and otherwise leaves no trace."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
+    mark = secrets.token_hex(4)
+    draft = path.with_name(f".{path.name}.{mark}")
     try:
-        with draft.open("wb") as file:
+        with writing(path), draft.open("wb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        if not overwrite and path.exists():
-            kept = draft.replace(path.with_stem(f"{path.stem}-{secrets.token_hex(4)}"))
-            raise FileExistsError(f"another {path} has appeared meanwhile, so this one is kept as {kept}")
-        draft.replace(path)
+        try:
+            if not overwrite:
+                path.touch(exist_ok=False)
+            _replace(draft, path)
+        except (FileExistsError, PermissionError) as error:
+            problem = "has appeared meanwhile" if isinstance(error, FileExistsError) else "cannot be replaced"
+            kept = draft.replace(path.with_stem(f"{path.stem}-{mark}"))
+            raise type(error)(f"another {path} {problem}, so this one is kept as {kept}") from None
     finally:
+        draft.unlink(missing_ok=True)
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """Windows refuses for as long as any program has the old file open."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(pause)
+    draft.replace(path)
+
+
+def discard_drafts(path: Path) -> None:
+    """Those that a killed process left."""
+    for draft in path.parent.glob(f".{glob.escape(path.name)}.*"):
         draft.unlink(missing_ok=True)

@@ -7,7 +7,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from moondog.engine import checks, packs
+from moondog.engine import checks, locks, packs
 from moondog.engine.batch import Batch
 from moondog.engine.definition import Definition, Option
 from moondog.engine.driver import Reward, Rules
@@ -108,7 +108,7 @@ class Game:
     def new_batch(self, size: int, seed: int | None = None, threads: int = 1) -> Batch:
         return Batch(self, size, seed, threads)
 
-    @functools.cached_property
+    @locks.compiled
     def _rules(self) -> Rules:
         """Compiles the game, or loads it from the cache."""
         definition, rules = self._definition, Rules()

@@ -134,6 +134,12 @@ def view_rows(
 
 
 @_unit.kernel
+def mark_rows(rules: Rules, states: Array[Header], rows: Array[int], masks: Array[UInt8]) -> None:
+    for index in range(len(rows)):
+        driver.mark_legal(states[rows[index]], masks, index * rules.actions)
+
+
+@_unit.kernel
 def collect_rows(
     rules: Rules, states: Array[Header], rows: Array[int], seats: Array[int], rewards: Array[Float64]
 ) -> None:

@@ -39,7 +39,10 @@ class Recycler:
         size = 4 * rows * columns + _CACHE_LINE
         if size < SMALL:
             return np.empty((rows, columns), np.float32)
-        block = self._spare.pop() if self._spare else None
+        try:
+            block = self._spare.pop()
+        except IndexError:
+            block = None
         if block is None or not size <= len(block) <= 2 * size:
             block = np.empty(size, np.uint8)
         lease: Any = _Lease(self._spare, block, (rows, columns))

@@ -57,6 +57,11 @@ class Positions:
         positions.bytes[0] = np.frombuffer(bytes(state._record), np.uint8)
         return positions
 
+    def copy(self) -> "Positions":
+        twin = Positions(self.game, len(self.all))
+        twin.bytes[:], twin._recycler = self.bytes, self._recycler
+        return twin
+
     def _column(self, name: str) -> NDArray[Any]:
         offset, ctype = fields(Header)[name]
         return np.ndarray(len(self.bytes), np.dtype(ctype), self.bytes, offset, self.bytes.strides[:1])
@@ -84,6 +89,12 @@ class Positions:
         masks = np.empty((len(rows), self.game.num_actions), np.bool_)
         kernels.view_rows.run(self.game._rules, self.bytes, rows, seats, observations, masks)
         return observations, masks
+
+    def masks(self, rows: Integers) -> NDArray[np.bool_]:
+        """Of whoever decides in each row."""
+        masks = np.zeros((len(rows), self.game.num_actions), np.bool_)
+        kernels.mark_rows.run(self.game._rules, self.bytes, rows, masks)
+        return masks
 
     def collect(self, rows: Integers, seats: Integers) -> NDArray[np.float64]:
         rewards = np.empty(len(rows), np.float64)

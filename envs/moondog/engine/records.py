@@ -5,6 +5,7 @@ A record is a ctypes structure, so Python reads the same bytes as compiled code,
 
 import ctypes
 import enum
+import functools
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Generic, Self, TypeVar, get_args, get_origin
 
@@ -92,12 +93,12 @@ def address_of(record: Any) -> int:
 
 
 def layout(ctype: Any) -> str:
-    """A text that differs between any two layouts."""
+    """A text that differs between any two layouts, and is the same on every system."""
     if issubclass(ctype, Record):
         return "{" + ",".join(f"{name}:{layout(part)}" for name, (_, part) in fields(ctype).items()) + "}"
     if issubclass(ctype, ctypes.Array):
         return f"{ctype._length_}*{layout(ctype._type_)}"
-    return str(ctype._type_)
+    return str(np.dtype(ctype).str)
 
 
 class Table:
@@ -126,6 +127,7 @@ class Names(enum.IntEnum, metaclass=NamesType):
         return count
 
     @classmethod
+    @functools.cache
     def labels(cls) -> tuple[str, ...]:
         """Each member's name in lower-case words."""
         return tuple(member.name.lower().replace("_", " ") for member in cls)

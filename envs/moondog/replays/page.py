@@ -6,7 +6,7 @@ import hashlib
 import importlib.resources
 import json
 import string
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from moondog.drawing.furniture import SEAT_COLOURS
 from moondog.engine.events import Event
@@ -21,11 +21,16 @@ def build(
     deal: Sequence[Event],
     steps: Sequence[Step],
     states: Sequence[State],
+    progress: Callable[[int, int], None] | None,
 ) -> str:
     """`states` may end before `steps` does."""
     # One picture differs from the next in a few lines, so each line is kept once and pictures list their numbers.
     lines: dict[str, int] = {}
-    pictures = [[lines.setdefault(line, len(lines)) for line in state.to_svg().split("\n")] for state in states]
+    pictures = []
+    for state in states:
+        pictures.append([lines.setdefault(line, len(lines)) for line in state.to_svg().split("\n")])
+        if progress is not None:
+            progress(len(pictures), len(states))
     data = {
         "heading": heading,
         "ending": ending,
@@ -48,7 +53,7 @@ def build(
     }
     script = _asset("page.js")
     return string.Template(_asset("page.html")).substitute(
-        data=base64.b64encode(gzip.compress(json.dumps(data, separators=(",", ":")).encode(), mtime=0)).decode(),
+        data=base64.b64encode(gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)).decode(),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )

@@ -104,9 +104,10 @@ class Replay:
             lines += (f"        {event.text()}" for event in step.consequences)
         return "\n".join(map(checks.printable, [*lines, "", *self._ending()]))
 
-    def save_html(self, path: str | os.PathLike[str]) -> None:
-        """One page that needs nothing else, and steps through the game."""
-        html = page.build(self._heading(), self._ending(), self.agents, self.deal, self.steps, self._followed[0])
+    def save_html(self, path: str | os.PathLike[str], progress: Callable[[int, int], None] | None = None) -> None:
+        """One page that needs nothing else, and steps through the game. `progress` is told of each picture."""
+        states = self._followed[0]
+        html = page.build(self._heading(), self._ending(), self.agents, self.deal, self.steps, states, progress)
         write_atomically(Path(path), html.encode())
 
     def save_gif(self, path: str | os.PathLike[str], progress: Callable[[int, int], None] | None = None) -> None:

@@ -10,10 +10,12 @@ from ray.rllib.env.multi_agent_env import MultiAgentEnv
 
 from moondog import catalogue
 from moondog.adapters import rendering
-from moondog.adapters.forfeits import FORFEIT_REWARD, Forfeits
+from moondog.adapters.forfeits import FORFEIT_REWARD, Forfeits, terminates
 from moondog.adapters.seeds import seed_to_deal
 from moondog.adapters.spaces import agent_names, masked_observation
 from moondog.engine import checks
+from moondog.engine.chance import Purpose
+from moondog.engine.native import mix
 from moondog.engine.state import State
 
 ByAgent = dict[str, Any]
@@ -21,13 +23,15 @@ OBSERVATIONS, MASK = "observations", "action_mask"  # the keys that RLlib's own 
 
 
 class MultiAgentTable(MultiAgentEnv):
-    """`config` has `game`, and may have its options, `on_illegal` and `render_mode`."""
+    """`config` has `game`, and may have its options, `on_illegal`, `on_truncation` and `render_mode`."""
 
     def __init__(self, config: Mapping[str, Any]) -> None:
         if not isinstance(config, Mapping) or "game" not in config:
             raise ValueError(f"env_config must be like {{'game': 'space_dogsbody'}}, not {checks.show(config)}")
         options = dict(config)
         self._forfeits = Forfeits(options.pop("on_illegal", "forfeit"))
+        self._terminates = terminates(options.pop("on_truncation", "truncate"))
+        self._runner: int = getattr(config, "worker_index", 0)
         self.render_mode = rendering.check_mode(options.pop("render_mode", None))
         self.metadata = rendering.metadata()
         self.game = game = catalogue.resolve(options.pop("game"), options)
@@ -48,7 +52,10 @@ class MultiAgentTable(MultiAgentEnv):
         return self._state
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[ByAgent, ByAgent]:
-        """Deals `game.new_state(seed)`; without a seed, the game that follows the last one."""
+        """Deals `game.new_state(seed)`, with the seed hashed in a remote runner. Without one, the next game."""
+        if seed is not None and self._runner:
+            # Ray seeds by seed + runner + i, so neighbouring runners would share all but one of their sequences.
+            seed = mix(mix(checks.seed(seed), Purpose.BATCH), -self._runner)
         self._seed = seed_to_deal(seed, self._seed)
         super().reset(seed=None if seed is None else self._seed)
         self._state, self._running, self._acted = self.game.new_state(self._seed), True, set()
@@ -68,9 +75,10 @@ class MultiAgentTable(MultiAgentEnv):
             paid = {seat: state._collect_reward(seat) for seat in seats if seat in self._acted}
         observations, infos = self._look(seats, mover if forfeited else None)
         ending = [*observations, "__all__"]
-        terminated = dict.fromkeys(ending, not self._running and not state.truncated)
+        truncated = state.truncated and not self._terminates
+        terminated = dict.fromkeys(ending, not self._running and not truncated)
         rewards = {self.possible_agents[seat]: reward for seat, reward in paid.items()}
-        return observations, rewards, terminated, dict.fromkeys(ending, state.truncated), infos
+        return observations, rewards, terminated, dict.fromkeys(ending, truncated), infos
 
     def render(self) -> Any:
         """The position as the seat that decides sees it."""

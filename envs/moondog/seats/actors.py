@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from moondog.engine import checks, kernels
+from moondog.engine import checks, kernels, locks
 from moondog.engine.checks import IllegalAction
 from moondog.engine.events import Event
 from moondog.engine.game import Game
@@ -59,7 +59,7 @@ class CompiledActor(Actor):
     def compile(self) -> tuple[int, Record]:
         """The address of a rule `(rules, state, settings, luck) -> action`, and its settings."""
 
-    @functools.cached_property
+    @locks.compiled
     def _compiled(self) -> tuple[int, Record]:
         return self.compile()
 
@@ -117,8 +117,7 @@ class PolicyActor(Actor):
 
     def _ask(self, games: Positions, rows: Integers) -> NDArray[Any]:
         def ask(some: Integers) -> NDArray[Any]:
-            answer = self.policy(*games.view(some, games.deciders(some)))
-            return np.asarray(answer.detach().cpu() if hasattr(answer, "detach") else answer)
+            return _as_array(self.policy(*games.view(some, games.deciders(some))))
 
         try:
             return ask(rows)
@@ -166,6 +165,15 @@ class ClassActor(Actor):
         if number is None or number not in state.legal_actions():
             raise self._refuse(games, row, action)
         return number
+
+
+def _as_array(answer: Any) -> NDArray[Any]:
+    """NumPy has no bfloat16 or float8 of its own, so torch's and JAX's are widened."""
+    if hasattr(answer, "detach"):
+        answer = answer.detach().cpu()
+        answer = answer.float() if answer.is_floating_point() else answer
+    array = np.asarray(answer)
+    return array.astype(np.float32) if array.dtype.kind == "V" and np.can_cast(array.dtype, np.float32) else array
 
 
 def softmax(logits: NDArray[Any], masks: NDArray[np.bool_]) -> NDArray[np.float32]:

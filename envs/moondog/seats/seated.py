@@ -1,7 +1,7 @@
 """`Seated`: many games with agents in some or all of their seats."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -29,10 +29,21 @@ class Seated:
         self._listening = any(isinstance(actor, ClassActor) for actor in actors)
         self._choosers: np.ndarray | None = None
 
-    def deal(self, rows: Integers, seeds: Integers, seating: Integers) -> None:
+    def replace_actors(self, actors: Sequence[Actor], wanted: Iterable[int]) -> Integers:
+        """`actors` begins with today's. Keeps those that are wanted or seated, and gives each one's new index."""
+        taken = self.seating != CALLER
+        kept = sorted({*wanted, *np.unique(self.seating[taken]).tolist()})
+        moved = np.searchsorted(kept, np.arange(len(actors)))
+        self.seating[taken] = moved[self.seating[taken]]
+        self.actors, self._choosers = [actors[index] for index in kept], None
+        self._listening = any(isinstance(actor, ClassActor) for actor in self.actors)
+        return moved
+
+    def deal(self, rows: Integers, seeds: Integers, seating: Integers, places: Integers | None = None) -> None:
+        """`places` stand in for the actors' indices in their luck, where those may shift."""
         self.seating[rows] = seating
-        seats = np.arange(self.games.game.players)
-        self._keys[rows] = mix_each(mix_each(mix_each(seeds, Purpose.AGENT)[:, None], seats), seating)
+        by_seat = mix_each(mix_each(seeds, Purpose.AGENT)[:, None], np.arange(self.games.game.players))
+        self._keys[rows] = mix_each(by_seat, seating if places is None else places)
         self.games.deal(rows, seeds)
         if self._listening:
             for row, seed in zip(rows.tolist(), seeds.tolist(), strict=True):

@@ -18,6 +18,7 @@ from moondog.seats.agent import Agent
 
 GROUP = "moondog.agents"
 POLICY_FILE = "safetensors"
+_SB3_BASES = ("stable_baselines3.common.base_class", "stable_baselines3.common.policies")
 
 
 @functools.cache
@@ -30,7 +31,7 @@ def _registered() -> dict[str, importlib.metadata.EntryPoint]:
 
 
 def resolve(agent: Any, game: Game) -> Actor:
-    """Takes a spec, a policy, an `Agent` subclass, or what `moondog_agents.make` returned."""
+    """Takes a spec, a policy, an `Agent` subclass, an SB3 model, or what `moondog_agents.make` returned."""
     if isinstance(agent, str | os.PathLike):
         return _from_spec(os.fsdecode(agent), game)
     agent = getattr(agent, "_actor", agent)
@@ -43,6 +44,10 @@ def resolve(agent: Any, game: Game) -> Actor:
         actor = ClassActor(game, agent)
     elif isinstance(agent, Agent):
         raise ValueError(f"pass the class {type(agent).__name__} itself: one is built for each seat of each game")
+    elif any(kind.__module__ in _SB3_BASES for kind in type(agent).__mro__):
+        from moondog.seats.sb3_models import ModelPolicy
+
+        actor = PolicyActor(game, ModelPolicy(agent, game, f"this {type(agent).__name__}"))
     elif callable(agent) and not isinstance(agent, type):
         actor = PolicyActor(game, agent)
     else:

@@ -14,11 +14,14 @@ from pathlib import Path
 
 import llvmlite
 import numba
+from filelock import FileLock
 from numba.misc.appdirs import user_cache_dir
 
 from moondog.engine.files import write_atomically
 
 VERSIONS_KEPT = 4  # of each unit: with and without bounds checks, for two installs
+PATIENCE = 90  # seconds
+_SILENT_SECONDS = 1
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
 
 
@@ -59,10 +62,14 @@ def fetch(name: str, key: object, build: Callable[[], bytes]) -> bytes:
 
 
 def _lock(unit_folder: Path) -> contextlib.AbstractContextManager[object]:
-    from filelock import FileLock  # slow to import, and needed only for a cold start
-
+    """Raises a TimeoutError if the holder seems to be stuck, or stopped with Ctrl-Z."""
     unit_folder.mkdir(parents=True, exist_ok=True)
-    return FileLock(unit_folder / "lock")
+    lock = FileLock(unit_folder / "lock")
+    with contextlib.suppress(TimeoutError):
+        return lock.acquire(_SILENT_SECONDS)
+    waiting = f"waiting up to {PATIENCE} s for another process, which is compiling {unit_folder.name}"
+    print(f"moondog: {waiting}", file=sys.stderr)
+    return lock.acquire(PATIENCE)
 
 
 def _read(path: Path) -> bytes | None:

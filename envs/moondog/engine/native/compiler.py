@@ -8,25 +8,28 @@ import enum
 import functools
 import pickle
 import sys
-import threading
 from collections.abc import Callable
 from types import NoneType
 from typing import Any, Generic, TypeVar, get_args, get_origin, get_type_hints
 
 from llvmlite import binding
-from numba.core import compiler, types
+from numba.core import compiler, config, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.environment import Environment
 from numba.core.registry import cpu_target
 from numba.core.typing import signature, templates
 from numba.extending import lower_builtin
 
+from moondog.engine import locks
 from moondog.engine.native import arguments as arguments  # registers how kernels take buffers
 from moondog.engine.native import cache
 from moondog.engine.native.references import CHECKED, ArrayRef, value_type
 from moondog.engine.records import Array, storage
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+# Those of Numba's settings that change the code that it makes.
+_SETTINGS = ("BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_DEFAULT", "EXTEND_VARIABLE_LIFETIMES")
 
 
 def _numba_type(annotation: Any) -> Any:
@@ -134,7 +137,7 @@ class Kernel(Generic[F]):
         self._unit = unit
         self._function = function
 
-    @functools.cached_property
+    @locks.compiled
     def run(self) -> Callable[..., Any]:
         library, description = self._unit.find(self._function)
         with global_compiler_lock:
@@ -154,7 +157,6 @@ class Unit:
         self._sources = cache.digest_sources(("moondog.engine", *packages))
         self._exports: dict[Callable[..., Any], Role] = {}
         self._loaded: tuple[Any, list[Any]] | None = None
-        self._lock = threading.Lock()
 
     def kernel(self, function: F) -> Kernel[F]:
         """Exports a function to Python. It holds the GIL, so no other thread sees a position half changed."""
@@ -177,7 +179,7 @@ class Unit:
             return int(library.get_pointer_to_function(description.llvm_func_name))
 
     def find(self, function: Callable[..., Any]) -> tuple[Any, Any]:
-        with self._lock:
+        with locks.compiling:
             if self._loaded is None:
                 self._loaded = self._load()
         library, descriptions = self._loaded
@@ -187,7 +189,8 @@ class Unit:
         with global_compiler_lock:
             cpu_target.target_context.refresh()
             codegen = cpu_target.target_context.codegen()
-        key = (self._sources, CHECKED, codegen.magic_tuple(), [each.__qualname__ for each in self._exports])
+        settings = {name: getattr(config, name) for name in _SETTINGS}
+        key = (self._sources, settings, codegen.magic_tuple(), [each.__qualname__ for each in self._exports])
         machine_code, descriptions = pickle.loads(cache.fetch(self.name, key, self._compile))
         with global_compiler_lock:
             return codegen.unserialize_library(machine_code), descriptions

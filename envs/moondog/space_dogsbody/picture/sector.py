@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from moondog.drawing.canvas import FAINT, INK, PAPER, RULE, Box, Canvas, Paint
+from moondog.drawing.canvas import FAINT, INK, PAPER, RULE, Box, Canvas, Paint, remembered
 from moondog.drawing.flow import Paragraph, Part, bold, faint, flow
 from moondog.drawing.furniture import SEAT_COLOURS
 from moondog.space_dogsbody.picture import pieces
@@ -50,6 +50,7 @@ def _back(canvas: Canvas, cell: Box, space: dict[str, Any]) -> None:
     canvas.text(under, cell.centre + 18j, 13, _BACK_INK, anchor="middle", room=cell.width - 10)
 
 
+@remembered
 def _face(canvas: Canvas, cell: Box, space: dict[str, Any], lair_destroyed: bool) -> None:
     band, ground = _TINTS[space["colour"]]
     canvas.rectangle(cell, Paint(ground, RULE))
