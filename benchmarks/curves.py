@@ -26,7 +26,9 @@ def _kept(game: str, run: str) -> Any:
 
 
 def _wins(curve: list[Any]) -> list[float]:
-    return [100 * point["standings"][-1]["win_rate"] for point in curve]
+    """A truncated game counts for nothing."""
+    standings = [point["standings"][-1] for point in curve]
+    return [100 * (each["win_rate"] - each.get("truncated", 0) / each.get("games", 1) / 2) for each in standings]
 
 
 def main() -> None:

@@ -38,7 +38,7 @@ def main() -> None:
             own, rival = moondog_agents.match(game, {"ppo": folder / POLICY, "rival": "heuristic"}, GAMES, SEED).agents
             margin = own.mean_score - rival.mean_score
             scores.append({"trained_on": trained, "scored_on": scored, **dataclasses.asdict(own), "margin": margin})
-            print(f"trained on {trained}, scored on {scored}: {own.win_rate:.1%}, {margin:+.1f} VP")
+            print(f"trained on {trained}, scored on {scored}: {own.outright_win_rate:.1%} outright, {margin:+.1f} VP")
     about = {"settings": dataclasses.asdict(settings), "games": GAMES, "seed": SEED, "held_out": HELD_OUT}
     keep(arguments.out / f"generalisation-{settings.seed}.json", {**about, "scores": scores})
 

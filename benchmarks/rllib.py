@@ -59,7 +59,10 @@ def main() -> None:
         for _ in range(arguments.iterations // POINTS if point else 0):
             steps = int(ppo.train()["num_env_steps_sampled_lifetime"])
         result = moondog_agents.match(arguments.game, [ppo.get_module("shared").policy, "random"], GAMES, SEED)
-        curve.append({"steps": steps, "seconds": time.monotonic() - start, **dataclasses.asdict(result.agents[0])})
+        seconds = time.monotonic() - start
+        curve.append(
+            {"steps": steps, "seconds": seconds, "truncated": result.truncated, **dataclasses.asdict(result.agents[0])}
+        )
         print(f"After {steps:,} steps: {result}", flush=True)
     ppo.stop()
     about = {"ray": ray.__version__, "env_config": table, "training": TRAINING, "games": GAMES, "seed": SEED}

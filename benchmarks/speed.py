@@ -30,7 +30,7 @@ def ratios(figures: Sequence[Figure], name: str) -> dict[str, list[float]]:
 
     yardstick = rates["OpenSpiel", "backgammon", peers.YARDSTICK]
     pairs = {
-        **{f"{mode} / Y": (own(mode), yardstick) for mode in (ours.AEC, ours.BATCH, ours.PLAYOUTS)},
+        **{f"{mode} / backgammon": (own(mode), yardstick) for mode in (ours.AEC, ours.BATCH, ours.PLAYOUTS)},
         "two threads / one": (own(ours.TWO_THREADS), own(ours.ONE_THREAD)),
         "batch of 65,536 / 1,024": (own(ours.HUGE_BATCH), own(ours.BATCH)),
         "clone / OpenSpiel's": (own(ours.CLONE), rates["OpenSpiel", "backgammon", ours.CLONE]),

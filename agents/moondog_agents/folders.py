@@ -1,22 +1,70 @@
-"""The folders that long runs keep their files in."""
+"""The folders that long runs keep their files in. Every run claims its folder here."""
 
 import itertools
 import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+import filelock
+
 RESULTS = "results.json"
+LOCK = ".lock"
 
 
-def new_folder(parent: Path, name: str) -> Path:
-    return next(folder for number in itertools.count(1) if not (folder := parent / f"{name}-{number}").exists())
+@contextmanager
+def new_folder(parent: Path, name: str) -> Iterator[Path]:
+    """The first free `name-N`. Making it is what takes it, so runs that start together get one each."""
+    with _tidied(parent):
+        for number in itertools.count(1):
+            with suppress(FileExistsError):
+                (folder := parent / f"{name}-{number}").mkdir(parents=True)
+                break
+        try:
+            yield folder
+        finally:
+            with suppress(OSError):
+                folder.rmdir()
 
 
-def check_unused(folder: Path, *files: str) -> None:
-    """Refuses a folder in which a new run would overwrite its results or any of these files."""
+@contextmanager
+def claimed(folder: Path, resume: bool, checkpoint: str, *others: str) -> Iterator[None]:
+    """Keeps every other run out. A new run is refused where it would overwrite its results or any of these files."""
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file, not a folder for a run")
-    if any((folder / name).exists() for name in (RESULTS, *files)):
-        raise ValueError(f"{folder} already holds a run: go on with --resume, or choose another --out")
+    with _tidied(folder), ExitStack() as stack:
+        try:
+            stack.enter_context(filelock.FileLock(folder / LOCK).acquire(blocking=False))
+        except filelock.Timeout:
+            raise ValueError(f"the run in {folder} is still going in another process") from None
+        try:
+            if resume:
+                check_resumable(folder, checkpoint)
+            elif any((folder / name).exists() for name in (RESULTS, checkpoint, *others)):
+                raise ValueError(f"{folder} already holds a run: go on with --resume, or choose another --out")
+            yield
+        finally:
+            if not any((folder / name).exists() for name in (RESULTS, checkpoint)):  # no run began here
+                with suppress(OSError):
+                    (folder / LOCK).unlink()
+
+
+def check_resumable(folder: Path, checkpoint: str) -> None:
+    if not (folder / checkpoint).is_file():
+        raise ValueError(f"there is no run to resume in {folder}: it has no {checkpoint}")
+
+
+@contextmanager
+def _tidied(folder: Path) -> Iterator[None]:
+    """Makes the folder, and takes away again what is still empty at the end."""
+    made = [each for each in (folder, *folder.parents) if not each.exists()]
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            for each in made:
+                each.rmdir()
 
 
 def can_write_in(folder: Path) -> bool:

@@ -107,7 +107,8 @@ def test_the_attributes_of_a_result_are_its_json_keys(name, tmp_path):
     assert (data["options"], data["seed"], data["library_version"]) == (game.options, 5, moondog.__version__)
     assert data["format"] == 1
     assert [agent["name"] for agent in data["agents"]] == ["random-v0", "first_legal"]
-    assert set(data["agents"][0]) == {"name", "win_rate", "win_rate_interval", "mean_score", "ms_per_decision"}
+    rates = {"win_rate", "win_rate_interval", "outright_win_rate", "outright_win_rate_interval"}
+    assert set(data["agents"][0]) == {"name", *rates, "mean_score", "ms_per_decision"}
 
 
 @each_game

@@ -1,13 +1,16 @@
 import contextlib
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
+from moondog import Replay
 from moondog_agents import TournamentResult, tournament
 from moondog_agents.arena import ratings
 from tests.arena.entrants import Hasty, Stalling, lasting
@@ -140,3 +143,42 @@ def test_a_damaged_or_newer_journal_is_refused(journal, damage, message):
     journal.write_text("".join(f"{line}\n" for line in damage(journal.read_text().splitlines())))
     with pytest.raises(ValueError, match=message):
         run(journal.parent, resume=True)
+
+
+def files(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.mark.parametrize("earlier", [False, True], ids=["new folder", "after a like run"])
+@pytest.mark.parametrize("how", ["Ctrl-C", "kill"])
+@pytest.mark.parametrize("saved", [0, 11, 16])
+def test_a_resumed_run_leaves_the_replays_of_an_unbroken_one(tmp_path, monkeypatch, earlier, how, saved):
+    whole, broken, save, left = tmp_path / "whole", tmp_path / "broken", Replay.save, iter(range(saved))
+    for folder in [whole, *[whole, broken] * earlier]:
+        run(rounds=1, record=folder)
+
+    def save_some(replay, path):
+        if next(left, None) is None:
+            raise KeyboardInterrupt(path)
+        save(replay, path)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Replay, "save", save_some)
+        with pytest.raises(KeyboardInterrupt) as interruption:
+            run(tmp_path / "run", rounds=1, record=broken)
+    if how == "kill":  # leaves the number that it had taken, and a draft
+        (path := interruption.value.args[0]).touch()
+        path.with_name(f".{path.name}.0123abcd").write_text("{")
+    for _ in range(2):
+        run(tmp_path / "run", rounds=1, record=broken, resume=True)
+        assert files(broken) == files(whole)
+    assert len(files(whole)) == GAMES * (1 + earlier)
+
+
+def test_a_run_of_format_1_resumes(tmp_path):
+    """Never rewrite the file. It has the first 4 of 12 games."""
+    shutil.copy(Path(__file__).parent / "format-1.jsonl", tmp_path / "games.jsonl")
+    progress = []
+    resumed = run(tmp_path, ["mcts:2"], games=12, resume=True, progress=lambda done, total: progress.append(done))
+    assert progress == [8, 12]
+    assert lasting(resumed) == lasting(run(agents=["mcts:2"], games=12))

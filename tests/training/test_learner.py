@@ -108,3 +108,30 @@ def test_self_is_the_latest_policy_and_past_is_a_snapshot(game, learner):
     assert np.abs(own.network()(*seen) - earlier).max() > 1e-4
     np.testing.assert_allclose(own.rivals.latest(*seen), own.network()(*seen), atol=1e-6)
     np.testing.assert_allclose(own.rivals.past(*seen), earlier, atol=1e-6)
+
+
+@pytest.mark.parametrize("players", [2, 4])
+@pytest.mark.parametrize("rounds", [6, 200])
+def test_the_shaped_reward_adds_up_to_the_payoff_plus_the_lead_gained(learner, players, rounds):
+    game = moondog.load("space_dogsbody", players=players, max_rounds=rounds)
+    env = Learner([game], TINY.changed({"opponents": ["heuristic"]}), learner.inputs, 0).env
+    env.shaping, (group,) = 0.25, env.groups
+
+    def lead(scores, seat):
+        return scores[seat] - np.delete(scores, seat).mean()
+
+    def leads():
+        return [lead(each.game_state.scores(), each.seat) for each in group.envs]
+
+    env.reset()
+    starts, earned, ended = leads(), np.zeros(env.num_envs), 0
+    while ended < 40:
+        actions = [moondog_agents.make("heuristic", game).act(each.game_state) for each in group.envs]
+        _, rewards, over, infos = env.step(np.array(actions))
+        earned += rewards
+        for row in np.flatnonzero(over):
+            info = infos[row]
+            gained = lead(info["scores"], info["seat"]) - starts[row]
+            assert earned[row] == pytest.approx(info["episode"]["r"] + 0.25 * gained, abs=1e-4)
+            assert not info["TimeLimit.truncated"]  # a tie, which SB3 must not bootstrap from
+            starts[row], earned[row], ended = leads()[row], 0, ended + 1

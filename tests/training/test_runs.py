@@ -1,5 +1,7 @@
 import json
 import random
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,7 +10,8 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 import moondog
 import moondog_agents
-from moondog_agents import Settings
+from moondog_agents import Settings, plots
+from moondog_agents.ppo import report, training
 from moondog_agents.ppo.learner import Learner
 from moondog_agents.ppo.network import Network
 from moondog_agents.ppo.runs import Run
@@ -53,9 +56,8 @@ def interrupt_update(monkeypatch, number):
     return calls
 
 
-def test_an_interrupted_run_goes_on_from_its_last_checkpoint(game, tmp_path, monkeypatch):
+def test_an_interrupted_run_goes_on_from_its_last_whole_update(game, tmp_path, monkeypatch):
     calls = interrupt_update(monkeypatch, 4)
-    monkeypatch.setattr("moondog_agents.ppo.training.CHECKPOINT_SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
         moondog_agents.train(game, tmp_path, TINY)
     assert Run.load(tmp_path, game)[0].steps == 3 * 128
@@ -94,10 +96,12 @@ def test_a_bad_setting_is_named(change, message):
 
 
 def test_the_tensorboard_log_has_each_update_once_however_the_run_was_cut(game, tmp_path, monkeypatch):
-    monkeypatch.setattr("moondog_agents.ppo.training.CHECKPOINT_SECONDS", 1e9)
     interrupt_update(monkeypatch, 3)
-    with pytest.raises(KeyboardInterrupt):
-        moondog_agents.train(game, tmp_path, TINY)
+    save = Run.save  # as if it were killed, it keeps only its first checkpoint
+    with monkeypatch.context() as patch:
+        patch.setattr(Run, "save", lambda run, *rest: run.steps or save(run, *rest))
+        with pytest.raises(KeyboardInterrupt):
+            moondog_agents.train(game, tmp_path, TINY)
     result = moondog_agents.train(game, tmp_path, resume=True)
     log = EventAccumulator(str(tmp_path / "tensorboard")).Reload()
     assert [event.step for event in log.Scalars("train/shaping")] == [128, 256, 384, 512]
@@ -111,3 +115,57 @@ def test_a_run_uses_the_threads_that_it_is_given_and_puts_torchs_back(game, tmp_
     monkeypatch.setattr(Learner, "update", lambda *given: used.add(torch.get_num_threads()) or update(*given))
     moondog_agents.train(game, tmp_path, TINY.changed({"threads": 2}))
     assert (used, torch.get_num_threads()) == ({2}, 1)
+
+
+def test_half_an_update_is_not_saved(game, tmp_path, monkeypatch):
+    def spoil(learner, progress):
+        learner.policy.action_net.weight.data.fill_(np.nan)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Learner, "update", spoil)
+    with pytest.raises(KeyboardInterrupt):
+        moondog_agents.train(game, tmp_path, TINY)
+    assert all(np.isfinite(tensor).all() for tensor in Run.load(tmp_path, game)[1].values())
+
+
+def test_a_run_keeps_others_out_of_its_folder_from_its_first_moment_to_its_last(game, tmp_path, monkeypatch):
+    refused = []
+
+    def intrude(original):
+        def intruding(*arguments):
+            for resume in (False, True):
+                with pytest.raises(ValueError, match="still going in another process"):
+                    moondog_agents.train(game, tmp_path, TINY, resume=resume)
+            with pytest.raises(ValueError, match="still going in another process"):
+                moondog_agents.tournament(game, ["random"], 2, out=tmp_path)
+            refused.append(original.__name__)
+            return original(*arguments)
+
+        return intruding
+
+    monkeypatch.setattr(training, "_learner", intrude(training._learner))
+    monkeypatch.setattr(report, "plot_curve", intrude(report.plot_curve))
+    moondog_agents.train(game, tmp_path, TINY)
+    assert refused == ["_learner", "plot_curve"]
+
+
+def test_a_stalled_game_is_no_win_in_the_table_the_plot_or_the_log(tmp_path, monkeypatch):
+    figures = []
+    monkeypatch.setattr(plots, "save", lambda figure, path: figures.append(figure))
+    result = moondog_agents.train(moondog.load("space_dogsbody", max_rounds=1), tmp_path, TINY)
+    for standing in result.to_dict()["standings"]:
+        assert (standing["truncated"], standing["win_rate"], standing["outright_win_rate"]) == (4, 0.5, 0)
+    assert str(result).splitlines()[2].split()[:4] == ["random-v0", "4", "4", "0.0%"]
+    assert [line.get_ydata().tolist() for line in figures[0].axes[0].lines] == [[0, 0]] * 2
+    log = EventAccumulator(str(tmp_path / "tensorboard")).Reload()
+    assert [event.value for event in log.Scalars("wins/random-v0")] == [0, 0]
+
+
+def test_a_run_of_format_1_resumes_with_its_curve(tmp_path):
+    """Never rewrite the file. It has 256 steps, and a point of the curve at 128."""
+    shutil.copy(Path(__file__).parent / "format-1.checkpoint", tmp_path / "checkpoint.safetensors")
+    game = moondog.load("space_dogsbody", max_rounds=4)
+    settings = Run.load(tmp_path, game)[0].settings.changed({"steps": 384})
+    result = moondog_agents.train(game, tmp_path, settings, resume=True)
+    assert (result.curve[0].steps, result.steps) == (128, 384)
+    assert (result.curve[0].standings[0].win_rate, result.curve[0].standings[0].outright_win_rate) == (0.5, None)

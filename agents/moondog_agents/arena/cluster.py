@@ -34,11 +34,19 @@ def check_address(address: object) -> None:
     if ray.is_initialized():
         if address not in (AUTO, joined := ray.get_runtime_context().gcs_address):
             raise ValueError(f"this process has already joined the cluster at {joined}; give that, or '{AUTO}'")
-    elif found:
+        return
+    if found is None:
+        try:
+            address = ray._private.services.get_ray_address_from_environment(AUTO, None)
+        except ConnectionError:
+            raise ValueError("no Ray cluster is running on this machine; start one, or give its HOST:PORT") from None
+    if found := _ADDRESS.fullmatch(str(address)):
         try:
             socket.create_connection((found["host"], int(found["port"])), _SECONDS_TO_ANSWER).close()
         except OSError as error:
             raise ValueError(f"no Ray cluster answers at {address}: {error.strerror or error}") from None
+    else:  # such as "local", with which Ray would start one
+        raise ValueError(f"RAY_ADDRESS must be a running cluster's HOST:PORT, not {checks.show(address)}")
 
 
 @contextmanager

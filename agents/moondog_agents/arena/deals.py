@@ -31,6 +31,10 @@ class GameRecord:
         best = max(self.returns)
         return (self.returns[seat] == best) / self.returns.count(best)
 
+    def won_outright(self, seat: int) -> bool:
+        """Alone, in a game that ended by the rules."""
+        return self.win_share(seat) == 1
+
 
 @dataclass(frozen=True)
 class Deal:

@@ -6,57 +6,40 @@ The file is JSON Lines: a description of the run, then one line for each unit of
 import dataclasses
 import json
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import filelock
-
-from moondog.engine.files import write_atomically
-from moondog_agents import folders
+from moondog.engine.files import write_atomically, writing
 from moondog_agents.arena.deals import Deal, GameRecord, Played
+from moondog_agents.arena.recording import Shelf
 from moondog_agents.arena.results import FORMAT
 
 FILE = "games.jsonl"
-LOCK = ".lock"
 
 
 class Journal:
     def __init__(self, folder: Path, run: dict[str, Any], resume: bool) -> None:
-        """`run` is JSON data that holds all that the games depend on."""
+        """The folder must be claimed. `run` is JSON data that holds all that the games depend on."""
         self._path, self._run, self._resume = folder / FILE, run, resume
 
-    @contextmanager
-    def open(self, deals: Sequence[Deal]) -> Iterator[list[Played]]:
-        """Keeps other processes out, and gives the units of work that are done: those of the first deals."""
-        folder = self._path.parent
-        self._check_folder()
-        folder.mkdir(parents=True, exist_ok=True)
-        lock = filelock.FileLock(folder / LOCK)
-        try:
-            lock.acquire(blocking=False)
-        except filelock.Timeout:
-            raise ValueError(f"the run in {folder} is still going in another process") from None
-        try:
-            self._check_folder()  # again, now that nobody else can change it
-            if not self._resume:
-                write_atomically(self._path, _line(self._run))
-            yield self._read(deals)
-        finally:
-            lock.release()
-
-    def _check_folder(self) -> None:
+    def open(self, deals: Sequence[Deal], shelf: Shelf | None) -> list[Played]:
+        """The units of work that are done: those of the first deals."""
         if not self._resume:
-            folders.check_unused(self._path.parent, FILE)
-        elif not self._path.is_file():
-            raise ValueError(f"there is no run to resume in {self._path.parent}: it has no {FILE}")
+            earlier = {} if shelf is None else {"earlier_replays": {shelf.name: shelf.last}}
+            write_atomically(self._path, _line(self._run | earlier))
+            return []
+        parts, earlier_replays = self._read(deals)
+        if shelf is not None:
+            shelf.go_on_after(earlier_replays.get(shelf.name, 0))
+        return parts
 
-    def _read(self, deals: Sequence[Deal]) -> list[Played]:
+    def _read(self, deals: Sequence[Deal]) -> tuple[list[Played], dict[str, int]]:
         *lines, unfinished = self._path.read_bytes().split(b"\n")
         try:
             run = dict(json.loads(lines[0]))
             parts = [_read_part(json.loads(line)) for line in lines[1:]] if run["format"] <= FORMAT else []
+            earlier_replays = {name: int(last) for name, last in dict(run.get("earlier_replays", {})).items()}
         except (IndexError, KeyError, RecursionError, TypeError, ValueError):
             raise ValueError(f"{self._path} is damaged") from None
         self._check_same(run)
@@ -66,10 +49,10 @@ class Journal:
             raise ValueError(f"{self._path} is damaged: its games are not those of this run")
         if unfinished:  # the process died while writing it
             write_atomically(self._path, b"".join(line + b"\n" for line in lines))
-        return parts
+        return parts, earlier_replays
 
     def add(self, part: Played) -> None:
-        with self._path.open("ab") as file:
+        with writing(self._path), self._path.open("ab") as file:
             file.write(_line(dataclasses.asdict(part)))
             file.flush()
             os.fsync(file.fileno())

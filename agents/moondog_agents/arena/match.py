@@ -11,7 +11,7 @@ from moondog.engine.game import Game
 from moondog_agents import tables
 from moondog_agents.arena.deals import Deal, GameRecord, deal_seed
 from moondog_agents.arena.results import Result, provenance
-from moondog_agents.arena.standings import AgentResult, summarise
+from moondog_agents.arena.standings import WIN_COLUMNS, AgentResult, summarise
 from moondog_agents.arena.workers import MAX_GAMES, Progress, Workers, play_all
 from moondog_agents.specs import named_actors
 
@@ -25,17 +25,11 @@ class MatchResult(Result):
 
     def __str__(self) -> str:
         rows = [
-            (
-                agent.name,
-                f"{agent.win_rate:.1%}",
-                tables.percent_span(agent.win_rate_interval),
-                f"{agent.mean_score:.1f}",
-                f"{agent.ms_per_decision:.4f}",
-            )
+            (agent.name, *agent._win_cells(agent.win_rate), f"{agent.mean_score:.1f}", f"{agent.ms_per_decision:.4f}")
             for agent in self.agents
         ]
         title = f"{self.game}, {self.games:,} games, seed {self.seed}, {self.truncated:,} truncated"
-        return f"{title}\n" + tables.table(("agent", "wins", "95% interval", "mean score", "ms/decision"), rows)
+        return f"{title}\n" + tables.table(("agent", *WIN_COLUMNS, "mean score", "ms/decision"), rows)
 
 
 def match(

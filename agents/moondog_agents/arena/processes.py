@@ -4,9 +4,10 @@ import multiprocessing
 import os
 import pickle
 import signal
+import sys
 import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from multiprocessing.connection import Connection, wait
@@ -21,17 +22,24 @@ _table: list[Any] = []  # in a worker: the game and the actors
 _between_units = threading.Lock()  # in a worker: held while it is not playing
 
 
+def allowed(workers: int) -> int:
+    """Windows' pool refuses more than 61. The results do not depend on the number."""
+    return min(workers, 61) if sys.platform == "win32" else workers
+
+
 @contextmanager
 def hire(game: Game, actors: Sequence[Actor], table: bytes, workers: int) -> Iterator[Crew]:
     """`table` is the game and the actors, pickled."""
     game.new_state(0)  # fills the cache, so that the workers need not wait for each other
     for actor in actors:
         actor.warm_up()
-    context = multiprocessing.get_context("spawn")
+    workers, context = allowed(workers), multiprocessing.get_context("spawn")
     listener, lifeline = context.Pipe(duplex=False)
     pool = ProcessPoolExecutor(workers, context, _sit_down, (table, listener))
+    # Workers start as units are handed out. This thread does that, since Ctrl-C must not cut a start in half.
+    launcher = ThreadPoolExecutor(1, initializer=_ignore_interrupts_from_birth)
     try:
-        yield Crew(lambda unit: pool.submit(_play, unit).result, lambda: workers)
+        yield Crew(lambda unit: launcher.submit(pool.submit, _play, unit).result().result, lambda: workers)
     except BrokenProcessPool:
         raise AgentError(
             "a worker process died: an agent crashed it, memory ran out, or a script lacks "
@@ -39,8 +47,15 @@ def hire(game: Game, actors: Sequence[Actor], table: bytes, workers: int) -> Ite
         ) from None
     finally:
         lifeline.close()
+        launcher.shutdown()
         pool.shutdown()
         listener.close()
+
+
+def _ignore_interrupts_from_birth() -> None:
+    """A process inherits the blocked signals of the thread that starts it."""
+    if hasattr(signal, "pthread_sigmask"):
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
 
 
 def _sit_down(table: bytes, listener: Connection) -> None:

@@ -1,13 +1,17 @@
 """Keeps games as replays, with what each network thought of its choices."""
 
+import hashlib
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from moondog.engine.files import discard_drafts
 from moondog.engine.game import Game
 from moondog.engine.positions import Positions
 from moondog.engine.state import State
@@ -36,8 +40,25 @@ class Shelf:
         self._folder, self._game = Path(folder), game
         if not folders.can_write_in(self._folder):
             raise ValueError(f"replays cannot be written in {self._folder}, which is not a writable folder")
-        numbers = (re.fullmatch(rf"{game.name}-(\d+)", path.stem) for path in self._folder.glob("*.json"))
-        self._last = max((int(found[1]) for found in numbers if found), default=0)
+        self.name, self.last = str(self._folder.resolve()), max(self._files(), default=0)
+        self._already: Counter[bytes] = Counter()
+
+    def _files(self) -> dict[int, Path]:
+        named = ((re.fullmatch(rf"{self._game.name}-(\d+)", path.stem), path) for path in self._folder.glob("*.json"))
+        return {int(found[1]): path for found, path in named if found}
+
+    def go_on_after(self, number: int) -> None:
+        """For a resumed run: `add_all` skips the games that later files already hold."""
+        for path in (path for each, path in self._files().items() if each > number):
+            if path.stat().st_size == 0:  # the run was killed after it had taken the number
+                discard_drafts(path)
+                path.unlink()
+                continue
+            with suppress(ValueError):
+                replay = Replay.load(path)
+                if (replay.content_hash, replay.options) == (self._game.content_hash, self._game.options):
+                    self._already[_mark(replay.seed, replay.agents, [step.action for step in replay.steps])] += 1
+        self.last = max(self._files(), default=0)
 
     def holds(self, path: Path) -> bool:
         return path.parent.resolve() == self._folder.resolve()
@@ -45,8 +66,8 @@ class Shelf:
     def add(self, replay: Replay) -> Path:
         self._folder.mkdir(parents=True, exist_ok=True)
         while True:
-            self._last += 1
-            path = self._folder / f"{self._game.name}-{self._last:04}.json"
+            self.last += 1
+            path = self._folder / f"{self._game.name}-{self.last:04}.json"
             try:
                 path.touch(exist_ok=False)  # another process may be filling the same folder
             except FileExistsError:
@@ -60,4 +81,13 @@ class Shelf:
 
     def add_all(self, actors: Sequence[Actor], played: Played) -> None:
         for record in played.records:
-            self.add(replay_of(self._game, record.seed, record.actions, [actors[index] for index in record.seating]))
+            seated, names = [actors[index] for index in record.seating], self._game.action_names
+            mark = _mark(record.seed, [actor.name for actor in seated], [names[each] for each in record.actions])
+            if self._already[mark]:
+                self._already[mark] -= 1
+            else:
+                self.add(replay_of(self._game, record.seed, record.actions, seated))
+
+
+def _mark(seed: int, agents: list[str], actions: list[str]) -> bytes:
+    return hashlib.sha256(repr((seed, agents, actions)).encode()).digest()

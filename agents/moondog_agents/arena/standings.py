@@ -6,33 +6,59 @@ from dataclasses import dataclass
 
 from moondog_agents.arena.deals import GameRecord, Played
 from moondog_agents.arena.intervals import Rate
+from moondog_agents.tables import percent_span
+
+WIN_COLUMNS = ("outright wins", "95% interval", "with ties split")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outright:
+    """The games won alone and by the rules, which a stalled game cannot add to. Older files lack them."""
+
+    outright_win_rate: float | None = None
+    outright_win_rate_interval: tuple[float, float] | None = None
+
+    def _win_cells(self, with_ties_split: float) -> tuple[str, str, str]:
+        if self.outright_win_rate is None or self.outright_win_rate_interval is None:
+            return "-", "-", f"{with_ties_split:.1%}"
+        return f"{self.outright_win_rate:.1%}", percent_span(self.outright_win_rate_interval), f"{with_ties_split:.1%}"
 
 
 @dataclass(frozen=True)
-class AgentResult:
+class AgentResult(Outright):
     name: str
     win_rate: float
-    """Ties are split."""
+    """Ties are split, and a truncated game is a tie between all."""
     win_rate_interval: tuple[float, float]
     """95%."""
     mean_score: float
     ms_per_decision: float
 
 
-def _seats_of(index: int, records: Sequence[GameRecord]) -> list[tuple[GameRecord, int]]:
+Seats = Sequence[tuple[GameRecord, int]]
+
+
+def seats_of(index: int, records: Sequence[GameRecord]) -> Seats:
     return [(record, seat) for record in records for seat, agent in enumerate(record.seating) if agent == index]
 
 
-def wins_of(index: int, records: Sequence[GameRecord]) -> Rate:
-    return Rate.of((record.seed, record.win_share(seat)) for record, seat in _seats_of(index, records))
+def split_wins(seats: Seats) -> Rate:
+    return Rate.of((record.seed, record.win_share(seat)) for record, seat in seats)
+
+
+def outright_wins(seats: Seats) -> Rate:
+    return Rate.of((record.seed, record.won_outright(seat)) for record, seat in seats)
 
 
 def summarise(index: int, name: str, played: Played) -> AgentResult:
-    seats, wins = _seats_of(index, played.records), wins_of(index, played.records)
+    seats = seats_of(index, played.records)
+    wins, outright = split_wins(seats), outright_wins(seats)
     return AgentResult(
         name=name,
         win_rate=wins.rate,
         win_rate_interval=wins.interval,
         mean_score=statistics.fmean(record.scores[seat] for record, seat in seats),
         ms_per_decision=1000 * played.seconds[index] / max(1, played.decisions[index]),
+        outright_win_rate=outright.rate,
+        outright_win_rate_interval=outright.interval,
     )

@@ -3,6 +3,7 @@
 import dataclasses
 import itertools
 import os
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,12 +14,13 @@ from moondog.engine import checks
 from moondog.engine.game import Game
 from moondog.engine.native import mix
 from moondog.extras import needs_extra
+from moondog.seats.actors import Actor
 from moondog.seats.specs import resolve
 from moondog_agents import folders, plots, tables
-from moondog_agents.arena.deals import Deal, GameRecord, deal_seed
-from moondog_agents.arena.journal import Journal
+from moondog_agents.arena import journal
+from moondog_agents.arena.deals import Deal, GameRecord, Played, deal_seed
 from moondog_agents.arena.results import Result, provenance
-from moondog_agents.arena.standings import AgentResult, summarise
+from moondog_agents.arena.standings import WIN_COLUMNS, AgentResult, summarise
 from moondog_agents.arena.workers import MAX_GAMES, Progress, Workers, play_all
 from moondog_agents.heuristic import Heuristic
 from moondog_agents.heuristic.ratings import DEFAULT_STYLE
@@ -45,22 +47,24 @@ class TournamentResult(Result):
     head_to_head: list[list[float | None]]
     """Of the wins that went to agent `a` or `b` where they met, `[a][b]` is the share of `a`."""
     records: list[GameRecord] = field(repr=False)
+    outright_head_to_head: list[list[float | None]] | None = None
+    """Of the games in which `a` and `b` met, `[a][b]` is the share that `a` won outright."""
 
     def __str__(self) -> str:
-        ranked = self._ranked()
+        ranked, met = self._ranked(), self.outright_head_to_head or [[None] * len(self.agents)] * len(self.agents)
         rows = [
             (
                 f"{place}. {agent.name}",
                 f"{agent.rating:z.0f}",
                 "{:z.0f} to {:z.0f}".format(*agent.rating_interval),
-                f"{agent.win_rate:.1%}",
+                *agent._win_cells(agent.win_rate)[::2],
                 f"{agent.ms_per_decision:.4f}",
                 f"{agent.truncated:,}",
-                *("-" if (share := self.head_to_head[index][other]) is None else f"{share:.0%}" for other, _ in ranked),
+                *("-" if (share := met[index][other]) is None else f"{share:.0%}" for other, _ in ranked),
             )
             for place, (index, agent) in enumerate(ranked, start=1)
         ]
-        header = ("agent", "rating", "95% interval", "wins", "ms/decision", "truncated")
+        header = ("agent", "rating", "95% interval", *WIN_COLUMNS[::2], "ms/decision", "truncated")
         versus = [f"v {place + 1}" for place in range(len(ranked))]
         return f"{self._title()}\n{tables.table((*header, *versus), rows)}"
 
@@ -77,7 +81,8 @@ class TournamentResult(Result):
         return sorted(enumerate(self.agents), key=lambda entry: -entry[1].rating)
 
     def _title(self) -> str:
-        return f"{self.game}, {self.options['players']} players, {self.games:,} games, seed {self.seed}"
+        games = f"{self.games:,} games ({self.truncated:,} truncated)"
+        return f"{self.game}, {self.options['players']} players, {games}, seed {self.seed}"
 
 
 def round_robin(agents: int, players: int, games: int, seed: int) -> list[Deal]:
@@ -116,9 +121,8 @@ def tournament(
     The folder `record` gets a replay of each game.
     """
     with needs_extra("arena", "a tournament"):
-        import matplotlib  # noqa: F401 (so that its absence shows before the games, not after them)
-
-        from moondog_agents.arena import ratings
+        import choix  # noqa: F401 (so that their absence shows before the games, not after them)
+        import matplotlib  # noqa: F401
 
     game, seed = resolve_game(game, {}), checks.seed(seed)
     actors = named_actors(game, agents)
@@ -131,11 +135,22 @@ def tournament(
         raise ValueError("resume needs out, the folder of the run")
     deals, about = round_robin(len(actors), game.players, games, seed), provenance("tournament", game, seed)
     run = about | {"agents": [actor.name for actor in actors], "games": len(deals) * game.players}
-    journal = None if out is None else Journal(Path(out), run, resume)
-    played = play_all(game, actors, deals, Workers(workers, ray), progress, journal, record)
+    hands = Workers(workers, ray)
+    if out is None:
+        return _rated(about, actors, anchors.index(True), play_all(game, actors, deals, hands, progress, None, record))
+    with folders.claimed(folder := Path(out), resume, journal.FILE, PLOT):
+        played = play_all(game, actors, deals, hands, progress, journal.Journal(folder, run, resume), record)
+        result = _rated(about, actors, anchors.index(True), played)
+        result.save(folder / folders.RESULTS)
+        result.plot(folder / PLOT)
+    return result
+
+
+def _rated(about: dict[str, Any], actors: Sequence[Actor], anchor: int, played: Played) -> TournamentResult:
+    from moondog_agents.arena import ratings
 
     wins = ratings.wins_by_deal(played.records, len(actors))
-    fitted, intervals = ratings.rate(wins, anchors.index(True))
+    fitted, intervals = ratings.rate(wins, anchor)
     entrants, totals = [], wins.sum(axis=0).tolist()
     for index, actor in enumerate(actors):
         own = [each for each in played.records if index in each.seating]
@@ -148,7 +163,7 @@ def tournament(
                 truncated=sum(each.truncated for each in own),
             )
         )
-    result = TournamentResult(
+    return TournamentResult(
         **about,
         games=len(played.records),
         truncated=sum(each.truncated for each in played.records),
@@ -158,8 +173,15 @@ def tournament(
             for a, row in enumerate(totals)
         ],
         records=played.records,
+        outright_head_to_head=_outright_head_to_head(played.records, len(actors)),
     )
-    if out is not None:
-        result.save(Path(out) / folders.RESULTS)
-        result.plot(Path(out) / PLOT)
-    return result
+
+
+def _outright_head_to_head(records: Sequence[GameRecord], agents: int) -> list[list[float | None]]:
+    met, won = Counter[tuple[int, int]](), Counter[tuple[int, int]]()
+    for record in records:
+        pairs = list(itertools.permutations(set(record.seating), 2))
+        winners = [agent for seat, agent in enumerate(record.seating) if record.won_outright(seat)]
+        met.update(pairs)
+        won.update(pair for pair in pairs if pair[0] in winners)
+    return [[won[a, b] / met[a, b] if met[a, b] else None for b in range(agents)] for a in range(agents)]

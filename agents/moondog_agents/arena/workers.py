@@ -5,7 +5,7 @@ import os
 import pickle
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from contextlib import closing, nullcontext
+from contextlib import closing
 from dataclasses import dataclass
 
 import cloudpickle
@@ -77,17 +77,20 @@ def play_all(
 ) -> Played:
     """Skips the deals that the journal already holds, and adds the others to it as they finish, and to `record`."""
     shelf = None if record is None else Shelf(record, game)
-    with nullcontext[list[Played]]([]) if journal is None else journal.open(deals) as parts:
-        done = sum(len(part.records) for part in parts)
-        games_before = [0, *itertools.accumulate(len(deal.seatings) for deal in deals)]
-        with workers.play(game, actors, deals[games_before.index(done) :]) as results:
-            for part in results:
-                parts.append(part)
-                done += len(part.records)
-                if shelf is not None:
-                    shelf.add_all(actors, part)
-                if journal is not None:
-                    journal.add(part)
-                if progress is not None:
-                    progress(done, games_before[-1])
+    parts = [] if journal is None else journal.open(deals, shelf)
+    if shelf is not None:
+        for part in parts:
+            shelf.add_all(actors, part)
+    done = sum(len(part.records) for part in parts)
+    games_before = [0, *itertools.accumulate(len(deal.seatings) for deal in deals)]
+    with workers.play(game, actors, deals[games_before.index(done) :]) as results:
+        for part in results:
+            parts.append(part)
+            done += len(part.records)
+            if journal is not None:  # first, so that no replay is of a game that may be played again differently
+                journal.add(part)
+            if shelf is not None:
+                shelf.add_all(actors, part)
+            if progress is not None:
+                progress(done, games_before[-1])
     return Played.joined(parts)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from moondog.engine.checks import printable
 from moondog_agents import plots, tables
@@ -17,7 +17,8 @@ class Source:
     """For a player, in the games where it can occur."""
     interval: tuple[float, float]
     winner_share: float
-    """Of the winners' scores in those games."""
+    """Of the winners' scores in those games, where all who tie are winners."""
+    outright_winner_share: float
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Component:
     """The share of all games in which someone used it."""
     wins: Rate
     """Of the players who used it. Strong players use more, so this shows association, not cause."""
+    outright_wins: Rate
 
 
 @dataclass(frozen=True)
@@ -47,26 +49,34 @@ class BalanceResult(Result):
     components: list[Component]
     never_used: list[str]
     nearly_always_win: list[str]
+    outright_seats: list[Rate] = field(default_factory=list)
+    outright_strategies: dict[str, Rate] = field(default_factory=dict)
 
     def __str__(self) -> str:
         sources = [
-            (each.name, f"{each.mean:z.1f}", "{:z.1f} to {:z.1f}".format(*each.interval), f"{each.winner_share:z.0%}")
+            (
+                each.name,
+                f"{each.mean:z.1f}",
+                "{:z.1f} to {:z.1f}".format(*each.interval),
+                f"{each.outright_winner_share:z.0%}",
+            )
             for each in self.sources
         ]
         components = [
-            (f"{each.category}: {each.name}", f"{each.use.rate:.1%}", *_cells(each.wins)) for each in self.components
+            (f"{each.category}: {each.name}", f"{each.use.rate:.1%}", *_cells(each.outright_wins))
+            for each in self.components
         ]
         low, median, high = self.rounds
         return "\n\n".join(
             [
                 f"{self._title(printable(self.agent))}\n"
-                f"{self.truncated:,} truncated; a median of {median:g} rounds (quartiles {low:g} and {high:g}); "
+                f"A median of {median:g} rounds (quartiles {low:g} and {high:g}); "
                 f"{self.mean_decisions:.0f} decisions a game; a mean score of {self.mean_score:.1f}",
-                _rates("seat", "wins", self._seats()),
-                _rates("strategy", "wins", self.strategies.items()),
+                _rates("seat", "outright wins", self._seats()),
+                _rates("strategy", "outright wins", self.outright_strategies.items()),
                 _rates("outcome", "games", self.outcomes.items()),
                 tables.table(("source of score", "mean", "95% interval", "of the winner's"), sources),
-                tables.table(("component", "games", "users' wins", "95% interval"), components),
+                tables.table(("component", "games", "users' outright wins", "95% interval"), components),
                 f"Never used: {', '.join(self.never_used) or 'none'}\n"
                 f"Nearly always win: {', '.join(self.nearly_always_win) or 'none'}",
             ]
@@ -74,12 +84,13 @@ class BalanceResult(Result):
 
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Draws the rates and the sources of score as PNG, SVG or PDF."""
-        used = [(f"{each.category}: {each.name}", each.wins) for each in self.components if each.wins.count]
+        used = [(f"{each.category}: {each.name}", each.outright_wins) for each in self.components if each.wins.count]
         figure = plots.new_figure(11 + 0.8 * plots.label_inches(name for name, _ in used), max(7, 1 + 0.17 * len(used)))
         axes = figure.subplot_mosaic([[panel, "components"] for panel in ("seats", "strategies", "sources")])
-        for panel, rates in ("seats", self._seats()), ("strategies", self.strategies.items()), ("components", used):
+        panels = {"seats": self._seats(), "strategies": list(self.outright_strategies.items()), "components": used}
+        for panel, rates in panels.items():
             rows = [(name, 100 * each.rate, [100 * end for end in each.interval]) for name, each in rates]
-            plots.intervals(axes[panel], rows, "wins, %, with 95% intervals; the line is a fair share")
+            plots.intervals(axes[panel], rows, "outright wins, % (95%); the line is a fair share")
             axes[panel].axvline(100 / self.options["players"], color="grey", linestyle="--")
         axes["components"].tick_params(axis="y", labelsize=8)
         plots.intervals(axes["sources"], [(each.name, each.mean, each.interval) for each in self.sources], "mean score")
@@ -87,10 +98,11 @@ class BalanceResult(Result):
         plots.save(figure, path)
 
     def _seats(self) -> list[tuple[str, Rate]]:
-        return [(f"seat {seat}", rate) for seat, rate in enumerate(self.seats)]
+        return [(f"seat {seat}", rate) for seat, rate in enumerate(self.outright_seats)]
 
     def _title(self, agent: str) -> str:
-        return f"{self.game}, {self.options['players']} players, {self.games:,} games of {agent}, seed {self.seed}"
+        games = f"{self.games:,} games of {agent} ({self.truncated:,} truncated)"
+        return f"{self.game}, {self.options['players']} players, {games}, seed {self.seed}"
 
 
 def _cells(rate: Rate) -> tuple[str, str]:

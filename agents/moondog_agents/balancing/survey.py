@@ -3,7 +3,7 @@
 import importlib
 import statistics
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import ModuleType
 from typing import Any
 
@@ -17,7 +17,7 @@ from moondog.seats.specs import resolve
 from moondog_agents.arena.deals import Deal, GameRecord, deal_seed
 from moondog_agents.arena.intervals import Rate, mean_interval
 from moondog_agents.arena.results import provenance
-from moondog_agents.arena.standings import wins_of
+from moondog_agents.arena.standings import Seats, outright_wins, seats_of, split_wins
 from moondog_agents.arena.tournament import round_robin
 from moondog_agents.arena.workers import MAX_GAMES, Progress, Workers, play_all
 from moondog_agents.balancing.facts import Facts
@@ -52,6 +52,8 @@ def balance(
     studied = list(_study(game, reader, records, studying))
     components = list(_components(reader.components(game), studied))
     outcomes = sorted({name for _, facts in studied for name in facts.outcomes})
+    seats = [[(record, seat) for record in records] for seat in range(game.players)]
+    strategies = _strategies(game, count, seed, hands, comparing)
     return BalanceResult(
         **provenance("balance", game, seed),
         agent=actor.name,
@@ -60,8 +62,10 @@ def balance(
         rounds=np.percentile([facts.rounds for _, facts in studied], [25, 50, 75]).tolist(),
         mean_decisions=statistics.fmean(len(record.actions) for record in records),
         mean_score=statistics.fmean(score for record in records for score in record.scores),
-        seats=[Rate.of((record.seed, record.win_share(seat)) for record in records) for seat in range(game.players)],
-        strategies=_strategies(game, count, seed, hands, comparing),
+        seats=list(map(split_wins, seats)),
+        outright_seats=list(map(outright_wins, seats)),
+        strategies={style: split_wins(own) for style, own in strategies.items()},
+        outright_strategies={style: outright_wins(own) for style, own in strategies.items()},
         outcomes={
             name: Rate.of((record.seed, facts.outcomes[name]) for record, facts in studied if name in facts.outcomes)
             for name in outcomes
@@ -97,11 +101,11 @@ def _study(
         progress(done, len(records))
 
 
-def _strategies(game: Game, games: int, seed: int, workers: Workers, progress: Progress) -> dict[str, Rate]:
+def _strategies(game: Game, games: int, seed: int, workers: Workers, progress: Progress) -> dict[str, Seats]:
     styles = [style for style in knowledge_of(game).styles if style != DEFAULT_STYLE]
     actors = [resolve(f"heuristic:{style}", game) for style in styles]
     records = play_all(game, actors, round_robin(len(actors), game.players, games, seed), workers, progress).records
-    return {style: wins_of(index, records) for index, style in enumerate(styles)}
+    return {style: seats_of(index, records) for index, style in enumerate(styles)}
 
 
 def _sources(studied: Studied) -> Iterator[Source]:
@@ -110,13 +114,14 @@ def _sources(studied: Studied) -> Iterator[Source]:
             (record, [each[name] for each in facts.sources]) for record, facts in studied if name in facts.sources[0]
         ]
         means = [statistics.fmean(amounts) for _, amounts in games]
-        from_source = sum(_of_winners(record, amounts) for record, amounts in games)
-        in_all = sum(_of_winners(record, record.scores) for record, _ in games)
-        yield Source(name, statistics.fmean(means), mean_interval(means), from_source / in_all if in_all else 0.0)
+        shares = (_winners_share(games, weigh) for weigh in (GameRecord.win_share, GameRecord.won_outright))
+        yield Source(name, statistics.fmean(means), mean_interval(means), *shares)
 
 
-def _of_winners(record: GameRecord, amounts: Sequence[int]) -> float:
-    return sum(record.win_share(seat) * amount for seat, amount in enumerate(amounts))
+def _winners_share(games: Sequence[tuple[GameRecord, list[int]]], weigh: Callable[[GameRecord, int], float]) -> float:
+    seats = [(record, seat, amount) for record, amounts in games for seat, amount in enumerate(amounts)]
+    in_all = sum(weigh(record, seat) * record.scores[seat] for record, seat, _ in seats)
+    return sum(weigh(record, seat) * amount for record, seat, amount in seats) / in_all if in_all else 0.0
 
 
 def _components(catalogue: Mapping[str, Sequence[str]], studied: Studied) -> Iterator[Component]:
@@ -124,9 +129,11 @@ def _components(catalogue: Mapping[str, Sequence[str]], studied: Studied) -> Ite
     for record, facts in studied:
         for seat, used in enumerate(facts.used):
             for component in used:
-                users[component].append((record.seed, record.win_share(seat)))
+                users[component].append((record, seat))
     for category, names in catalogue.items():
         for name in names:
-            deals = {deal for deal, _ in users[category, name]}
+            deals = {record.seed for record, _ in users[category, name]}
             use = Rate.of((record.seed, record.seed in deals) for record, _ in studied)
-            yield Component(category, name, use, Rate.of(users[category, name]))
+            yield Component(
+                category, name, use, split_wins(users[category, name]), outright_wins(users[category, name])
+            )

@@ -36,15 +36,32 @@ def main(arguments: Sequence[str] | None = None) -> int:
             parsed.run(parsed)
         sys.stdout.flush()
     except BrokenPipeError:  # as with `| head`, which is no mistake
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return PIPE_CLOSED
-    except (ValueError, OSError, MissingExtra, moondog.AgentError) as error:
-        print(f"moondog: {printable(str(error))}", file=sys.stderr)
-        return MISTAKE
-    except KeyboardInterrupt as advice:
-        print(f"moondog: interrupted{printable(str(advice))}", file=sys.stderr)
-        return INTERRUPTED
+    except (ValueError, OSError, MemoryError, MissingExtra, moondog.AgentError, KeyboardInterrupt) as error:
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _drop_output()
+        print(printable("; ".join([f"moondog: {_cause(error)}", *getattr(error, "__notes__", ())])), file=sys.stderr)
+        return INTERRUPTED if isinstance(error, KeyboardInterrupt) else MISTAKE
     return 0
+
+
+def _cause(error: BaseException) -> str:
+    match error:
+        case KeyboardInterrupt():
+            return "interrupted"
+        case MemoryError():
+            return f"out of memory (see ulimit -v). {error}".strip()
+        case OSError(filename=str(path)):
+            return f"{path}: {error.strerror}"
+    return str(error)
+
+
+def _drop_output() -> None:
+    """Or Python would try to write it again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import argparse
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -11,7 +11,7 @@ from moondog import catalogue
 from moondog.engine.definition import Option
 from moondog.engine.game import SHARED_OPTIONS
 from moondog_agents import folders
-from moondog_agents.cli.output import progress_bar
+from moondog_agents.cli.output import progress_bar, shell_line
 
 
 class Parser(argparse.ArgumentParser):
@@ -81,11 +81,18 @@ def add_folder(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--resume", action="store_true", help="go on with the interrupted run in DIR")
 
 
-def run_folder(parsed: argparse.Namespace, name: str) -> Path:
+@contextmanager
+def run_folder(parsed: argparse.Namespace, name: str, checkpoint: str) -> Iterator[Path]:
+    """If the run is cut short once it has written its `checkpoint`, the message says how to go on."""
     if parsed.resume and parsed.out is None:
         raise ValueError("--resume needs --out, the folder of the run")
-    folder: Path = parsed.out or folders.new_folder(Path("runs"), name)
-    return folder
+    with nullcontext(parsed.out) if parsed.out else folders.new_folder(Path("runs"), name) as folder:
+        try:
+            yield folder
+        except (KeyboardInterrupt, MemoryError, OSError) as error:
+            if (folder / checkpoint).exists():
+                error.add_note(f"to go on, repeat the command with {shell_line('--out', folder, '--resume')}")
+            raise
 
 
 def output_file(text: str) -> Path:

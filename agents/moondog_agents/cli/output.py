@@ -1,10 +1,11 @@
 """What the commands show: progress, results, and how to go on after an interruption."""
 
 import argparse
+import re
 import shlex
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from tqdm import tqdm
 
@@ -12,14 +13,11 @@ from moondog_agents.arena.results import Result
 from moondog_agents.arena.workers import Progress
 
 
-@contextmanager
-def resumable(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except KeyboardInterrupt:
-        again = f"--out {shlex.quote(folder.as_posix())} --resume"
-        advice = f"; to go on, repeat the command with {again}" if folder.exists() else ""
-        raise KeyboardInterrupt(advice) from None
+def shell_line(*words: object) -> str:
+    """Quoted for this system's shell. Both of Windows' take double quotes, and no path there holds one."""
+    if sys.platform == "win32":
+        return " ".join(word if re.fullmatch(r"[\w.:/\\-]+", word) else f'"{word}"' for word in map(str, words))
+    return shlex.join(map(str, words))
 
 
 def show(result: Result, parsed: argparse.Namespace) -> None:

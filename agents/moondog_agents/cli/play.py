@@ -1,7 +1,6 @@
 """Play a game in the terminal against agents."""
 
 import argparse
-import shlex
 from pathlib import Path
 
 from moondog import Replay, catalogue
@@ -14,6 +13,7 @@ from moondog.seats.actors import Actor
 from moondog.seats.specs import resolve
 from moondog_agents.arena.recording import HUMAN, Shelf
 from moondog_agents.cli import arguments
+from moondog_agents.cli.output import shell_line
 from moondog_agents.specs import runs_code
 from moondog_agents.terminal import dialogue
 from moondog_agents.terminal.table import Table
@@ -68,10 +68,10 @@ def _resumed_table(parsed: argparse.Namespace) -> Table:
             raise ValueError(f"a resumed game keeps its options, seed and seat: leave out {arguments.flag(name)}")
     specs = [name for other, name in enumerate(replay.agents) if other != seat]
     if parsed.against is None and any(map(runs_code, specs)):
-        raise ValueError(f"loading a rival of this game runs code; to allow it, add --against {shlex.join(specs)}")
+        raise ValueError(f"loading a rival of this game runs code; to allow it, add --against {shell_line(*specs)}")
     rivals = _rivals(game, parsed.against or specs)
     if [rival.name for rival in rivals] != specs:
-        raise ValueError(f"a resumed game keeps its rivals, which are {shlex.join(specs)}")
+        raise ValueError(f"a resumed game keeps its rivals, which are {shell_line(*specs)}")
     taken = [game.action_names.index(step.action) for step in replay.steps]
     return Table(game, replay.seed, seat, rivals, taken)
 
@@ -92,9 +92,9 @@ def _keep(table: Table, shelf: Shelf, resumed: Path | None, recording: bool) -> 
     else:
         return
     if replay.is_over:
-        advice = f"To watch it again: {shlex.join(['moondog', 'replay', str(path)])}"
+        advice = f"To watch it again: {shell_line('moondog', 'replay', path)}"
     else:
         specs = [actor.name for actor in table.seated if actor is not None]
         against = ["--against", *specs] if any(map(runs_code, specs)) else []
-        advice = f"To go on: {shlex.join(['moondog', 'play', game.name, '--resume', str(path), *against])}"
+        advice = f"To go on: {shell_line('moondog', 'play', game.name, '--resume', path, *against)}"
     print(checks.printable(f"The game is saved. {advice}"))

@@ -22,7 +22,8 @@ def run(parsed: argparse.Namespace) -> None:
         if path is not None and path.suffix.lower() not in suffixes:  # or a slip could overwrite a replay
             raise ValueError(f"{path} must end in {suffixes[0]}")
     if parsed.html is not None:
-        replay.save_html(parsed.html)
+        with output.progress_bar("picture") as progress:
+            replay.save_html(parsed.html, progress)
     if parsed.gif is not None:
         with output.progress_bar("frame") as progress:
             replay.save_gif(parsed.gif, progress)

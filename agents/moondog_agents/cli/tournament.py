@@ -2,6 +2,7 @@
 
 import argparse
 
+from moondog_agents.arena import journal
 from moondog_agents.arena.tournament import PLOT, tournament
 from moondog_agents.cli import arguments, output
 
@@ -16,8 +17,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(parsed: argparse.Namespace) -> None:
     game = arguments.load_game(parsed)
-    folder = arguments.run_folder(parsed, f"{game.name}-tournament")
-    with output.resumable(folder), arguments.playing(parsed) as how:
+    with (
+        arguments.run_folder(parsed, f"{game.name}-tournament", journal.FILE) as folder,
+        arguments.playing(parsed) as how,
+    ):
         result = tournament(game, parsed.specs, out=folder, resume=parsed.resume, record=parsed.record, **how)
     output.show(result, parsed)
     print(f"The results are in {folder}, with a plot as {PLOT}")

@@ -3,6 +3,7 @@
 import argparse
 import dataclasses
 
+from moondog import catalogue
 from moondog_agents import ppo
 from moondog_agents.cli import arguments, output
 from moondog_agents.ppo import runs
@@ -24,14 +25,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(parsed: argparse.Namespace) -> None:
-    folder = arguments.run_folder(parsed, parsed.game)
-    game = arguments.load_game(parsed, **(runs.stored_options(parsed.out) if parsed.resume else {}))
-    settings = runs.Run.load(parsed.out, game)[0].settings if parsed.resume else Settings()
-    if parsed.settings is not None:
-        settings = settings.changed(read_settings(parsed.settings))
-    flags = {setting.name: getattr(parsed, setting.name) for setting in dataclasses.fields(Settings)}
-    settings = settings.changed({name: value for name, value in flags.items() if value is not None})
-    with output.resumable(folder):
+    catalogue.definition(parsed.game)  # before a folder is named after it
+    with arguments.run_folder(parsed, parsed.game, runs.CHECKPOINT) as folder:
+        game = arguments.load_game(parsed, **(runs.stored_options(folder) if parsed.resume else {}))
+        settings = runs.Run.load(folder, game)[0].settings if parsed.resume else Settings()
+        if parsed.settings is not None:
+            settings = settings.changed(read_settings(parsed.settings))
+        flags = {setting.name: getattr(parsed, setting.name) for setting in dataclasses.fields(Settings)}
+        settings = settings.changed({name: value for name, value in flags.items() if value is not None})
         result = ppo.train(game, folder, settings, resume=parsed.resume, progress=True)
     output.show(result, parsed)
     print(f"The policy is {folder / runs.POLICY}, and its learning curve {folder / runs.CURVE}")

@@ -1,35 +1,40 @@
-"""A run's TensorBoard log."""
+"""A run's TensorBoard log. Torch's writer works in a thread, where a full disk would end in a traceback."""
 
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from torch.utils.tensorboard import SummaryWriter
+from tensorboard.compat.proto import event_pb2
+from tensorboard.summary.writer.record_writer import RecordWriter
 
+from moondog.engine.files import writing
 from moondog_agents.ppo.report import CurvePoint
 
 
 class Dashboard:
-    def __init__(self, writer: Any) -> None:
-        self._writer = writer
+    def __init__(self, folder: Path, steps: int) -> None:
+        """Whatever an interrupted run logged after `steps`, its last checkpoint, is hidden."""
+        folder.mkdir(exist_ok=True)
+        self._path = folder / f"events.out.tfevents.{time.time():.6f}"  # logs are read in the order of their names
+        self._write(file_version="brain.Event:2")
+        # TensorBoard takes the first such mark in a log for the run's start, so a new run needs one too.
+        self._write(step=steps + 1, session_log={"status": "START"})
 
-    def show(self, steps: int, figures: Mapping[str, float]) -> None:
-        for name, value in figures.items():
-            self._writer.add_scalar(name, value, steps)
+    def show(self, steps: int, figures: Mapping[str, float | None]) -> None:
+        values = [{"tag": name, "simple_value": value} for name, value in figures.items() if value is not None]
+        self._write(step=steps, summary={"value": values})
 
     def show_point(self, point: CurvePoint) -> None:
         for each in point.standings:
-            figures = {f"wins/{each.opponent}": each.win_rate, f"score/{each.opponent}": each.mean_score}
-            self.show(point.steps, figures)
+            figures = {
+                "wins": each.outright_win_rate,
+                "with_ties_split": each.win_rate,
+                "truncated": each.truncated / each.games,
+                "score": each.mean_score,
+            }
+            self.show(point.steps, {f"{name}/{each.opponent}": value for name, value in figures.items()})
 
-
-@contextmanager
-def open_dashboard(folder: Path, steps: int) -> Iterator[Dashboard]:
-    """Whatever an interrupted run logged after `steps`, its last checkpoint, is hidden."""
-    if any(folder.glob("events.*")):
-        time.sleep(1)  # logs are read in the order of their names, which tell the time only to the second
-    # TensorBoard takes the first such mark in a log for the run's start, so a new run needs one too.
-    with SummaryWriter(str(folder), purge_step=steps + 1, flush_secs=10) as writer:
-        yield Dashboard(writer)
+    def _write(self, **fields: Any) -> None:
+        with writing(self._path), self._path.open("ab") as file:
+            RecordWriter(file).write(event_pb2.Event(wall_time=time.time(), **fields).SerializeToString())

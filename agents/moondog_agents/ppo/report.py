@@ -5,17 +5,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from moondog.engine.game import Game
 from moondog_agents import plots, tables
 from moondog_agents.arena.match import match
 from moondog_agents.arena.results import Result
+from moondog_agents.arena.standings import WIN_COLUMNS, Outright
 from moondog_agents.ppo.network import Network
 
 BASELINES = ("random", "heuristic")
 
 
 @dataclass(frozen=True)
-class Standing:
+class Standing(Outright):
     """The policy against one baseline in every other seat."""
 
     opponent: str
@@ -48,14 +51,14 @@ class TrainingResult(Result):
             (
                 each.opponent,
                 f"{each.games:,}",
-                f"{each.win_rate:.1%}",
-                tables.percent_span(each.win_rate_interval),
+                f"{each.truncated:,}",
+                *each._win_cells(each.win_rate),
                 f"{each.mean_score:.1f}",
             )
             for each in self.standings
         ]
         title = f"{self.game}, {self.options['players']} players: {self.steps:,} steps in {self.seconds:.0f} s"
-        return f"{title}\n" + tables.table(("PPO against", "games", "wins", "95% interval", "mean score"), rows)
+        return f"{title}\n" + tables.table(("PPO against", "games", "truncated", *WIN_COLUMNS, "mean score"), rows)
 
 
 def evaluate(game: Game, network: Network, games: int, seed: int) -> list[Standing]:
@@ -63,23 +66,25 @@ def evaluate(game: Game, network: Network, games: int, seed: int) -> list[Standi
     for baseline in BASELINES:
         result = match(game, [network, *[baseline] * (game.players - 1)], games, seed)
         own, rival = result.agents[:2]
-        standings.append(
-            Standing(rival.name, result.games, result.truncated, own.win_rate, own.win_rate_interval, own.mean_score)
-        )
+        shared = {name: value for name, value in vars(own).items() if name not in ("name", "ms_per_decision")}
+        standings.append(Standing(rival.name, result.games, result.truncated, **shared))
     return standings
 
 
 def plot_curve(path: Path, title: str, curve: Sequence[CurvePoint]) -> None:
-    figure = plots.new_figure(9, 3.6)
-    wins, scores = figure.subplots(1, 2)
+    figure = plots.new_figure(12, 3.6)
+    wins, stalls, scores = figure.subplots(1, 3)
     steps = [point.steps / 1e6 for point in curve]
     for series, marker in zip(zip(*(point.standings for point in curve), strict=True), "os", strict=True):
-        label = f"against {series[0].opponent}"
-        wins.plot(steps, [100 * each.win_rate for each in series], marker=marker, label=label)
-        low, high = ([100 * each.win_rate_interval[end] for each in series] for end in (0, 1))
-        wins.fill_between(steps, low, high, alpha=0.2)
+        # None becomes NaN: a point from an older checkpoint has no outright wins, and is left out.
+        rates = np.array([each.outright_win_rate for each in series], float)
+        ends = np.array([each.outright_win_rate_interval or (None, None) for each in series], float)
+        wins.plot(steps, 100 * rates, marker=marker, label=f"against {series[0].opponent}")
+        wins.fill_between(steps, *100 * ends.T, alpha=0.2)
+        stalls.plot(steps, [100 * each.truncated / each.games for each in series], marker=marker)
         scores.plot(steps, [each.mean_score for each in series], marker=marker)
-    wins.set(xlabel="million steps", ylabel="wins, % (95% interval)", ylim=(-2, 102))
+    wins.set(xlabel="million steps", ylabel="outright wins, % (95% interval)", ylim=(-2, 102))
+    stalls.set(xlabel="million steps", ylabel="truncated games, %", ylim=(-2, 102))
     scores.set(xlabel="million steps", ylabel="mean score")
     wins.legend()
     figure.suptitle(title)

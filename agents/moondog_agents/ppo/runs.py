@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from moondog.engine.game import Game
+from moondog_agents import folders
 from moondog_agents.ppo import tensor_files
 from moondog_agents.ppo.report import CurvePoint, Standing
 from moondog_agents.ppo.settings import CHANGEABLE, Settings
@@ -65,6 +66,5 @@ def stored_options(folder: Path) -> dict[str, Any]:
 
 
 def _checkpoint(folder: Path) -> Path:
-    if not (folder / CHECKPOINT).is_file():
-        raise ValueError(f"there is no run to resume in {folder}: it has no {CHECKPOINT}")
+    folders.check_resumable(folder, CHECKPOINT)
     return folder / CHECKPOINT

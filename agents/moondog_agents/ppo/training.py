@@ -1,8 +1,10 @@
 """The training loop."""
 
+import copy
 import dataclasses
 import os
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +17,8 @@ from moondog.engine.native import mix
 from moondog_agents import folders
 from moondog_agents.arena.results import provenance
 from moondog_agents.ppo import report, runs
-from moondog_agents.ppo.dashboard import Dashboard, open_dashboard
-from moondog_agents.ppo.hardware import torch_threads
+from moondog_agents.ppo.dashboard import Dashboard
+from moondog_agents.ppo.hardware import choose_device, torch_threads
 from moondog_agents.ppo.inputs import Inputs
 from moondog_agents.ppo.isolation import own_random_generators
 from moondog_agents.ppo.learner import Learner, stored_inputs
@@ -33,16 +35,13 @@ def train(
     game: Game, out: str | os.PathLike[str], settings: Settings | None, resume: bool, progress: bool
 ) -> TrainingResult:
     folder = Path(out)
-    if resume:
-        run, tensors = Run.load(folder, game)
+    with folders.claimed(folder, resume, runs.CHECKPOINT, runs.POLICY, runs.CURVE):
+        run, tensors = Run.load(folder, game) if resume else (Run(settings or Settings()), None)
         run.go_on_with(settings or run.settings)
-    else:
-        folders.check_unused(folder, runs.CHECKPOINT, runs.POLICY, runs.CURVE)
-        run, tensors = Run(settings or Settings()), None
-    with own_random_generators(), torch_threads(run.settings.threads):
-        learner = _learner(game, run, tensors)
-        run.save(folder, game, learner.tensors())
-        with open_dashboard(folder / runs.DASHBOARD, run.steps) as dashboard:
+        with own_random_generators(choose_device(run.settings.device)), torch_threads(run.settings.threads):
+            learner = _learner(game, run, tensors)
+            run.save(folder, game, learner.tensors())
+            dashboard = Dashboard(folder / runs.DASHBOARD, run.steps)
             _learn(game, folder, run, learner, dashboard, progress)
             result = _finish(game, folder, run, learner.network())
             dashboard.show_point(result.curve[-1])
@@ -64,30 +63,41 @@ def _learner(game: Game, run: Run, checkpoint: Tensors | None) -> Learner:
 
 
 def _learn(game: Game, folder: Path, run: Run, learner: Learner, dashboard: Dashboard, progress: bool) -> None:
-    settings = run.settings
-    origin = time.monotonic() - run.seconds
-    saved, longest = run.seconds, 0.0
+    """However it ends, the checkpoint is that of the last whole update."""
+    whole, saved = (copy.deepcopy(run), learner.tensors()), run.seconds
     layout = "training {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
-    with tqdm(total=1.0, initial=run.progress, bar_format=layout, disable=None if progress else True) as bar:
-        # The margin keeps the last update inside the time allowed.
-        while run.progress < 1 and run.seconds + 1.5 * longest < settings.seconds:
-            began = time.monotonic()
-            if run.steps > 0 and int(run.progress * settings.evaluations) > len(run.curve):
-                standings = report.evaluate(game, learner.network(), settings.curve_games, _seed(Run(settings)))
-                run.curve.append(CurvePoint(run.steps, run.seconds, standings))
-                dashboard.show_point(run.curve[-1])
-                learner.rivals.take_snapshot()
-                bar.set_postfix({each.opponent: f"{each.win_rate:.0%}" for each in standings}, refresh=False)
-            else:
-                run.steps += learner.update(run.progress)
-                dashboard.show(run.steps, learner.figures())
-                longest = max(0.9 * longest, time.monotonic() - began)
-            run.seconds = time.monotonic() - origin
-            if run.seconds - saved > CHECKPOINT_SECONDS:
-                run.save(folder, game, learner.tensors())
-                saved = run.seconds
-            bar.update(run.progress - bar.n)
-    run.save(folder, game, learner.tensors())
+    try:
+        with tqdm(total=1.0, initial=run.progress, bar_format=layout, disable=None if progress else True) as bar:
+            for _ in _updates(game, run, learner, dashboard):
+                whole = dataclasses.replace(run, curve=list(run.curve)), learner.tensors()
+                if run.seconds - saved > CHECKPOINT_SECONDS:
+                    run.save(folder, game, whole[1])
+                    saved = run.seconds
+                standings = run.curve[-1].standings if run.curve else []
+                wins = {each.opponent: each._win_cells(each.win_rate)[0] for each in standings}
+                bar.set_postfix(wins, refresh=False)
+                bar.update(run.progress - bar.n)
+    finally:
+        whole[0].save(folder, game, whole[1])
+
+
+def _updates(game: Game, run: Run, learner: Learner, dashboard: Dashboard) -> Iterator[None]:
+    """Yields after each update, and after each point of the curve."""
+    settings, origin, longest = run.settings, time.monotonic() - run.seconds, 0.0
+    # The margin keeps the last update inside the time allowed.
+    while run.progress < 1 and run.seconds + 1.5 * longest < settings.seconds:
+        began = time.monotonic()
+        if run.steps > 0 and int(run.progress * settings.evaluations) > len(run.curve):
+            standings = report.evaluate(game, learner.network(), settings.curve_games, _seed(Run(settings)))
+            run.curve.append(CurvePoint(run.steps, run.seconds, standings))
+            dashboard.show_point(run.curve[-1])
+            learner.rivals.take_snapshot()
+        else:
+            run.steps += learner.update(run.progress)
+            dashboard.show(run.steps, learner.figures())
+            longest = max(0.9 * longest, time.monotonic() - began)
+        run.seconds = time.monotonic() - origin
+        yield
 
 
 def _finish(game: Game, folder: Path, run: Run, network: Network) -> TrainingResult:
