@@ -52,7 +52,7 @@ def test_seeded_runners_share_no_deals_and_repeat():
     config = (
         PPOConfig()
         .environment(MultiAgentTable, env_config={"game": "space_dogsbody"}, disable_env_checking=True)
-        .env_runners(num_env_runners=2, num_envs_per_env_runner=16)
+        .env_runners(num_env_runners=2, num_envs_per_env_runner=16, create_env_on_local_worker=True)
         .multi_agent(policies={"shared"}, policy_mapping_fn=lambda agent, episode, **_: "shared")
         .rl_module(rl_module_spec=RLModuleSpec(MaskedModule, model_config={"layers": [8]}))
         .debugging(seed=0)
