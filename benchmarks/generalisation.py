@@ -11,7 +11,7 @@ from pathlib import Path
 import moondog
 import moondog_agents
 from benchmarks.records import RESULTS, keep
-from moondog.shackleton_base.options import NAMES
+from moondog.shackleton_base.packs.options import NAMES
 from moondog_agents.ppo.runs import POLICY, Run
 
 GAME = "shackleton_base"

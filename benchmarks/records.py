@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from moondog.engine.files import write_atomically
+from moondog.storage.files import write_atomically
 
 RESULTS = Path(__file__).parent / "results"
 

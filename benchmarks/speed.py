@@ -15,7 +15,7 @@ import moondog
 from benchmarks import footprint, ours, peers
 from benchmarks.records import RESULTS, rounded
 from benchmarks.sampling import Figure, measure
-from moondog.engine.files import write_atomically
+from moondog.storage.files import write_atomically
 from moondog_agents import plots, tables
 
 LIBRARIES = ("moondog", "numba", "numpy", "open_spiel", "pettingzoo", "catanatron", "pgx", "jax")

@@ -1,6 +1,6 @@
 import os
 
-# Before Numba is imported: the tests compile with index and overflow checks.
+# Before Moondog is imported: the tests compile with index and overflow checks.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 os.environ["SDL_VIDEODRIVER"] = "dummy"  # no window opens
 

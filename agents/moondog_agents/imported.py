@@ -3,8 +3,8 @@
 import importlib
 import os
 import sys
-import traceback
 
+from moondog import checks
 from moondog.engine.game import Game
 from moondog.seats.actors import Actor, PolicyActor
 from moondog.seats.specs import resolve
@@ -31,10 +31,7 @@ def _find(path: str) -> object:
     except ModuleNotFoundError as error:
         raise ValueError(f"py:{path}: {error}") from None
     except Exception as error:
-        ours = (importlib.__file__, __file__)
-        frames = [each for each in traceback.extract_tb(error.__traceback__) if each.filename not in ours]
-        places = [f" at {each.filename}:{each.lineno}" for each in frames if not each.filename.startswith("<")]
-        raise ValueError(f"py:{path} raised {type(error).__name__}{''.join(places[-1:])}: {error}") from error
+        raise ValueError(f"py:{path} raised {checks.raised(error)}") from error
     if not hasattr(found, name):
         raise ValueError(f"py:{path}: the module {module} has no {name!r}")
     return getattr(found, name)

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from moondog.engine import checks
+from moondog import checks
+from moondog.compiler import mix
 from moondog.engine.batch import Batch
 from moondog.engine.chance import Purpose
 from moondog.engine.game import Game
-from moondog.engine.native import mix
-from moondog.engine.positions import Positions, mix_each
+from moondog.engine.positions import Positions
 from moondog.engine.state import State
 from moondog.seats.actors import CompiledActor
 from moondog.seats.specs import resolve
@@ -52,7 +52,7 @@ class Player:
         if games.game._definition is not self._actor.game._definition:
             raise ValueError(f"{self.name} was made for {self._actor.game.name}, not for {games.game.name}")
         self._asked += 1
-        return self._actor.choose(games, games.all, mix_each(mix(self._key, self._asked), games.all))
+        return self._actor.choose(games, games.all, games.mix_each(mix(self._key, self._asked), games.all))
 
     def __repr__(self) -> str:
         return f"<Player {self.name}>"

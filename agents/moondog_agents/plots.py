@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from moondog.engine.checks import printable
-from moondog.engine.files import write_atomically
+from moondog.checks import printable
 from moondog.extras import needs_extra
+from moondog.storage.files import write_atomically
 from moondog_agents.tables import columns
 
 if TYPE_CHECKING:
@@ -62,5 +62,5 @@ def intervals(axes: "Axes", rows: Sequence[tuple[str, float, Sequence[float]]], 
     names = [shortened(name) for name, _, _ in rows]
     axes.set_yticks(range(len(rows)), names, parse_math=False)
     axes.set_ylim(max(1, len(rows)) - 0.5, -0.5)
-    axes.set_xlabel(label)
+    axes.set_xlabel(label, parse_math=False)
     axes.grid(axis="x", alpha=0.3)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from moondog.engine import checks
+from moondog import checks
 from moondog.engine.game import Game
 from moondog.seats.actors import Actor
 from moondog.seats.specs import resolve

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from moondog.engine.checks import printable
+from moondog.checks import printable
 
 
 def columns(text: str) -> int:

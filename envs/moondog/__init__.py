@@ -1,17 +1,17 @@
 """Fast reinforcement-learning environments for two space board games."""
 
+from moondog import kit
 from moondog.adapters.aec import env
-from moondog.adapters.registry import register as _register
-from moondog.adapters.registry import sb3_vec_env
-from moondog.catalogue import games, load
+from moondog.adapters.registry import register, sb3_vec_env
+from moondog.checks import IllegalAction
 from moondog.engine.batch import Batch, BatchStep
-from moondog.engine.checks import IllegalAction
+from moondog.engine.catalogue import games, load
 from moondog.engine.events import Event
 from moondog.engine.game import Game
-from moondog.engine.packs import PackError
 from moondog.engine.state import Playouts, State
 from moondog.replays.replay import Replay
 from moondog.seats.agent import Agent, AgentError
+from moondog.storage.packs import PackError
 from moondog.version import __version__ as __version__
 
 __all__ = [
@@ -28,8 +28,8 @@ __all__ = [
     "State",
     "env",
     "games",
+    "kit",
     "load",
+    "register",
     "sb3_vec_env",
 ]
-
-_register()

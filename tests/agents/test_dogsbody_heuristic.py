@@ -5,9 +5,9 @@ import math
 import pytest
 
 import moondog
+from moondog.engine.heuristics import Ratings
 from moondog_agents import make, match
-from moondog_agents.heuristic.ratings import Ratings
-from moondog_agents.heuristic.space_dogsbody import STYLES, rate
+from moondog_agents.space_dogsbody.heuristic import STYLES, rate
 from tests.space_dogsbody.positions import position
 from tests.support.heuristics import agents, choice, states_of
 

@@ -5,9 +5,9 @@ import math
 import pytest
 
 import moondog
+from moondog.engine.heuristics import Ratings
 from moondog_agents import make, match
-from moondog_agents.heuristic.ratings import Ratings
-from moondog_agents.heuristic.shackleton_base import STYLES, rate
+from moondog_agents.shackleton_base.heuristic import STYLES, rate
 from tests.shackleton_base.positions import PACK, position
 from tests.support.heuristics import agents, choice, states_of
 

@@ -18,7 +18,7 @@ RELEASED = {"space_dogsbody": "e11a24de7abfb575", "shackleton_base": "7f5cf30eec
 
 
 def shipped_file(name):
-    return files("moondog_agents.ppo") / "shipped" / f"{name}-ppo-v0.safetensors"
+    return files(f"moondog_agents.{name}") / "ppo-v0.safetensors"
 
 
 @pytest.mark.parametrize("name", moondog.games())

@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from moondog.engine import files
+from moondog.storage import files
 from moondog_agents.arena import processes as workers
 from moondog_agents.cli.output import shell_line
 from tests.support.processes import finish, run, start

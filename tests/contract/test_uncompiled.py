@@ -2,8 +2,8 @@
 
 import itertools
 
+from moondog.compiler import clear
 from moondog.engine.chance import Purpose, open_stream
-from moondog.engine.native import clear
 from tests.support.games import play, positions, raw, variants
 
 

@@ -1,11 +1,12 @@
 """The tables of Shackleton Base's components."""
 
+from moondog.compiler import bits
 from moondog.engine.header import MAX_PLAYERS, MIN_PLAYERS, has
-from moondog.engine.native import bits
-from moondog.engine.wording import amounts, counted
-from moondog.shackleton_base import phrases
-from moondog.shackleton_base.crater import CORNERS_OF, FACING, ROW_ENDS, ROW_SECTORS, SECTORS
-from moondog.shackleton_base.terms import NONE, PROJECTS, Corporation, Kind, Leader
+from moondog.kit.wording import amounts, counted
+from moondog.shackleton_base.model.counts import PROJECTS
+from moondog.shackleton_base.model.crater import CORNERS_OF, FACING, ROW_ENDS, ROW_SECTORS, SECTORS
+from moondog.shackleton_base.model.terms import NONE, Corporation, Kind, Leader
+from moondog.shackleton_base.views import phrases
 from tests.docs.markdown import entry_table, joined, sentence, source_of, table
 
 PLAYERS = range(MIN_PLAYERS, MAX_PLAYERS + 1)

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from moondog.engine.wording import amounts
-from moondog.space_dogsbody.components import Resource, Track
+from moondog.kit.wording import amounts
+from moondog.space_dogsbody.model.terms import Resource, Track
 from tests.docs.markdown import entry_table, joined, sentence, source_of, table
 
 

@@ -6,44 +6,47 @@ import shutil
 import pytest
 from filelock import FileLock
 
-from moondog.engine.native import cache
+from moondog.compiler import cache
 from tests.support import processes
 
 COMPILING = "moondog: compiling toy"
-ANSWER = "import toy; print(toy.answer.run(4))"
+ANSWER = "import toy; print(toy.load().answer(4))"
 FILES = {
     "toy/__init__.py": """
-from moondog.engine.native import Unit
-from moondog.engine.records import Array, Record, UInt8
+from moondog.compiler import Unit, cpu
+from moondog.compiler.records import Array, Record, UInt8
 from toy.rules.bonus import bonus
 
-unit = Unit("toy", __name__)
+unit = Unit("toy")
+load = lambda: cpu.load(unit)
 
 class Box(Record):
     byte: UInt8
 
-@unit.kernel
+@unit.kernel()
 def answer(number: int) -> int:
     return 10 * number + bonus()
 
-@unit.kernel
+@unit.kernel()
 def put(box: Box, number: int) -> None:
     box.byte = number
 """,
     "toy/rules/__init__.py": "",
+    "toy/sums.py": "EXTRA = 0",
     "toy/rules/bonus.py": """
-from moondog.engine.native import rule
+from moondog.compiler import rule
+from toy import sums
 
 @rule
 def bonus() -> int:
-    return 2
+    return 2 + sums.EXTRA
 """,
     "children.py": """
 import multiprocessing
 import toy
 
 def ask(number):
-    return toy.answer.run(number)
+    return toy.load().answer(number)
 
 if __name__ == "__main__":
     print(ask(1))
@@ -66,7 +69,7 @@ class Toy:
 
     def start(self, arguments=("-c", ANSWER), **environment):
         # Python's own cache would miss an edit of the same length within the same second.
-        settings = {"MOONDOG_CACHE_DIR": self.cache, "PYTHONDONTWRITEBYTECODE": 1} | environment
+        settings = {"MOONDOG_CACHE_DIR": self.cache, "PYTHONDONTWRITEBYTECODE": 1, "NUMBA_BOUNDSCHECK": 0} | environment
         return processes.start(*arguments, cwd=self.folder, **settings)
 
     def run(self, *arguments, **environment):
@@ -98,23 +101,25 @@ def test_a_cold_start_says_that_it_compiles_and_a_warm_one_is_silent(first_run, 
     assert warm.run() == ("42", 0)
 
 
-def test_an_edit_to_a_rule_in_another_file_takes_effect(warm):
-    path = warm.folder / "toy/rules/bonus.py"
+@pytest.mark.parametrize(("file", "old", "new"), [("rules/bonus", "return 2", "return 7"), ("sums", "0", "5")])
+def test_an_edit_to_a_rule_or_a_constant_in_another_file_takes_effect(warm, file, old, new):
+    path = warm.folder / f"toy/{file}.py"
     before = path.stat()
-    path.write_text(path.read_text().replace("return 2", "return 7"))
+    path.write_text(path.read_text().replace(old, new))
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert warm.run() == ("47", 1)
 
 
 def test_the_checked_build_is_not_run_for_the_fast_one(warm):
-    code = "import toy; box = toy.Box(); toy.put.run(box, 257); print(box.byte)"
-    assert warm.run(["-c", code], NUMBA_BOUNDSCHECK=0) == ("1", 1)
+    code = "import toy; box = toy.Box(); toy.load().put(box, 257); print(box.byte)"
+    assert "byte overflows" in warm.start(["-c", code], NUMBA_BOUNDSCHECK=1).communicate()[1]
+    assert warm.run(["-c", code]) == ("1", 0)
     assert len(list(warm.cache.glob("toy/*.bin"))) == 2
 
 
-@pytest.mark.parametrize("setting", ["NUMBA_OPT", "NUMBA_LOOP_VECTORIZE"])
+@pytest.mark.parametrize("setting", [{"NUMBA_OPT": 0}, {"NUMBA_CPU_NAME": "generic"}])
 def test_a_build_with_other_settings_is_kept_apart(warm, setting):
-    assert warm.run(**{setting: 0}) == ("42", 1)
+    assert warm.run(**setting) == ("42", 1)
     assert len(list(warm.cache.glob("toy/*.bin"))) == 2
 
 

@@ -1,12 +1,23 @@
 import collections
 import itertools
+import math
 
 import numpy as np
 import pytest
 
-from moondog.engine.chance import Purpose, Stream, below, fraction, open_stream, reshuffle, scale, shuffle, weighted
-from moondog.engine.native import mix
-from moondog.engine.positions import mix_each
+from moondog.compiler import mix
+from moondog.engine.chance import (
+    Purpose,
+    Stream,
+    below,
+    fraction,
+    log,
+    open_stream,
+    reshuffle,
+    scale,
+    shuffle,
+    weighted,
+)
 from tests.support.frequencies import assert_drawn_from
 
 
@@ -35,7 +46,7 @@ def test_the_first_rolls_of_neighbouring_seeds_are_independent():
 
 
 def test_no_two_small_pairs_mix_alike_and_every_bit_is_fair():
-    mixed = mix_each(np.arange(300)[:, None], np.arange(300)).ravel()
+    mixed = np.array([mix(key, number) for key in range(300) for number in range(300)])
     assert len(np.unique(mixed)) == 90_000
     assert all(abs((mixed >> bit & 1).mean() - 0.5) < 0.01 for bit in range(63))
 
@@ -71,3 +82,8 @@ def test_a_reshuffle_owes_nothing_to_the_old_order():
         results[seed].add(tuple(items))
     assert all(len(found) == 1 for found in results.values())
     assert len(set().union(*results.values())) > 3
+
+
+@pytest.mark.parametrize("number", [2.0**-53, 1e-9, 0.3, 0.7499, 0.75, 1 - 2.0**-53, 1.0, 1.4999, 1.5, math.e, 37.0])
+def test_our_logarithm_is_the_hosts(number):
+    assert log(number) == pytest.approx(math.log(number), rel=1e-15, abs=0)

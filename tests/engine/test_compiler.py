@@ -1,11 +1,11 @@
 import collections
 
 import pytest
-from numba.core import compiler
 
 import moondog
-from moondog.engine.native import Unit, rule
-from moondog.engine.records import Int8, Names, Record, UInt16
+from moondog.compiler import Unit, cpu, rule
+from moondog.compiler.frontend import lowering
+from moondog.compiler.records import Int8, Names, Record, UInt16
 from tests.support import processes
 
 
@@ -32,19 +32,19 @@ def double_twice(number: int) -> int:
 
 
 def test_each_rule_compiles_once_whatever_it_is_given_and_whoever_calls_it(tmp_path, monkeypatch):
-    compiled, original = collections.Counter(), compiler.compile_internal
+    compiled, original = collections.Counter(), lowering.lower
 
-    def counting(typing, target, library, function, *rest):
+    def counting(function, *rest):
         compiled[function] += 1
-        return original(typing, target, library, function, *rest)
+        return original(function, *rest)
 
     monkeypatch.setenv("MOONDOG_CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(compiler, "compile_internal", counting)
-    unit = Unit("doubling", __name__)
-    each, twice = unit.kernel(double_each), unit.kernel(double_twice)
+    monkeypatch.setattr(lowering, "lower", counting)
+    unit = Unit("doubling")
+    unit.kernel()(double_each), unit.kernel()(double_twice)
     assert not compiled
-    assert each.run(Pair(100, 60_000)) == 200 + 120_000 + 10 + 6 + 2
-    assert twice.run(3) == 12
+    assert cpu.load(unit).double_each(Pair(100, 60_000)) == 200 + 120_000 + 10 + 6 + 2
+    assert cpu.load(unit).double_twice(3) == 12
     assert [compiled[function] for function in (double, double_each, double_twice)] == [1, 1, 1]
 
 
@@ -58,7 +58,7 @@ def test_importing_and_loading_compile_nothing_and_bring_in_no_heavy_library(tmp
         print(*sys.modules)
     """
     out, err = processes.run(code, MOONDOG_CACHE_DIR=tmp_path)
-    heavy = {"torch", "ray", "stable_baselines3", "matplotlib", "pygame", "PIL", "moondog_agents"}
+    heavy = {"torch", "ray", "stable_baselines3", "matplotlib", "pygame", "PIL", "numba", "scipy", "moondog_agents"}
     assert not heavy & set(out.split())
     assert err == ""
     assert not list(tmp_path.iterdir())
@@ -67,4 +67,15 @@ def test_importing_and_loading_compile_nothing_and_bring_in_no_heavy_library(tmp
 @pytest.mark.parametrize("name", moondog.games())
 def test_all_options_share_one_compiled_game(name):
     two, four = moondog.load(name), moondog.load(name, players=4, reward="score")
-    assert two._rules.apply == four._rules.apply
+    assert two._kernels is four._kernels
+
+
+@pytest.mark.parametrize("name", moondog.games())
+def test_another_process_finds_each_unit_in_the_cache_and_needs_no_numba(name):
+    code = f"""
+        import sys, moondog_agents
+        moondog_agents.match({name!r}, ["heuristic", "mcts:1"], 1)
+        print("numba" in sys.modules)
+    """
+    processes.run(code, PYTHONHASHSEED=1)
+    assert processes.run(code, PYTHONHASHSEED=2) == ("False", "")

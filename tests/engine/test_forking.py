@@ -37,16 +37,22 @@ def test_a_child_forked_while_a_thread_steps_a_batch_gets_it_whole_and_can_step_
 def test_a_child_forked_while_a_thread_compiles_can_use_what_was_compiled(tmp_path):
     code = """
         import os, signal, threading, time
-        from moondog.engine import locks
-        from moondog.engine.positions import mix_each
+        from moondog import locks
+        from moondog.compiler import Unit, cpu
 
-        threading.Thread(target=mix_each, args=(1, 2)).start()
+        unit = Unit("seven")
+
+        @unit.kernel()
+        def seven() -> int:
+            return 7
+
+        threading.Thread(target=cpu.load, args=[unit]).start()
         while locks.compiling.acquire(blocking=False):
             locks.compiling.release()
             time.sleep(0.001)
         if (child := os.fork()) == 0:
             signal.alarm(120)
-            os._exit(int(mix_each(1, 2) < 0))
+            os._exit(cpu.load(unit).seven() - 7)
         print(os.waitpid(child, 0)[1])
     """
     assert run(code, MOONDOG_CACHE_DIR=tmp_path)[0] == "0"

@@ -1,8 +1,9 @@
 import pytest
 
-from moondog.engine import driver, kernels
+from moondog.engine import driver
 from moondog.engine.driver import Reward, Rules
 from moondog.engine.header import Header
+from tests.support.games import load
 
 THIRD = 1 / 3
 
@@ -17,7 +18,7 @@ def ending(scores, tie_breaks=(), over=True, truncated=False):
 
 @pytest.fixture(params=["plain", "compiled"])
 def rewards(request):
-    collect = driver.collect_reward if request.param == "plain" else kernels.collect_reward.run
+    collect = driver.collect_reward if request.param == "plain" else load("space_dogsbody")._kernels.collect_reward
 
     def each_seat(state, reward):
         rules = Rules()

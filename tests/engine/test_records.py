@@ -2,8 +2,7 @@ from enum import auto
 
 import pytest
 
-from moondog.engine.actions import Actions
-from moondog.engine.records import (
+from moondog.compiler.records import (
     Array,
     Int8,
     Int16,
@@ -17,6 +16,7 @@ from moondog.engine.records import (
     sized,
     table,
 )
+from moondog.engine.actions import Actions
 
 
 class Point(Record):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from moondog.engine.native import cache
+from moondog.compiler import cache
 from tests.docs.pages import INTEGRATIONS, blocks
 from tests.support.processes import ROOT
 

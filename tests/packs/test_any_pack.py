@@ -6,12 +6,11 @@ import random
 
 import numpy as np
 import pytest
-from hypothesis import Phase, given, settings
-from hypothesis import strategies as st
+from hypothesis import Phase, given, settings, strategies as st
 
 import moondog
 import moondog_agents
-from moondog.engine.packs import PackError
+from moondog.storage.packs import PackError
 from tests.packs.editing import DOGSBODY, GONE, at, edited, frozen_text, load, paths, put
 from tests.packs.makers import GOODS, LASTING, MOODS, valid_pack
 from tests.support.games import PLAYER_COUNTS, play, random_actions

@@ -6,7 +6,7 @@ import unicodedata
 import pytest
 
 import moondog
-from moondog.engine.packs import PackError
+from moondog.storage.packs import PackError
 from tests.packs.editing import DOGSBODY, GONE, SHACKLETON, edited, frozen_text, load
 
 each_game = pytest.mark.parametrize("name", moondog.games())

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from PIL import ImageFont
 
-from moondog.drawing import lettering, raster
+from moondog.drawing import lettering
 from moondog.drawing.canvas import Canvas
 from tests.support.games import PLAYER_COUNTS, finished, load, positions
 from tests.support.pictures import MARKUP, SVG, texts_of, with_markup_for_names
@@ -41,7 +41,7 @@ def test_every_picture_of_a_game_has_one_size_and_no_text_cut_short(name):
 
 @pytest.mark.parametrize("players", [2, 4])
 def test_in_a_browser_no_text_overlaps_another_or_leaves_the_picture(name, players, tab):
-    fonts = [base64.b64encode(Path(path).read_bytes()).decode() for path in raster.FONT_FILES]
+    fonts = [base64.b64encode(Path(path).read_bytes()).decode() for path in lettering.FILES]
     faces = "".join(
         f"@font-face {{ font-family: 'Liberation Sans'; font-weight: {weight}; src: url(data:font/ttf;base64,{font}) }}"
         for weight, font in zip(("normal", "bold"), fonts, strict=True)
@@ -78,7 +78,7 @@ def test_characters_that_xml_forbids_are_replaced_and_a_long_text_is_cut_to_its_
 
 @pytest.mark.parametrize("bold", [False, True])
 def test_the_widths_of_the_letters_are_those_of_the_font(bold):
-    font = ImageFont.truetype(raster.FONT_FILES[bold], 1000)
+    font = ImageFont.truetype(lettering.FILES[bold], 1000)
     for char in map(chr, range(32, 127)):
         assert lettering.width(char, 1000, bold) == pytest.approx(font.getlength(char), abs=1), char
 

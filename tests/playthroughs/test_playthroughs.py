@@ -33,10 +33,10 @@ def test_a_real_ending_is_recorded(name):
 def test_the_build_that_users_get_plays_as_recorded_too(name):
     """Every other test compiles with checks."""
     code = f"""
-        import numba
+        from moondog.compiler.units import CHECKED
         from tests.playthroughs.record import contract, path_of, transcript
 
-        assert not numba.config.BOUNDSCHECK
+        assert not CHECKED
         for title in contract({name!r}).PLAYTHROUGHS:
             print(transcript({name!r}, title) == path_of({name!r}, title).read_text(encoding="utf-8"))
     """

@@ -2,10 +2,11 @@
 
 import functools
 
-from moondog.engine.native import bits
-from moondog.shackleton_base.crater import FACING, ROW_OF, SECTORS
-from moondog.shackleton_base.state import NEUTRAL, Step
-from moondog.shackleton_base.terms import NONE, TOKENS_OF, Corporation
+from moondog.compiler import bits
+from moondog.shackleton_base.model.counts import TOKENS_OF
+from moondog.shackleton_base.model.crater import FACING, ROW_OF, SECTORS
+from moondog.shackleton_base.model.state import NEUTRAL, Step
+from moondog.shackleton_base.model.terms import NONE, Corporation
 
 _TRIPLES = [
     ["artemis_tours", "moon_mining", "selenium_research"],

@@ -1,6 +1,6 @@
 """Builders and measures for the tests of corporations, cards and leaders."""
 
-from moondog.shackleton_base.terms import Corporation
+from moondog.shackleton_base.model.terms import Corporation
 from tests.shackleton_base.positions import position
 
 

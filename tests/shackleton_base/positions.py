@@ -18,30 +18,23 @@ Corner n of the first six lies between the centre and sectors n and n + 1.
 import random
 from pathlib import Path
 
-from moondog.engine.native import bits
-from moondog.engine.records import size_of
-from moondog.shackleton_base.actions import Action
-from moondog.shackleton_base.crater import SLOTS
-from moondog.shackleton_base.rules import economy, scoring, sectors
-from moondog.shackleton_base.state import NEUTRAL, Source, Step, Turn, schedule
-from moondog.shackleton_base.terms import (
+from moondog.compiler import bits
+from moondog.compiler.records import size_of
+from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.counts import (
     FIRST_TOKEN,
     KIND_OF,
-    NONE,
     PLACE_NAMES,
     PROJECTS,
     SIZE,
     STOCKED_GOODS,
     TURNS_PER_ROUND,
     WAITING,
-    Astronaut,
-    Command,
-    Corporation,
-    Good,
-    Kind,
-    Leader,
-    Structure,
 )
+from moondog.shackleton_base.model.crater import SLOTS
+from moondog.shackleton_base.model.state import NEUTRAL, Source, Step, Turn, schedule
+from moondog.shackleton_base.model.terms import NONE, Astronaut, Command, Corporation, Good, Kind, Leader, Structure
+from moondog.shackleton_base.rules import economy, scoring, sectors
 from tests.support.table import Table
 
 PACK = Path(__file__).with_name("format-1.toml")

@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 import moondog
-from moondog.shackleton_base.options import CORPORATIONS, NAMES
+from moondog.shackleton_base.packs.options import CORPORATIONS, NAMES
 from tests.support.frequencies import assert_drawn_from
 
 FIRST = ("artemis_tours", "moon_mining", "selenium_research")

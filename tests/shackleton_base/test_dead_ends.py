@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pytest
 
-from moondog.shackleton_base.terms import Good
+from moondog.shackleton_base.model.terms import Good
 from tests.shackleton_base.positions import STRUCTURES, position
 
 # From format-1.toml.

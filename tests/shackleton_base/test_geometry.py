@@ -1,6 +1,6 @@
 import collections
 
-from moondog.shackleton_base.crater import AROUND, CORNERS_OF
+from moondog.shackleton_base.model.crater import AROUND, CORNERS_OF
 from tests.shackleton_base.positions import Base, numbers, position
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from moondog.engine.records import fields
-from moondog.shackleton_base.layout import Observation
-from moondog.shackleton_base.state import Turn
+from moondog.compiler.records import fields
+from moondog.shackleton_base.model.state import Turn
+from moondog.shackleton_base.views.layout import Observation
 from tests.shackleton_base.positions import ASTRONAUTS, GOODS, STRUCTURES, Base, position
 
 

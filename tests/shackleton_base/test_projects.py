@@ -3,7 +3,7 @@
 import pytest
 
 import moondog
-from moondog.shackleton_base.terms import When
+from moondog.shackleton_base.model.terms import When
 from tests.shackleton_base.corporate import difference, holdings, scored, with_corporation
 
 # Each corporation's lowest price, then its cards: printed VP and immediate effect.

@@ -4,7 +4,8 @@ import functools
 
 import pytest
 
-from moondog.shackleton_base.terms import PROJECTS, Corporation, When
+from moondog.shackleton_base.model.counts import PROJECTS
+from moondog.shackleton_base.model.terms import Corporation, When
 from tests.shackleton_base.corporate import difference, effect, holdings, taking_actions, with_corporation
 
 HOTEL = {"structures": {1: "headquarters"}, "tourists": {"headquarters": 3}}

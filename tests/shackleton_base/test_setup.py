@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from moondog.shackleton_base.state import NEUTRAL
+from moondog.shackleton_base.model.state import NEUTRAL
 from tests.shackleton_base.positions import PACK, TOKENS, Base, numbers
 from tests.support.frequencies import assert_drawn_from
 from tests.support.games import load

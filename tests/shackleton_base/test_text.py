@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from moondog.shackleton_base.terms import Good
+from moondog.shackleton_base.model.terms import Good
 from tests.shackleton_base.positions import position, random_play
 
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from moondog.shackleton_base.options import NAMES
+from moondog.shackleton_base.packs.options import NAMES
 from tests.shackleton_base.contract import check_invariants
 from tests.shackleton_base.positions import ASTRONAUTS
 from tests.support.games import PLAYER_COUNTS, load

@@ -1,9 +1,10 @@
 """What the game-independent suites need to know of Space Dogsbody. tests/support/games.py explains each name."""
 
-from moondog.engine.native import bits
-from moondog.space_dogsbody.components import NONE, Upgrade
-from moondog.space_dogsbody.sector import SPACES
-from moondog.space_dogsbody.state import Phase, Stowage
+from moondog.compiler import bits
+from moondog.space_dogsbody.model.components import NONE
+from moondog.space_dogsbody.model.sector import SPACES
+from moondog.space_dogsbody.model.state import Phase, Stowage
+from moondog.space_dogsbody.model.terms import Upgrade
 
 VARIANTS = [{}, {"market": True}]
 SHORT = {"max_rounds": 12}

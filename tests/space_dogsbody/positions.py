@@ -4,10 +4,11 @@ import itertools
 import random
 from pathlib import Path
 
+from moondog.compiler.records import size_of
 from moondog.engine.chance import Stream, below
-from moondog.engine.records import size_of
-from moondog.space_dogsbody.components import NONE, Mission, Resource, Track, Upgrade
-from moondog.space_dogsbody.state import MAX_MISSIONS, Phase, Ship, Site, Stowage, Turn
+from moondog.space_dogsbody.model.components import NONE
+from moondog.space_dogsbody.model.state import MAX_MISSIONS, Phase, Ship, Site, Stowage, Turn
+from moondog.space_dogsbody.model.terms import Mission, Resource, Track, Upgrade
 from tests.support.table import Table
 
 PACK = Path(__file__).with_name("format-1.toml")

@@ -1,8 +1,8 @@
 import pytest
 
-from moondog.engine.records import fields
-from moondog.space_dogsbody.layout import Observation
-from moondog.space_dogsbody.state import Phase, Turn
+from moondog.compiler.records import fields
+from moondog.space_dogsbody.model.state import Phase, Turn
+from moondog.space_dogsbody.views.layout import Observation
 from tests.space_dogsbody.positions import RESOURCES, UPGRADES, WILD, Dogsbody, position, random_play
 
 

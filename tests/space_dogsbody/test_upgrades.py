@@ -1,6 +1,6 @@
 import pytest
 
-from moondog.space_dogsbody.components import Resource, Upgrade
+from moondog.space_dogsbody.model.terms import Resource, Upgrade
 from tests.space_dogsbody.positions import position
 
 SHOPS = {

@@ -6,7 +6,6 @@ import json
 from pathlib import Path
 
 import moondog
-from moondog.engine import kernels
 
 
 @functools.cache
@@ -20,8 +19,8 @@ def _game(name, options):
         return moondog.load(name, **options)
     game = object.__new__(moondog.Game)
     vars(game).update(vars(_frozen_game(name, json.dumps(options, sort_keys=True, default=str))))
-    pack = game._content.pack
-    game._content = dataclasses.replace(game._content, pack=type(pack).from_buffer_copy(pack))
+    game._rules = type(game._rules).from_buffer_copy(game._rules)
+    game._content = dataclasses.replace(game._content, pack=game._rules.pack)
     return game
 
 
@@ -36,7 +35,7 @@ class Table:
 
     def settle(self):
         """Lists the legal actions again after an edit, and takes any decision that has one answer."""
-        kernels.settle.run(self.game._rules, self.record)
+        self.game._kernels.settle(self.game._rules, self.record)
         return self
 
     @property

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from moondog.engine import checks
+from moondog import checks
 from moondog.extras import needs_extra
 from moondog.seats.agent import AgentError
 from moondog.version import __version__

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from moondog.compiler import mix
 from moondog.engine.chance import Purpose
 from moondog.engine.game import Game
-from moondog.engine.native import mix
 from moondog.engine.positions import Integers
 from moondog.seats.actors import Actor
 from moondog.seats.seated import Seated
@@ -93,7 +93,8 @@ def play_deals(game: Game, actors: Sequence[Actor], deals: Sequence[Deal]) -> Pl
         taken.append((rows, actions))
 
     games = seated.games
-    seated.deal(games.all, seeds, seating)
+    games.deal(games.all, seeds)
+    seated.sit(games.all, seating)
     for index in np.unique(seating):
         seated.actors[index].warm_up()
     seated.play_on(games.all, watch)

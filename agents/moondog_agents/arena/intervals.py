@@ -12,11 +12,9 @@ Z = statistics.NormalDist().inv_cdf(0.975)
 
 def student(deals: int) -> float:
     """What stands in for Z where the spread is itself estimated, from two or more deals."""
-    if deals <= 4:
-        return (12.706, 4.303, 3.182)[deals - 2]
-    # The Cornish-Fisher expansion of Student's t, good to 0.5% from here on.
-    terms = Z, (Z**3 + Z) / 4, (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96, (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384
-    return math.fsum(term / (deals - 1) ** power for power, term in enumerate(terms))
+    from scipy.special import stdtrit  # slow to import
+
+    return float(stdtrit(deals - 1, 0.975))
 
 
 def rate_interval(by_deal: Sequence[float], games: int) -> tuple[float, float]:

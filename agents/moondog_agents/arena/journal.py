@@ -6,14 +6,15 @@ The file is JSON Lines: a description of the run, then one line for each unit of
 import dataclasses
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from moondog.engine.files import write_atomically, writing
+from moondog.storage import headers
+from moondog.storage.files import write_atomically, writing
 from moondog_agents.arena.deals import Deal, GameRecord, Played
 from moondog_agents.arena.recording import Shelf
-from moondog_agents.arena.results import FORMAT
 
 FILE = "games.jsonl"
 
@@ -36,12 +37,12 @@ class Journal:
 
     def _read(self, deals: Sequence[Deal]) -> tuple[list[Played], dict[str, int]]:
         *lines, unfinished = self._path.read_bytes().split(b"\n")
-        try:
+        with self._reading():
             run = dict(json.loads(lines[0]))
-            parts = [_read_part(json.loads(line)) for line in lines[1:]] if run["format"] <= FORMAT else []
+        headers.check(str(self._path), run, self._run["kind"])
+        with self._reading():
+            parts = [_read_part(json.loads(line)) for line in lines[1:]]
             earlier_replays = {name: int(last) for name, last in dict(run.get("earlier_replays", {})).items()}
-        except (IndexError, KeyError, RecursionError, TypeError, ValueError):
-            raise ValueError(f"{self._path} is damaged") from None
         self._check_same(run)
         stored = [(record.seed, record.seating) for part in parts for record in part.records]
         due = [(deal.seed, list(seating)) for deal in deals for seating in deal.seatings]
@@ -51,6 +52,13 @@ class Journal:
             write_atomically(self._path, b"".join(line + b"\n" for line in lines))
         return parts, earlier_replays
 
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (IndexError, KeyError, RecursionError, TypeError, ValueError):
+            raise ValueError(f"{self._path} is damaged") from None
+
     def add(self, part: Played) -> None:
         with writing(self._path), self._path.open("ab") as file:
             file.write(_line(dataclasses.asdict(part)))
@@ -58,8 +66,6 @@ class Journal:
             os.fsync(file.fileno())
 
     def _check_same(self, stored: dict[str, Any]) -> None:
-        if stored["format"] > FORMAT:
-            raise ValueError(f"{self._path} has format {stored['format']}, newer than this Moondog reads")
         for key, value in self._run.items():
             if key not in ("format", "library_version") and stored.get(key) != value:
                 raise ValueError(f"the run in {self._path.parent} has {key}={stored.get(key)!r}, not {value!r}")

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from moondog.catalogue import resolve as resolve_game
-from moondog.engine import checks
+from moondog import checks
+from moondog.engine.catalogue import resolve as resolve_game
 from moondog.engine.game import Game
 from moondog_agents import tables
 from moondog_agents.arena.deals import Deal, GameRecord, deal_seed

@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from moondog.engine.files import discard_drafts
 from moondog.engine.game import Game
 from moondog.engine.positions import Positions
 from moondog.engine.state import State
 from moondog.replays.replay import Replay
 from moondog.seats.actors import Actor, PolicyActor
+from moondog.storage.files import discard_drafts
 from moondog_agents import folders
 from moondog_agents.arena.deals import Played
 

@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import moondog
-from moondog.engine.files import write_atomically
-
-FORMAT = 1
+from moondog.storage import headers
+from moondog.storage.files import write_atomically
 
 
 @dataclass(frozen=True)
@@ -44,13 +43,4 @@ def _attributes(result: Any) -> dict[str, Any]:
 
 def provenance(kind: str, game: moondog.Game, seed: int) -> dict[str, Any]:
     """The fields of `Result`."""
-    return {
-        "format": FORMAT,
-        "kind": kind,
-        "library_version": moondog.__version__,
-        "game": game.name,
-        "game_version": game.version,
-        "content_hash": game.content_hash,
-        "options": game.options,
-        "seed": seed,
-    }
+    return headers.header(kind, game) | {"seed": seed}

@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from moondog.catalogue import resolve as resolve_game
-from moondog.engine import checks
+from moondog import checks
+from moondog.compiler import mix
+from moondog.engine.catalogue import resolve as resolve_game
 from moondog.engine.game import Game
-from moondog.engine.native import mix
+from moondog.engine.heuristics import DEFAULT_STYLE
 from moondog.extras import needs_extra
 from moondog.seats.actors import Actor
 from moondog.seats.specs import resolve
@@ -22,8 +23,6 @@ from moondog_agents.arena.deals import Deal, GameRecord, Played, deal_seed
 from moondog_agents.arena.results import Result, provenance
 from moondog_agents.arena.standings import WIN_COLUMNS, AgentResult, summarise
 from moondog_agents.arena.workers import MAX_GAMES, Progress, Workers, play_all
-from moondog_agents.heuristic import Heuristic
-from moondog_agents.heuristic.ratings import DEFAULT_STYLE
 from moondog_agents.specs import named_actors
 
 MAX_POOL = 32
@@ -73,7 +72,10 @@ class TournamentResult(Result):
         width = 6.5 + plots.label_inches(agent.name for agent in self.agents)
         figure = plots.new_figure(width, 1.4 + 0.35 * len(self.agents))
         rows = [(agent.name, agent.rating, agent.rating_interval) for _, agent in self._ranked()]
-        plots.intervals(figure.subplots(), rows, "rating with its 95% interval (heuristic = 1000)")
+        anchor = min(self.agents, key=lambda agent: agent.rating_interval[1] - agent.rating_interval[0])
+        plots.intervals(
+            figure.subplots(), rows, f"rating with its 95% interval ({plots.shortened(anchor.name)} = 1000)"
+        )
         figure.suptitle(self._title())
         plots.save(figure, path)
 
@@ -126,11 +128,14 @@ def tournament(
 
     game, seed = resolve_game(game, {}), checks.seed(seed)
     actors = named_actors(game, agents)
-    anchors = [isinstance(actor, Heuristic) and actor.style == DEFAULT_STYLE for actor in actors]
+    anchor = resolve("heuristic", game)
+    anchors = [
+        type(actor) is type(anchor) and getattr(actor, "style", DEFAULT_STYLE) == DEFAULT_STYLE for actor in actors
+    ]
     if not any(anchors):
-        actors, anchors = [*actors, resolve("heuristic", game)], [*anchors, True]
+        actors, anchors = [*actors, anchor], [*anchors, True]
     if not 2 <= len(actors) <= MAX_POOL:
-        raise ValueError(f"a tournament needs 2 to {MAX_POOL} agents, heuristic included, not {len(actors)}")
+        raise ValueError(f"a tournament needs 2 to {MAX_POOL} agents, {anchor.name} included, not {len(actors)}")
     if resume and out is None:
         raise ValueError("resume needs out, the folder of the run")
     deals, about = round_robin(len(actors), game.players, games, seed), provenance("tournament", game, seed)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import cloudpickle
 
-from moondog.engine import checks
+from moondog import checks
 from moondog.engine.game import Game
 from moondog.seats.actors import Actor
 from moondog_agents.arena import cluster, processes

@@ -1,1 +1,1 @@
-"""What a content pack does to its game. Each game has a module here that reads its finished games."""
+"""What a content pack does to its game."""

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from moondog.engine.checks import printable
+from moondog.checks import printable
 from moondog_agents import plots, tables
 from moondog_agents.arena.intervals import Rate
 from moondog_agents.arena.results import Result
@@ -68,7 +68,8 @@ class BalanceResult(Result):
         ]
         low, median, high = self.rounds
         return "\n\n".join(
-            [
+            part
+            for part in [
                 f"{self._title(printable(self.agent))}\n"
                 f"A median of {median:g} rounds (quartiles {low:g} and {high:g}); "
                 f"{self.mean_decisions:.0f} decisions a game; a mean score of {self.mean_score:.1f}",
@@ -80,6 +81,7 @@ class BalanceResult(Result):
                 f"Never used: {', '.join(self.never_used) or 'none'}\n"
                 f"Nearly always win: {', '.join(self.nearly_always_win) or 'none'}",
             ]
+            if "\n" in part  # a table with no rows is left out
         )
 
     def plot(self, path: str | os.PathLike[str]) -> None:

@@ -1,18 +1,18 @@
 """`balance`: plays a pack with like agents, and with the heuristic's styles against each other."""
 
-import importlib
 import statistics
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from moondog.catalogue import resolve as resolve_game
-from moondog.engine import checks
+from moondog import checks
+from moondog.engine.catalogue import resolve as resolve_game
 from moondog.engine.events import Event
 from moondog.engine.game import Game
+from moondog.engine.heuristics import DEFAULT_STYLE
+from moondog.kit.facts import Balance, Facts, PlainBalance
 from moondog.seats.specs import resolve
 from moondog_agents.arena.deals import Deal, GameRecord, deal_seed
 from moondog_agents.arena.intervals import Rate, mean_interval
@@ -20,10 +20,8 @@ from moondog_agents.arena.results import provenance
 from moondog_agents.arena.standings import Seats, outright_wins, seats_of, split_wins
 from moondog_agents.arena.tournament import round_robin
 from moondog_agents.arena.workers import MAX_GAMES, Progress, Workers, play_all
-from moondog_agents.balancing.facts import Facts
 from moondog_agents.balancing.report import BalanceResult, Component, Source
-from moondog_agents.heuristic import knowledge_of
-from moondog_agents.heuristic.ratings import DEFAULT_STYLE
+from moondog_agents.heuristic import heuristic_of
 
 NEARLY_ALWAYS = 0.8  # the whole interval of its users' wins lies above this
 _STAGES = 3
@@ -43,14 +41,14 @@ def balance(
 ) -> BalanceResult:
     """Measures what the game's pack does to it, with `agent` in every seat of `games` different deals."""
     game, seed = resolve_game(game, {}), checks.seed(seed)
-    reader, actor = importlib.import_module(f"{__package__}.{game.name}"), resolve(agent, game)
+    reader, actor = game._definition.part("balance") or PlainBalance(), resolve(agent, game)
     count = checks.integer("games", games, 1, MAX_GAMES)
     deals = [Deal(deal_seed(seed, number), (0,) * game.players) for number in range(count)]
     playing, studying, comparing = (_stage(progress, stage, count) for stage in range(_STAGES))
     hands = Workers(workers, ray)
     records = play_all(game, [actor], deals, hands, playing).records
     studied = list(_study(game, reader, records, studying))
-    components = list(_components(reader.components(game), studied))
+    components = list(_components(reader.components(game, game._content), studied))
     outcomes = sorted({name for _, facts in studied for name in facts.outcomes})
     seats = [[(record, seat) for record in records] for seat in range(game.players)]
     strategies = _strategies(game, count, seed, hands, comparing)
@@ -90,19 +88,21 @@ def _stage(progress: Progress | None, stage: int, games: int) -> Progress:
 
 
 def _study(
-    game: Game, reader: ModuleType, records: Sequence[GameRecord], progress: Progress
+    game: Game, reader: Balance, records: Sequence[GameRecord], progress: Progress
 ) -> Iterator[tuple[GameRecord, Facts]]:
     for done, record in enumerate(records, start=1):
         events: list[Event] = []
         state = game.new_state(record.seed, events)
         for action in record.actions:
             state.step(action, events)
-        yield record, reader.study(state, events)
+        yield record, reader.study(state, events, game._content)
         progress(done, len(records))
 
 
 def _strategies(game: Game, games: int, seed: int, workers: Workers, progress: Progress) -> dict[str, Seats]:
-    styles = [style for style in knowledge_of(game).styles if style != DEFAULT_STYLE]
+    styles = [style for style in found.styles if style != DEFAULT_STYLE] if (found := heuristic_of(game)) else []
+    if len(styles) < 2:
+        return {}
     actors = [resolve(f"heuristic:{style}", game) for style in styles]
     records = play_all(game, actors, round_robin(len(actors), game.players, games, seed), workers, progress).records
     return {style: seats_of(index, records) for index, style in enumerate(styles)}

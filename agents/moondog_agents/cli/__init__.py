@@ -9,21 +9,24 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import moondog
-from moondog.engine.checks import printable
+from moondog.checks import printable
+from moondog.compiler import RuleError
 from moondog.extras import MissingExtra
-from moondog_agents.cli import balance, content, match, play, record, replay, tournament, train
-from moondog_agents.cli.arguments import Parser
+from moondog_agents.cli import balance, check, content, match, play, record, replay, tournament, train
+from moondog_agents.cli.arguments import Parser, add_game_options
 
+FAULT = 1
 MISTAKE = 2
 INTERRUPTED = 130
 PIPE_CLOSED = 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = Parser(prog="moondog", description="Train, compare, watch and play agents in Moondog's games.")
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    parser = Parser(prog="moondog", description="Train, compare, watch and play agents, and check games.")
     parser.add_argument("--version", action="version", version=f"moondog {moondog.__version__}")
     commands = parser.add_subparsers(required=True, dest="command")
-    for command in (train, match, tournament, balance, content, play, replay, record):
+    for command in (train, match, tournament, balance, content, play, replay, record, check):
         name = command.__name__.rpartition(".")[2]
         subparser = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
         subparser.set_defaults(run=command.run)
@@ -31,19 +34,27 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may be in a script that the output's encoding lacks
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        parsed = parser.parse_args(arguments)
+        if (
+            words
+            and words[0] in commands.choices
+            and commands.choices[words[0]].get_default("option_names") is not None
+        ):
+            add_game_options(commands.choices[words[0]], words[1:])
+        parsed = parser.parse_args(words)
         with _ending_gently():
             parsed.run(parsed)
         sys.stdout.flush()
     except BrokenPipeError:  # as with `| head`, which is no mistake
         _drop_output()
         return PIPE_CLOSED
-    except (ValueError, OSError, MemoryError, MissingExtra, moondog.AgentError, KeyboardInterrupt) as error:
+    except (ValueError, OSError, MemoryError, MissingExtra, moondog.AgentError, RuleError, KeyboardInterrupt) as error:
         try:
             sys.stdout.flush()
         except OSError:
             _drop_output()
         print(printable("; ".join([f"moondog: {_cause(error)}", *getattr(error, "__notes__", ())])), file=sys.stderr)
+        if isinstance(error, RuleError) and words[0] == "check":
+            return FAULT
         return INTERRUPTED if isinstance(error, KeyboardInterrupt) else MISTAKE
     return 0
 

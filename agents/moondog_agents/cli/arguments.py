@@ -1,15 +1,14 @@
 """The arguments that the commands share."""
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, NoReturn
 
 import moondog
-from moondog import catalogue
-from moondog.engine.definition import Option
-from moondog.engine.game import SHARED_OPTIONS
+from moondog.engine import catalogue
+from moondog.engine.game import options_of
 from moondog_agents import folders
 from moondog_agents.cli.output import progress_bar, shell_line
 
@@ -27,26 +26,37 @@ def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def _game_options() -> dict[str, tuple[Option, str]]:
-    """Each with its help."""
-    options = {name: (option, option.help) for name, option in SHARED_OPTIONS.items()}
-    for game in moondog.games():
-        options |= {name: (each, f"{game}: {each.help}") for name, each in catalogue.definition(game).options.items()}
-    return options
-
-
 def add_game(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("game", help=" or ".join(moondog.games()))
-    group = parser.add_argument_group("game options")
-    for name, (option, text) in _game_options().items():
-        if option.from_text is None:
-            group.add_argument(flag(name), action="store_true", default=None, help=text)
-        else:
-            group.add_argument(flag(name), type=option.from_text, help=text)
+    parser.set_defaults(option_names=[])
+
+
+def add_game_options(parser: argparse.ArgumentParser, words: Sequence[str]) -> None:
+    """Those of a game that these words name, and of our own. Others are not imported, so they can break nothing."""
+    known = {each for name, version in catalogue.ids() for each in (name, f"{name}-v{version}")}
+    group, names = parser.add_argument_group("game options"), parser.get_default("option_names")
+    for game in [*[word for word in words if word in known][:1], *catalogue.OURS]:
+        definition = catalogue.definition(game)
+        for option in (each for each in options_of(definition) if each.name not in names):
+            names.append(option.name)
+            valued = {"type": option.from_text, "metavar": option.name.upper()}
+            how: Any = valued if option.from_text else {"action": "store_true", "default": None}
+            text = f"{definition.name}: " * (option in definition.options) + option.help.replace("%", "%%")
+            try:
+                group.add_argument(flag(option.name), dest=f"option {option.name}", help=text, **how)
+            except argparse.ArgumentError:
+                raise ValueError(
+                    f"the option {option.name} of {game} has the name of a flag of {parser.prog}"
+                ) from None
 
 
 def given_options(parsed: argparse.Namespace) -> dict[str, Any]:
-    return {name: value for name in _game_options() if (value := getattr(parsed, name)) is not None}
+    return {name: value for name in parsed.option_names if (value := getattr(parsed, f"option {name}")) is not None}
+
+
+def seats_for(parsed: argparse.Namespace, agents: int) -> int:
+    """The nearest number of players that the game takes."""
+    return min(catalogue.definition(parsed.game).players, key=lambda count: abs(count - agents))
 
 
 def load_game(parsed: argparse.Namespace, **defaults: Any) -> moondog.Game:

@@ -4,9 +4,9 @@ import argparse
 import sys
 
 import moondog
-from moondog import catalogue
-from moondog.engine import packs
-from moondog.engine.checks import printable
+from moondog.checks import printable
+from moondog.engine import catalogue
+from moondog.storage import packs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,11 +17,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(parsed: argparse.Namespace) -> None:
     if parsed.verb == "export":
-        sys.stdout.write(catalogue.definition(parsed.game).standard_pack)
+        sys.stdout.write(catalogue.definition(parsed.game).part("standard_text"))
         return
     path = parsed.file if parsed.file != "standard" else "./standard"
     entry = packs.Entry.parse_any(packs.read_pack_text(path), path)
     name = moondog.games()[entry.choice("game", moondog.games())]
-    versions = len(catalogue.GAMES[name])
-    game = moondog.load(f"{name}-v{entry.integer('version', 0, versions - 1)}", content=path)
+    game = moondog.load(f"{name}-v{entry.integer('version', 0, dict(catalogue.ids())[name])}", content=path)
     print(f"{printable(path)} is a valid pack for {game.name}-v{game.version}, with hash {game.content_hash}")

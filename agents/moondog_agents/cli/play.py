@@ -3,12 +3,12 @@
 import argparse
 from pathlib import Path
 
-from moondog import Replay, catalogue
-from moondog.engine import checks
+from moondog import Replay, checks
+from moondog.compiler import mix
+from moondog.engine import catalogue
 from moondog.engine.chance import Purpose
 from moondog.engine.game import Game
 from moondog.engine.header import MAX_PLAYERS
-from moondog.engine.native import mix
 from moondog.seats.actors import Actor
 from moondog.seats.specs import resolve
 from moondog_agents.arena.recording import HUMAN, Shelf
@@ -48,7 +48,10 @@ def _new_table(parsed: argparse.Namespace) -> Table:
     specs = parsed.against or [DEFAULT_RIVAL]
     if len(specs) >= MAX_PLAYERS:
         raise ValueError(f"--against takes at most {MAX_PLAYERS - 1} agents, not {len(specs)}")
-    game, seed = arguments.load_game(parsed, players=len(specs) + 1), checks.seed(parsed.seed)
+    game, seed = (
+        arguments.load_game(parsed, players=arguments.seats_for(parsed, len(specs) + 1)),
+        checks.seed(parsed.seed),
+    )
     seat = mix(seed, Purpose.SEATING) % game.players if parsed.seat is None else parsed.seat
     return Table(game, seed, checks.integer("seat", seat, 0, game.players - 1), _rivals(game, specs))
 

@@ -2,8 +2,7 @@
 
 import argparse
 
-from moondog.engine.checks import printable
-from moondog.engine.header import MAX_PLAYERS, MIN_PLAYERS
+from moondog.checks import printable
 from moondog_agents.cli import arguments, output
 from moondog_agents.datasets.record import record
 
@@ -18,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(parsed: argparse.Namespace) -> None:
     if parsed.json is not None and parsed.json.suffix.lower() == ".parquet":
         raise ValueError(f"--json writes a summary, which must not take the place of a dataset: {parsed.json}")
-    game = arguments.load_game(parsed, players=min(max(len(parsed.specs), MIN_PLAYERS), MAX_PLAYERS))
+    game = arguments.load_game(parsed, players=arguments.seats_for(parsed, len(parsed.specs)))
     with arguments.playing(parsed) as how:
         result = record(game, parsed.specs, parsed.out, **how)
     output.show(result, parsed)

@@ -3,7 +3,7 @@
 import argparse
 
 from moondog import Replay
-from moondog.engine.checks import printable
+from moondog.checks import printable
 from moondog_agents.cli import arguments, output
 
 

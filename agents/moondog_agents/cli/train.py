@@ -3,7 +3,7 @@
 import argparse
 import dataclasses
 
-from moondog import catalogue
+from moondog.engine import catalogue
 from moondog_agents import ppo
 from moondog_agents.cli import arguments, output
 from moondog_agents.ppo import runs

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from moondog.catalogue import resolve as resolve_game
-from moondog.engine import checks
+from moondog import checks
+from moondog.compiler import mix
+from moondog.engine.catalogue import resolve as resolve_game
 from moondog.engine.chance import Purpose
-from moondog.engine.files import drafting
 from moondog.engine.game import Game
-from moondog.engine.native import mix
 from moondog.extras import needs_extra
+from moondog.storage.files import drafting
 from moondog_agents.arena.deals import Deal
 from moondog_agents.arena.results import Result, provenance
 from moondog_agents.arena.workers import MAX_GAMES, Progress, Workers

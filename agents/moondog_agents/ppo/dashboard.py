@@ -8,7 +8,7 @@ from typing import Any
 from tensorboard.compat.proto import event_pb2
 from tensorboard.summary.writer.record_writer import RecordWriter
 
-from moondog.engine.files import writing
+from moondog.storage.files import writing
 from moondog_agents.ppo.report import CurvePoint
 
 

@@ -10,7 +10,7 @@ from stable_baselines3.common.vec_env import VecEnvWrapper
 
 from moondog.adapters.sb3 import LearnerVecEnv
 from moondog.engine.chance import Purpose
-from moondog.engine.positions import Integers, mix_each
+from moondog.engine.positions import Integers
 from moondog.seats.actors import Actor
 from moondog.seats.specs import resolve
 from moondog_agents.ppo.inputs import Inputs
@@ -25,7 +25,7 @@ def _lead(scores: NDArray[Any], seats: Any) -> Any:
 
 def _advise(teacher: Actor, group: LearnerVecEnv) -> Integers:
     games = group.learners.games
-    return teacher.choose(games, games.all, mix_each(mix_each(games.seed, Purpose.AGENT), games.decisions))
+    return teacher.choose(games, games.all, games.mix_each(games.mix_each(games.seed, Purpose.AGENT), games.decisions))
 
 
 class TrainingEnv(VecEnvWrapper):

@@ -7,11 +7,11 @@ import numpy as np
 import torch
 from stable_baselines3.common.logger import Logger
 
+from moondog import checks
 from moondog.adapters.learners import Learners
 from moondog.adapters.sb3 import LearnerVecEnv
-from moondog.engine import checks
+from moondog.compiler import mix
 from moondog.engine.game import Game
-from moondog.engine.native import mix
 from moondog_agents.ppo.buffer import LeanBuffer
 from moondog_agents.ppo.environment import TrainingEnv
 from moondog_agents.ppo.hardware import choose_device, choose_precision

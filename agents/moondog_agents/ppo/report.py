@@ -12,9 +12,8 @@ from moondog_agents import plots, tables
 from moondog_agents.arena.match import match
 from moondog_agents.arena.results import Result
 from moondog_agents.arena.standings import WIN_COLUMNS, Outright
+from moondog_agents.heuristic import heuristic_of
 from moondog_agents.ppo.network import Network
-
-BASELINES = ("random", "heuristic")
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,7 @@ class TrainingResult(Result):
 
 def evaluate(game: Game, network: Network, games: int, seed: int) -> list[Standing]:
     standings = []
-    for baseline in BASELINES:
+    for baseline in ("random", "heuristic") if heuristic_of(game) else ("random",):
         result = match(game, [network, *[baseline] * (game.players - 1)], games, seed)
         own, rival = result.agents[:2]
         shared = {name: value for name, value in vars(own).items() if name not in ("name", "ms_per_decision")}
@@ -75,7 +74,7 @@ def plot_curve(path: Path, title: str, curve: Sequence[CurvePoint]) -> None:
     figure = plots.new_figure(12, 3.6)
     wins, stalls, scores = figure.subplots(1, 3)
     steps = [point.steps / 1e6 for point in curve]
-    for series, marker in zip(zip(*(point.standings for point in curve), strict=True), "os", strict=True):
+    for series, marker in zip(zip(*(point.standings for point in curve), strict=True), "os", strict=False):
         # None becomes NaN: a point from an older checkpoint has no outright wins, and is left out.
         rates = np.array([each.outright_win_rate for each in series], float)
         ends = np.array([each.outright_win_rate_interval or (None, None) for each in series], float)

@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from moondog.engine import checks
-from moondog.engine.files import read_text
+from moondog import checks
 from moondog.engine.header import MAX_PLAYERS, MIN_PLAYERS
-from moondog.engine.toml import parse_toml
+from moondog.storage.files import read_text
+from moondog.storage.toml import parse_toml
 
 DEFAULT_MINUTES = 3.0
 LATEST, PAST = "self", "past"

@@ -1,20 +1,15 @@
 """The specs that name a trained network: `ppo`, `FILE.safetensors` and `sb3:FILE`."""
 
-from pathlib import Path
-
-from moondog.engine import checks
+from moondog import checks
 from moondog.engine.game import Game
 from moondog.extras import needs_extra
 from moondog.seats.actors import PolicyActor
 from moondog_agents.ppo.network import Network
 from moondog_agents.specs import split_greedy
 
-_SHIPPED = Path(__file__).parent / "shipped"
-
 
 def shipped_network(game: Game) -> Network:
-    path = _SHIPPED / f"{game.name}-ppo-v0.safetensors"
-    if not path.is_file():
+    if (path := game._definition.part("policy")) is None:
         raise ValueError(f"no trained policy comes with {game.name}; `moondog train` makes one")
     return Network.load(path, game)
 

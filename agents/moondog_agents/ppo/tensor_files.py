@@ -13,10 +13,9 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 import moondog
-from moondog.engine.checks import printable, show
-from moondog.engine.files import write_atomically
-
-FORMAT = 1
+from moondog.checks import printable, show
+from moondog.storage import headers
+from moondog.storage.files import write_atomically
 
 Tensors = dict[str, NDArray[Any]]
 
@@ -24,15 +23,9 @@ Tensors = dict[str, NDArray[Any]]
 def save(path: Path, kind: str, game: moondog.Game, tensors: Tensors, details: Mapping[str, Any]) -> None:
     tensors = {name: np.array(tensor, order="C") for name, tensor in tensors.items()}
     metadata = {
-        "format": str(FORMAT),
-        "kind": kind,
-        "library_version": moondog.__version__,
-        "game": game.name,
-        "game_version": str(game.version),
-        "content_hash": game.content_hash,
-        "options": json.dumps(game.options),
-        **{name: json.dumps(value) for name, value in details.items()},
+        name: each if isinstance(each, str) else json.dumps(each) for name, each in headers.header(kind, game).items()
     }
+    metadata |= {name: json.dumps(value) for name, value in details.items()}
     write_atomically(path, safetensors.numpy.save(tensors, {**metadata, "checksum": _checksum(tensors, metadata)}))
 
 
@@ -47,10 +40,8 @@ def load(path: str | os.PathLike[str], kind: str, game: moondog.Game | None) -> 
             tensors = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118 (not a dict)
     except (OSError, TypeError, safetensors.SafetensorError) as error:
         raise ValueError(f"{name} is damaged or is not a safetensors file ({error})") from None
-    if metadata.get("kind") != kind or not metadata.get("format", "").isdecimal():
-        raise ValueError(f"{name} is not a Moondog {kind}")
-    if int(metadata["format"]) > FORMAT:
-        raise ValueError(f"{name} has format {metadata['format']}, newer than this Moondog reads; upgrade Moondog")
+    format = metadata.get("format", "")
+    headers.check(name, metadata | {"format": int(format) if format.isdecimal() else format}, kind)
     found = f"{metadata.get('game')}-v{metadata.get('game_version')}"
     if game is not None and found != f"{game.name}-v{game.version}":
         raise ValueError(f"{name} is for {show(found)}, not for {game.name}-v{game.version}")

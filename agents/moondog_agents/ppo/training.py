@@ -11,11 +11,12 @@ from typing import Any
 import matplotlib  # noqa: F401 (so that a missing extra shows before the training, not after it)
 from tqdm import tqdm
 
+from moondog.compiler import mix
 from moondog.engine.chance import Purpose
 from moondog.engine.game import Game
-from moondog.engine.native import mix
 from moondog_agents import folders
 from moondog_agents.arena.results import provenance
+from moondog_agents.heuristic import heuristic_of
 from moondog_agents.ppo import report, runs
 from moondog_agents.ppo.dashboard import Dashboard
 from moondog_agents.ppo.hardware import choose_device, torch_threads
@@ -36,8 +37,8 @@ def train(
 ) -> TrainingResult:
     folder = Path(out)
     with folders.claimed(folder, resume, runs.CHECKPOINT, runs.POLICY, runs.CURVE):
-        run, tensors = Run.load(folder, game) if resume else (Run(settings or Settings()), None)
-        run.go_on_with(settings or run.settings)
+        run, tensors = Run.load(folder, game) if resume else (Run(_fitted(game, settings or Settings())), None)
+        run.go_on_with(_fitted(game, settings or run.settings))
         with own_random_generators(choose_device(run.settings.device)), torch_threads(run.settings.threads):
             learner = _learner(game, run, tensors)
             run.save(folder, game, learner.tensors())
@@ -46,6 +47,11 @@ def train(
             result = _finish(game, folder, run, learner.network())
             dashboard.show_point(result.curve[-1])
     return result
+
+
+def _fitted(game: Game, settings: Settings) -> Settings:
+    """Where `random` stands in for the heuristic, there is nothing to imitate."""
+    return settings if heuristic_of(game) or settings.teacher != "heuristic" else settings.changed({"imitation": 0})
 
 
 def _seed(run: Run) -> int:

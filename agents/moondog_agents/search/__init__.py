@@ -1,14 +1,31 @@
 """The `mcts` agent: information-set Monte Carlo tree search on top of a game's heuristic."""
 
-from moondog.engine import checks
+import math
+from collections.abc import Sequence
+
+from moondog import checks
+from moondog.compiler import Unit, mix
+from moondog.compiler.records import Record, extended, storage
+from moondog.engine.chance import fraction
 from moondog.engine.game import Game
-from moondog.engine.records import Record, address_of, storage
+from moondog.engine.header import Header, nth_legal
+from moondog.engine.heuristics import DEFAULT_STYLE, Heuristic, Ratings, Temper
 from moondog.seats.actors import CompiledActor
-from moondog_agents.heuristic import Heuristic, knowledge_of
+from moondog_agents.heuristic import heuristic_of
 from moondog_agents.search import root, tree
 
 DEFAULT_SIMULATIONS = 200
 MAX_SIMULATIONS = 1_000_000
+
+
+def _rate_at_random(state: Header, pack: Record, style: Record, ratings: Ratings) -> None:
+    luck = mix(mix(state.chance.key, -1), state.decisions)
+    for nth in range(state.legal_count):
+        ratings.of[nth_legal(state, nth)] = fraction(mix(luck, nth))
+
+
+# For a game without a heuristic, whose score may mean anything.
+_RANDOM_PLAYOUTS = Heuristic(_rate_at_random, temper=Temper(rating_weight=1e-3, luck_per_lap=1.5, weight_of_winning=1))
 
 
 class Search(CompiledActor):
@@ -21,19 +38,16 @@ class Search(CompiledActor):
         given = int(text) if text.isdecimal() and len(text) < 20 else text
         self.simulations = checks.integer("the number of simulations of a search", given, 1, MAX_SIMULATIONS)
 
-    @property
-    def plan(self) -> Record:
-        return self._compiled[1]
-
-    def compile(self) -> tuple[int, Record]:
-        plan = tree.Plan()
-        plan.rater = Heuristic(self.game).rater()
-        plan.temper = knowledge_of(self.game).temper
-        plan.simulations = self.simulations
+    def compile(self) -> tuple[Sequence[Unit], Record]:
+        guide, state = heuristic_of(self.game) or _RANDOM_PLAYOUTS, self.game._definition.state
+        style, nodes = guide.styles[DEFAULT_STYLE], storage(tree.Node) * (root.MAX_CANDIDATES + self.simulations)
+        # Its working memory follows the plan. A search holds the GIL, so copies of the agent can share it.
+        kind = extended(tree.Plan, _style=type(style), _world=state, _scratch=state, _nodes=nodes)
+        plan = kind(temper=guide.temper, simulations=self.simulations, _style=style)
+        for part in ("style", "world", "scratch", "nodes"):
+            setattr(plan, part, getattr(kind, f"_{part}").offset)
         plan.root_rating_weight = self.trust * plan.temper.rating_weight
-        # The plan keeps its working memory alive. A search holds the GIL, so copies of the agent can share it.
-        nodes = storage(tree.Node) * (root.MAX_CANDIDATES + self.simulations)
-        memory = nodes(), self.game._definition.state(), self.game._definition.state()
-        plan.nodes, plan.world, plan.scratch = map(address_of, memory)
-        vars(plan)["memory"] = memory
-        return root.unit.address(root.choose), plan
+        # Without ratings to go by, more of the actions must be tried.
+        most = self.simulations // 8 if guide is _RANDOM_PLAYOUTS else min(16, int(0.4 * math.sqrt(self.simulations)))
+        plan.candidates = min(root.MAX_CANDIDATES, max(2, most))
+        return (root.unit, guide.unit), plan

@@ -7,7 +7,7 @@ from moondog.engine.header import MAX_ACTIONS
 from moondog.engine.positions import Integers, Positions
 from moondog.seats.actors import Actor, softmax
 from moondog_agents.ppo.stored import shipped_network
-from moondog_agents.search import Search, root
+from moondog_agents.search import Search
 
 # Fitted in matches against `ppo`. The same values serve both games.
 POLICY_WEIGHT = 1.3  # of the log of an action's chance, in utility summed over simulations
@@ -29,9 +29,10 @@ class Guided(Actor):
         self.search.warm_up()
 
     def choose(self, games: Positions, rows: Integers, luck: Integers) -> Integers:
-        observations, masks = games.view(rows, games.deciders(rows))
+        observations, masks = games.view(rows)
         chances = softmax(self.network(observations, masks), masks)
         advice, actions = np.zeros((len(rows), MAX_ACTIONS), np.float32), np.empty(len(rows), np.int64)
         advice[:, : self.game.num_actions] = self.weight * np.log(chances + LEAST_CHANCE)
-        root.choose_advised.run(self.game._rules, games.bytes, rows, self.search.plan, advice, luck, actions)
+        program, plan = self.search._compiled
+        games.run(program.choose_advised, rows, plan, advice, luck, actions)
         return actions

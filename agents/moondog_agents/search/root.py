@@ -7,17 +7,15 @@ catch up. The heuristic's ratings, and any advice, are the head starts.
 
 import math
 
+from moondog.compiler import Unit, beyond, copy_bytes, local, mix, rule
+from moondog.compiler.records import Array, Record, sized
 from moondog.engine.driver import Rules, determinize
 from moondog.engine.header import Header, nth_legal
-from moondog.engine.native import Unit, at, call, copy_bytes, local, mix, rule
-from moondog.engine.records import Array, Record, sized
-from moondog_agents.heuristic.ratings import Ratings
-from moondog_agents.search.tree import Node, Plan, new_node, simulate
+from moondog.engine.heuristics import Ratings, rate
+from moondog.seats import kernels
+from moondog_agents.search.tree import Plan, new_node, node_at, simulate, style_of
 
-MAX_CANDIDATES = 16
-CANDIDATES_PER_ROOT = 0.4  # of the number of simulations
-
-unit = Unit("mcts", "moondog_agents.search", "moondog_agents.heuristic.ratings")
+MAX_CANDIDATES = 64
 
 
 class _Race(Record):
@@ -42,14 +40,13 @@ def _promote(race: _Race, place: int) -> None:
 @rule
 def _line_up(rules: Rules, plan: Plan, world: Header, advice: Ratings, race: _Race) -> None:
     ratings = local(Ratings)
-    call(plan.rater.rate, world, rules.pack, plan.rater.style, ratings)
-    most = min(MAX_CANDIDATES, max(2, int(CANDIDATES_PER_ROOT * math.sqrt(plan.simulations))))
+    rate(world, rules.pack, style_of(plan), ratings)
     for nth in range(world.legal_count):
         action = nth_legal(world, nth)
         race.actions[race.count] = action
         race.standings[race.count] = plan.root_rating_weight * ratings.of[action] + advice.of[action]
         _promote(race, race.count)
-        race.count = min(race.count + 1, most)
+        race.count = min(race.count + 1, plan.candidates)
     plan.nodes_used = 0
     for place in range(race.count):
         race.nodes[place] = new_node(plan, world.player, race.actions[place])
@@ -74,7 +71,7 @@ def _deal_world(rules: Rules, state: Header, world: Header, key: int) -> None:
 @rule
 def _run_race(rules: Rules, state: Header, plan: Plan, advice: Ratings, luck: int) -> int:
     """`state` itself is only ever copied and determinized."""
-    race, world, scratch = local(_Race), at(Header, plan.world), at(Header, plan.scratch)
+    race, world, scratch = local(_Race), beyond(Header, plan, plan.world), beyond(Header, plan, plan.scratch)
     _deal_world(rules, state, world, luck)
     _line_up(rules, plan, world, advice, race)
     left = plan.simulations
@@ -83,7 +80,7 @@ def _run_race(rules: Rules, state: Header, plan: Plan, advice: Ratings, luck: in
         key = mix(luck, left)
         _deal_world(rules, state, world, key)
         for place in range(race.count):
-            node = at(Node, race.nodes[place])
+            node = node_at(plan, race.nodes[place])
             before = node.total
             copy_bytes(scratch, world, rules.state_bytes)
             simulate(rules, plan, scratch, race.nodes[place], key)
@@ -95,13 +92,16 @@ def _run_race(rules: Rules, state: Header, plan: Plan, advice: Ratings, luck: in
     return race.actions[0]
 
 
-@unit.routine
-def choose(rules: Rules, state: Header, plan: Plan, luck: int) -> int:
+def _choose(rules: Rules, state: Header, plan: Plan, luck: int) -> int:
     return _run_race(rules, state, plan, local(Ratings), luck)
 
 
-@unit.kernel
+unit = Unit("mcts", {kernels.choose: _choose})
+
+
+@unit.kernel(by_row=True)
 def choose_advised(
+    index: int,
     rules: Rules,
     states: Array[Header],
     rows: Array[int],
@@ -109,7 +109,7 @@ def choose_advised(
     advice: Array[Ratings],
     luck: Array[int],
     actions: Array[int],
-) -> None:
+) -> bool:
     """Advice is in utility, summed over simulations."""
-    for index in range(len(rows)):
-        actions[index] = _run_race(rules, states[rows[index]], plan, advice[index], luck[index])
+    actions[index] = _run_race(rules, states[rows[index]], plan, advice[index], luck[index])
+    return False

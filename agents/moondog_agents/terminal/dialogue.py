@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from moondog.engine import checks
+from moondog import checks
 from moondog.engine.state import State
 from moondog_agents.player import make
 from moondog_agents.terminal.table import Table

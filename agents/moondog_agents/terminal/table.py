@@ -6,11 +6,9 @@ import numpy as np
 
 from moondog.engine.events import Event
 from moondog.engine.game import Game
-from moondog.engine.kernels import CALLER
-from moondog.engine.positions import Integers
 from moondog.replays.replay import Replay
 from moondog.seats.actors import Actor
-from moondog.seats.seated import Seated
+from moondog.seats.seated import CALLER, Seated
 from moondog_agents.arena.recording import replay_of
 
 
@@ -21,23 +19,23 @@ class Table:
         self.seat, self._seed = seat, seed
         self.seated: list[Actor | None] = [*rivals[:seat], None, *rivals[seat:]]
         self._news: list[Event] = []
-        self.state = game.new_state(seed, self._news)
         self._actions: list[int] = []
-        self._agents = Seated(game, rivals, 1)
-        self._row = self._agents.games.all
-        self._agents.deal(self._row, np.array([seed]), np.insert(np.arange(len(rivals)), seat, CALLER)[None])
+        self._agents = Seated(game, rivals, 1, self._news.extend)
+        games = self._agents.games
+        self.state, self._row = games.live_state(0), games.all
+        games.deal(self._row, np.array([seed]))
+        self._agents.sit(self._row, np.insert(np.arange(len(rivals)), seat, CALLER)[None])
         for action in taken:
             self.take(action)
 
     def take(self, action: int) -> None:
-        self._note(action)
+        if self.state.current_player == self.seat:
+            self._news.clear()
+        self._actions.append(action)
         self._agents.step(self._row, np.array([action]))
 
     def let_rivals_play(self) -> None:
-        def watch(index: int, rows: Integers, actions: Integers, seconds: float) -> None:
-            self._note(int(actions[0]))
-
-        self._agents.play_on(self._row, watch)
+        self._agents.play_on(self._row, lambda index, rows, actions, seconds: self._actions.append(int(actions[0])))
 
     def news(self) -> list[Event]:
         """What the person may know of all that has happened since their last action."""
@@ -45,9 +43,3 @@ class Table:
 
     def replay(self) -> Replay:
         return replay_of(self.state.game, self._seed, self._actions, self.seated)
-
-    def _note(self, action: int) -> None:
-        if self.state.current_player == self.seat:
-            self._news = []
-        self.state.step(action, self._news)
-        self._actions.append(action)

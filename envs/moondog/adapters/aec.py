@@ -7,11 +7,11 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from moondog import catalogue
+from moondog import checks
 from moondog.adapters import rendering
 from moondog.adapters.seeds import seed_to_deal
 from moondog.adapters.spaces import agent_names, masked_observation, observation_box
-from moondog.engine import checks, kernels
+from moondog.engine import catalogue
 from moondog.engine.game import Game
 from moondog.engine.state import State
 
@@ -58,10 +58,7 @@ class TableEnv(AECEnv):
         seat = self._seats.get(agent) if isinstance(agent, str) else None
         if seat is None:
             raise ValueError(checks.not_one_of("agent", agent, self._seats))
-        mask = np.zeros(self.game.num_actions, np.int8)
-        if seat == state._record.player:
-            kernels.mark_legal.run(state._record, mask)
-        return {"observation": state.observe(seat), "action_mask": mask}
+        return {"observation": state.observe(seat), "action_mask": state._mask(seat, np.int8)}
 
     def step(self, action: int | None) -> None:
         state = self._started()

@@ -6,8 +6,8 @@ The libraries' checkers ignore masks, so by default a masked action forfeits rat
 import warnings
 from collections.abc import Callable
 
-from moondog.engine import checks
-from moondog.engine.checks import IllegalAction
+from moondog import checks
+from moondog.checks import IllegalAction
 
 FORFEIT_REWARD = -1.0
 

@@ -7,15 +7,17 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
+from moondog import checks
 from moondog.adapters.forfeits import FORFEIT_REWARD, Forfeits, terminates
-from moondog.engine import checks
 from moondog.engine.chance import Purpose
 from moondog.engine.game import Game
-from moondog.engine.kernels import CALLER
-from moondog.engine.positions import Integers, Positions, mix_each
+from moondog.engine.kernels import NEXT
+from moondog.engine.positions import Integers, Positions
 from moondog.engine.state import State
-from moondog.seats.seated import Seated
+from moondog.seats.seated import CALLER, Seated
 from moondog.seats.specs import resolve
+
+_MOST_DEALS = 1000
 
 
 class Outcome(NamedTuple):
@@ -69,22 +71,32 @@ class Learners:
 
     def reset(self, rows: Integers, seeds: Sequence[int | None] | None = None) -> None:
         """A row without a seed gets the game that follows its last one."""
-        chosen = mix_each(self.games.seed[rows], Purpose.NEXT_GAME)
+        chosen = np.full(len(rows), NEXT, np.int64)
         if seeds is not None or not self.dealt[rows].all():
             for index, seed in enumerate([None] * len(rows) if seeds is None else seeds):
                 if seed is not None or not self.dealt[rows[index]]:
                     chosen[index] = checks.seed(seed)
-        players = self.games.game.players
-        draws = mix_each(mix_each(chosen, Purpose.SEATING)[:, None], np.arange(players + 1))
+        self.running[rows] = False  # stays so if an opponent fails
+        waiting = rows
+        for _ in range(_MOST_DEALS):
+            self._deal(waiting, chosen)
+            if not len(waiting := waiting[self.games.over[waiting]]):
+                self.running[rows] = True
+                return
+            chosen = np.full(len(waiting), NEXT, np.int64)  # the opponents ended it before the learner had a choice
+        raise RuntimeError(f"the learner had no decision in {_MOST_DEALS} games in a row")
+
+    def _deal(self, rows: Integers, seeds: Integers) -> None:
+        games, players = self.games, self.games.game.players
+        games.deal(rows, seeds)
+        self.dealt[rows], self.lengths[rows] = True, 0
+        draws = games.mix_each(games.mix_each(games.seed[rows], Purpose.SEATING)[:, None], np.arange(players + 1))
         self.seats[rows] = draws[:, players] % players if self._seat is None else self._seat
         places = draws[:, :players] % self._pool_size[rows, None]
         seating = self._pool_start[rows, None] + places
         seating[np.arange(len(rows)), self.seats[rows]] = CALLER
-        self.running[rows] = False  # stays so if an opponent fails
-        self.seated.deal(rows, chosen, seating, places)
-        self.dealt[rows], self.lengths[rows] = True, 0
+        self.seated.sit(rows, seating, places)
         self.seated.play_on(rows)
-        self.running[rows] = True
 
     def step(self, rows: Integers, actions: Integers) -> Outcome:
         if not self.running[rows].all():
@@ -123,14 +135,13 @@ class Learners:
         self._on_illegal.warn_once(lambda: self.games.state(rows[first])._refusal(actions[first]), stacklevel=4)
         return ~self.games.masks(rows)[np.arange(len(rows)), actions]
 
-    def view(self, rows: Integers) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
-        """The learner's observations and masks. An ended game's mask is all zero."""
+    def observe(self, rows: Integers) -> NDArray[np.float32]:
+        """As the learner sees each game."""
         self._check_dealt(rows)
-        observations, masks = self.games.view(rows, self.seats[rows])
-        masks[~self.running[rows]] = False
-        return observations, masks
+        return self.games.observe(rows, self.seats[rows])
 
     def masks(self, rows: Integers) -> NDArray[np.bool_]:
+        """An ended game's is all zero."""
         self._check_dealt(rows)
         masks = self.games.masks(rows)
         masks[~self.running[rows]] = False

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 import gymnasium
 import pettingzoo
 
-from moondog import catalogue
 from moondog.adapters.learners import Learners
+from moondog.engine import catalogue
+from moondog.engine.definition import Definition
 from moondog.engine.game import Game
 from moondog.extras import needs_extra
 
@@ -14,17 +15,27 @@ if TYPE_CHECKING:
     from moondog.adapters.sb3 import LearnerVecEnv
 
 
-def register() -> None:
-    for name, versions in catalogue.GAMES.items():
-        for version in range(len(versions)):
-            arguments = {"game": f"{name}-v{version}"}
-            pettingzoo.register("aec", f"moondog/{name}-v{version}", "moondog.adapters.aec:env", kwargs=arguments)
-            gymnasium.register(
-                f"moondog/{name.title().replace('_', '')}-v{version}",
-                entry_point="moondog.adapters.single:LearnerEnv",
-                vector_entry_point="moondog.adapters.vector:LearnerVectorEnv",
-                kwargs=arguments,
-            )
+def register(definition: Definition[Any, Any, Any]) -> None:
+    """Makes a game that is not installed known to `load`, the adapters and the agents, in this process."""
+    known = catalogue.ids()
+    catalogue.add(definition)
+    if (definition.name, definition.version) not in known:
+        _announce(definition.name, definition.version)
+
+
+def _announce(name: str, version: int) -> None:
+    arguments = {"game": f"{name}-v{version}"}
+    pettingzoo.register("aec", f"moondog/{name}-v{version}", "moondog.adapters.aec:env", kwargs=arguments)
+    gymnasium.register(
+        f"moondog/{name.title().replace('_', '')}-v{version}",
+        entry_point="moondog.adapters.single:LearnerEnv",
+        vector_entry_point="moondog.adapters.vector:LearnerVectorEnv",
+        kwargs=arguments,
+    )
+
+
+for _id in catalogue.ids():
+    _announce(*_id)
 
 
 def sb3_vec_env(

@@ -5,7 +5,7 @@ from typing import Any
 
 from gymnasium import logger
 
-from moondog.engine import checks
+from moondog import checks
 from moondog.engine.state import State
 
 MODES = ("ansi", "rgb_array", "human")

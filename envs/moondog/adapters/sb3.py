@@ -8,11 +8,11 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices
 
+from moondog import checks
 from moondog.adapters import rendering
 from moondog.adapters.learners import Learners, Outcome
 from moondog.adapters.members import Members
 from moondog.adapters.spaces import observation_box
-from moondog.engine import checks
 from moondog.engine.positions import Integers, as_actions
 
 Info = dict[str, Any]
@@ -51,7 +51,7 @@ class LearnerVecEnv(Members, VecEnv):
         ended, infos = outcome.terminated | outcome.truncated, self._infos(self._rows, {"TimeLimit.truncated": False})
         if ended.any():
             rows = self._rows[ended]
-            for row, observation in zip(rows.tolist(), self.learners.view(rows)[0], strict=True):
+            for row, observation in zip(rows.tolist(), self.learners.observe(rows), strict=True):
                 infos[row] |= self._ending(row, observation, outcome)
             self.learners.reset(rows)
             self._begin(rows)
@@ -80,7 +80,7 @@ class LearnerVecEnv(Members, VecEnv):
     def _look(self) -> NDArray[np.float32]:
         if self.render_mode == "human":
             self.render()
-        return self.learners.view(self._rows)[0]
+        return self.learners.observe(self._rows)
 
     def action_masks(self) -> NDArray[np.bool_]:
         return self.learners.masks(self._rows)

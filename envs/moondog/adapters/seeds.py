@@ -1,6 +1,6 @@
 """Which game a reset deals."""
 
-from moondog.engine import checks
+from moondog import checks
 from moondog.engine.driver import next_seed
 
 

@@ -6,11 +6,11 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from moondog import catalogue
+from moondog import checks
 from moondog.adapters import rendering, wrappers
 from moondog.adapters.learners import Learners
 from moondog.adapters.spaces import observation_box
-from moondog.engine import checks
+from moondog.engine import catalogue
 from moondog.engine.game import Game
 from moondog.engine.state import State
 
@@ -92,8 +92,8 @@ class LearnerEnv(gymnasium.Env[NDArray[np.float32], np.int64]):
     def _look(self, forfeited: bool) -> tuple[NDArray[np.float32], dict[str, Any]]:
         if self.render_mode == "human":
             self.render()
-        observations, masks = self._learners.view(self._rows)
-        return observations[0], {"action_mask": masks[0].view(np.int8), "seat": self.seat, "illegal_action": forfeited}
+        info = {"action_mask": self.action_masks().view(np.int8), "seat": self.seat, "illegal_action": forfeited}
+        return self._learners.observe(self._rows)[0], info
 
 
 wrappers.pass_through("opponents", LearnerEnv)

@@ -10,12 +10,12 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from moondog import catalogue
+from moondog import checks
 from moondog.adapters import rendering
 from moondog.adapters.learners import Learners, Outcome
 from moondog.adapters.members import Members
 from moondog.adapters.spaces import observation_box
-from moondog.engine import checks
+from moondog.engine import catalogue
 from moondog.engine.game import Game
 from moondog.engine.positions import Integers, as_actions
 
@@ -136,8 +136,7 @@ class LearnerVectorEnv(Members, VectorEnv[NDArray[np.float32], Any, Any]):
     def _look(self, reported: Flags, forfeited: Flags) -> tuple[NDArray[np.float32], dict[str, Any]]:
         if self.render_mode == "human":
             self.render()
-        observations, masks = self.learners.view(self._rows)
-        return observations, self._info(reported, masks, forfeited)
+        return self.learners.observe(self._rows), self._info(reported, self.action_masks(), forfeited)
 
     def _info(self, reported: Flags, masks: Flags, forfeited: Flags) -> dict[str, Any]:
         values: dict[str, NDArray[Any]] = {
@@ -153,7 +152,7 @@ class LearnerVectorEnv(Members, VectorEnv[NDArray[np.float32], Any, Any]):
 
     def _finals(self, ended: Flags, forfeited: Flags) -> dict[str, Any]:
         observations = np.full(self.num_envs, None, object)
-        for row, observation in zip(self._rows[ended], self.learners.view(self._rows[ended])[0], strict=True):
+        for row, observation in zip(self._rows[ended], self.learners.observe(self._rows[ended]), strict=True):
             observations[row] = observation
         info = self._info(ended, np.zeros((self.num_envs, self.game.num_actions), np.bool_), forfeited)
         return {"final_obs": observations, "_final_obs": ended, "final_info": info, "_final_info": ended.copy()}

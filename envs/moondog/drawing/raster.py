@@ -1,22 +1,20 @@
 """Turns a picture into pixels, with the font that comes with Moondog and no other."""
 
 import io
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from moondog.drawing import lettering
 from moondog.extras import needs_extra
 
 with needs_extra("render", "turning a picture into pixels"):
     import resvg_py
     from PIL import Image
 
-FONT_FILES = [str(Path(__file__).parent / "fonts" / f"LiberationSans-{weight}.ttf") for weight in ("Regular", "Bold")]
-
 
 def to_image(svg: str) -> Image.Image:
-    png = resvg_py.svg_to_bytes(svg, skip_system_fonts=True, font_files=FONT_FILES)
+    png = resvg_py.svg_to_bytes(svg, skip_system_fonts=True, font_files=list(map(str, lettering.FILES)))
     return Image.open(io.BytesIO(png)).convert("RGB")
 
 

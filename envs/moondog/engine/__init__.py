@@ -1,1 +1,1 @@
-"""The game-independent core: records, compiling, chance, packs, and the objects users hold."""
+"""Runs any game: chance, events, the driver, and Positions, State, Batch and Game. It knows no game and no file."""

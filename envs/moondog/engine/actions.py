@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 from typing import Any, Self
 
-from moondog.engine.records import Array, Names, table
+from moondog.compiler.records import Array, Names, table
 
 
 class Actions(Names):

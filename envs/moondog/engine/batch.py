@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any, Concatenate, NamedTuple, ParamSpec, TypeV
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from moondog.engine import checks, kernels, locks
+from moondog import checks, locks
+from moondog.compiler import mix
 from moondog.engine.chance import Purpose
-from moondog.engine.native import mix
-from moondog.engine.positions import Positions, as_actions, mix_each
+from moondog.engine.kernels import NEXT
+from moondog.engine.positions import Positions, as_actions
 from moondog.engine.state import State
 
 if TYPE_CHECKING:
@@ -84,14 +85,14 @@ class Batch:
         """Deals every game anew. Without a seed: from the batch's own at first, then the next deals."""
         games = self._games
         if seed is None and self._ended is not None:
-            seeds = mix_each(games.seed, Purpose.NEXT_GAME)
+            seeds = np.full(len(self), NEXT, np.int64)
         else:
-            seeds = mix_each(mix(self._seed if seed is None else checks.seed(seed), Purpose.BATCH), games.all)
+            seeds = games.mix_each(mix(self._seed if seed is None else checks.seed(seed), Purpose.BATCH), games.all)
         games.deal(games.all, seeds)
         self._ended = np.zeros(len(self), np.bool_)
         players = games.deciders(games.all)
         rewards = np.zeros((len(self), self.game.players), np.float32)
-        return BatchStep(*games.view(games.all, players), players, rewards, self._ended.copy(), self._ended.copy())
+        return BatchStep(*games.view(games.all), players, rewards, self._ended.copy(), self._ended.copy())
 
     @_alone
     def step(self, actions: ArrayLike) -> BatchStep:
@@ -109,11 +110,12 @@ class Batch:
         )
         arrays = (games.bytes, self._finals.bytes, checked, *step)
 
-        rules, shares = game._rules, iter(self._shares)
+        kernel, shares, faulty = game._kernels.step_batch, iter(self._shares), []
 
         def run() -> None:
             for share in shares:
-                kernels.step_batch.run(rules, *(array[share] for array in arrays))
+                if (row := kernel(share.stop - share.start, game._rules, *(each[share] for each in arrays))) >= 0:
+                    faulty.append(share.start + row)
 
         others = [_pool(os.getpid()).submit(run) for _ in range(self._helpers)]
         try:
@@ -123,6 +125,8 @@ class Batch:
                 wait(others)
         for other in others:
             other.result()
+        if faulty:
+            raise games.trouble(min(faulty))
         self._ended = step.terminated | step.truncated
         return step
 
@@ -131,7 +135,7 @@ class Batch:
         """Every seat's observation, [n, players, size]."""
         games, players = self._running(), self.game.players
         seats = np.tile(np.arange(players, dtype=np.int64), len(self))
-        return games.view(games.all.repeat(players), seats)[0].reshape(len(self), players, -1)
+        return games.observe(games.all.repeat(players), seats).reshape(len(self), players, -1)
 
     @_alone
     def state(self, i: int) -> State:

@@ -1,9 +1,12 @@
 """Random streams that live in records, and the seeds derived from a user's seed."""
 
+import math
 from enum import auto
 
-from moondog.engine.native import mix, rule
-from moondog.engine.records import Array, Names, Record, UInt8
+from moondog.compiler import mix, rule
+from moondog.compiler.records import Array, Names, Record, UInt8
+
+_LOG_2 = math.log(2)
 
 
 class Purpose(Names):
@@ -42,6 +45,20 @@ def scale(luck: int, count: int) -> int:
 def fraction(luck: int) -> float:
     """Turns 63 random bits into a number strictly between 0 and 1."""
     return ((luck >> 11) + 0.5) * 2.0**-52
+
+
+@rule
+def log(number: float) -> float:
+    """Of a positive number. Unlike the host's, it is the same on every back end."""
+    twos = 0
+    while number < 0.75:
+        number, twos = 2 * number, twos - 1
+    while number >= 1.5:
+        number, twos = number / 2, twos + 1
+    ratio, series = (number - 1) / (number + 1), 0.0
+    for odd in range(23, 0, -2):  # of the inverse tanh
+        series = series * ratio * ratio + 1 / odd
+    return 2 * ratio * series + twos * _LOG_2
 
 
 @rule

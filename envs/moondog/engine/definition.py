@@ -1,18 +1,22 @@
-"""What a game gives the engine."""
+"""What the engine needs of a game. Authors use the kit's subclass, which has defaults and reads packs."""
 
 import functools
 import importlib
-import importlib.resources
+import pickle
+import pkgutil
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Generic, Self, TypeVar
 
+from moondog import checks
+from moondog.compiler import Unit
+from moondog.compiler.records import Record
+from moondog.engine import driver
 from moondog.engine.actions import Actions
 from moondog.engine.events import Events
-from moondog.engine.header import Header
-from moondog.engine.native import Unit
-from moondog.engine.packs import Entry
-from moondog.engine.records import Record
+from moondog.engine.header import MAX_PLAYERS, MIN_PLAYERS, Header
+from moondog.engine.heuristics import Heuristic
 
 S = TypeVar("S", bound=Header)
 P = TypeVar("P", bound=Record)
@@ -23,12 +27,21 @@ V = TypeVar("V", bound=Record)
 class Option:
     """One of a game's own options."""
 
+    name: str
     default: Any
     check: Callable[[Any], Any]
     """Returns the value as plain JSON data, or raises ValueError."""
     help: str
     from_text: Callable[[str], Any] | None = None
     """Reads the value from a command line. None for a switch."""
+
+    @classmethod
+    def integer(cls, name: str, default: int, least: int, most: int, help: str) -> Self:
+        return cls(name, default, lambda value: checks.integer(name, value, least, most), help, int)
+
+    @classmethod
+    def switch(cls, name: str, help: str) -> Self:
+        return cls(name, False, lambda value: checks.flag(name, value), help)
 
 
 @dataclass(frozen=True)
@@ -37,58 +50,79 @@ class Content(Generic[P]):
 
     pack: P
     """The numbers, for the rules."""
-    names: Mapping[str, Sequence[str]]
+    names: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Vocabularies for text, keyed as the fields of events are."""
-    plurals: Sequence[str] = ()
-    """The nouns in the game's text that lose their s after a 1."""
+
+    def polish(self, text: str) -> str:
+        """The last touch to any of the game's text."""
+        return text
 
 
-@dataclass(frozen=True, eq=False)
-class Definition(Generic[S, P, V]):
-    """A game's package holds one of these as DEFINITION, and its components as standard.toml."""
+def nothing_hidden(state: Header, pack: Record, seat: int) -> None:
+    pass
 
-    package: str
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Definition(ABC, Generic[S, P, V]):
     name: str
-    title: str
-    version: int
-    options: Mapping[str, Option]
+    version: int = 0
+    title: str = ""
+    players: Sequence[int] = range(MIN_PLAYERS, MAX_PLAYERS + 1)
+    options: Sequence[Option] = ()
+    max_decisions: int = 10_000
+    """A game that lasts so long is truncated, as a tie."""
+
     state: type[S]
     observation: type[V]
     actions: type[Actions]
-    events: type[Events]
-    read_pack: Callable[[Entry, Mapping[str, Any]], Content[P]]
+    events: type[Events] = Events
 
-    # The five compiled functions, described at `driver.Rules`.
+    # The five rules, described at the driver's hooks.
     set_up: Callable[[S, P], None]
     list_legal: Callable[[S, P], None]
     apply: Callable[[S, P, int], None]
     observe: Callable[[S, P, int, V], None]
-    redraw: Callable[[S, P, int], None]
+    redraw: Callable[[S, P, int], None] = nothing_hidden
 
-    describe: Callable[[S, Content[P], int], str]
-    to_dict: Callable[[S, Content[P], int | None], dict[str, Any]]
+    describe: Callable[[S, Any, int], str] | None = None
+    to_dict: Callable[[S, Any, int | None], dict[str, Any]] | None = None
     to_text: Callable[[dict[str, Any]], str]
     to_svg: Callable[[dict[str, Any]], str]
     """Both work from `State.to_dict`, so they cannot show more than their viewer may know."""
+    heuristic: Heuristic | str | None = None
 
-    unit: Unit
-
-    def __post_init__(self) -> None:
-        for function in self.functions.values():
-            self.unit.routine(function)
+    @abstractmethod
+    def open_pack(self, options: Mapping[str, Any], text: str | None) -> tuple[Content[P], str, str]:
+        """The components, and their pack's text and hash. Without a text, `options["content"]` says where it is."""
 
     @property
-    def functions(self) -> dict[str, Callable[..., None]]:
-        return {name: getattr(self, name) for name in ("set_up", "list_legal", "apply", "observe", "redraw")}
+    def id(self) -> str:
+        return f"{self.name}-v{self.version}"
+
+    def part(self, name: str) -> Any:
+        """An optional part. One that is given as "module:attribute" is imported now."""
+        given = getattr(self, name)
+        return pkgutil.resolve_name(given) if isinstance(given, str) else given
 
     @functools.cached_property
-    def standard_pack(self) -> str:
-        return (importlib.resources.files(self.package) / "standard.toml").read_text(encoding="utf-8")
+    def unit(self) -> Unit:
+        hooks = driver.set_up, driver.list_legal, driver.apply, driver.write_observation, driver.redraw
+        own = self.set_up, self.list_legal, self.apply, self.observe, self.redraw
+        return Unit(self.id, dict(zip(hooks, own, strict=True)))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return definition_in, (self.package,)
+        from moondog.engine import catalogue
+
+        if catalogue.find(self.id) is not self:
+            raise pickle.PicklingError(f"this is not the registered {self.id}; load the game again")
+        return definition_in, (self.apply.__module__, self.id)
 
 
-def definition_in(package: str) -> Definition[Any, Any, Any]:
-    definition: Definition[Any, Any, Any] = importlib.import_module(package).DEFINITION
-    return definition
+def definition_in(module: str, id: str | None = None) -> Any:
+    """Rules travel by name. Importing their module lets a game that is not installed register itself."""
+    from moondog.engine import catalogue
+
+    imported = importlib.import_module(module)
+    if found := imported.DEFINITION if id is None else catalogue.find(id):
+        return found
+    raise ValueError(f"another process cannot find {id}: call moondog.register at the top level of its module")

@@ -1,16 +1,14 @@
-"""Runs any game through its five functions, which it knows only by their addresses.
-
-Calling by address costs a few nanoseconds. In return the engine, and a search on top of it, compile
-once for all games, and a game compiles nothing but its own rules.
-"""
+"""Runs any game through five hooks, which its definition provides."""
 
 from enum import auto
 
+from moondog.compiler import bits, clear, clear_bytes, count_bits, hook, mix, rule
+from moondog.compiler.records import Array, Names, Record, UInt8
 from moondog.engine.chance import Purpose, open_stream, scale
 from moondog.engine.events import CHOSEN, FORCED, report
 from moondog.engine.header import LEGAL_WORDS, NO_SEED, Header, nth_legal
-from moondog.engine.native import bits, call, clear, clear_bytes, count_bits, mix, rule
-from moondog.engine.records import Array, Names, Record, UInt8
+
+LONGEST_CHAIN = 10_000  # of decisions with one answer
 
 
 class Reward(Names):
@@ -19,55 +17,105 @@ class Reward(Names):
     SCORE = auto()
 
 
-class Rules(Record):
-    """One game with its options and components."""
+class Fault(Names):
+    """Compiled code cannot raise. It truncates the game and notes why, and the caller in Python raises."""
 
-    set_up: int  # (state, pack): deals onto a zeroed state whose header is filled in
-    list_legal: int  # (state, pack): calls `allow` for each legal action, and changes nothing else
-    apply: int  # (state, pack, action)
-    observe: int  # (state, pack, seat, observation): fills in a zeroed observation
-    redraw: int  # (state, pack, seat): draws anew, from state.chance, all that the seat may not know
-    pack: int
+    NONE = auto()
+    DEAD_END = auto()
+    ENDLESS_CHAIN = auto()
+    NO_DECISION = auto()
+    NO_SUCH_SEAT = auto()
+
+
+FAULTS: dict[int, str] = {
+    Fault.DEAD_END: "a dead end: the game is not over, but no action is legal",
+    Fault.ENDLESS_CHAIN: f"an endless chain: {LONGEST_CHAIN:,} decisions in a row have had only one answer",
+    Fault.NO_DECISION: "the game was over before anyone had a choice",
+    Fault.NO_SUCH_SEAT: "state.player is not one of the seats",
+}
+
+
+class Rules(Record):
+    """One game with its options. Its components follow, in the same block of memory."""
+
     players: int
     reward: int
     actions: int
+    max_decisions: int
     state_bytes: int
     observation_bytes: int
+    pack: Record
+
+
+@hook
+def set_up(state: Header, pack: Record) -> None:
+    """Deals onto a zeroed state whose header is filled in."""
+
+
+@hook
+def list_legal(state: Header, pack: Record) -> None:
+    """Calls `allow` for each legal action, and changes nothing else."""
+
+
+@hook
+def apply(state: Header, pack: Record, action: int) -> None:
+    """Takes a legal action."""
+
+
+@hook
+def write_observation(state: Header, pack: Record, seat: int, observation: Record) -> None:
+    """Fills in a zeroed observation."""
+
+
+@hook
+def redraw(state: Header, pack: Record, seat: int) -> None:
+    """Draws anew, from `state.chance`, all that the seat may not know."""
+
+
+@rule
+def _stop(state: Header, fault: int) -> None:
+    state.over, state.truncated, state.fault, state.player, state.legal_count = True, True, fault, 0, 0
+    clear(state.legal)
 
 
 @rule
 def settle(rules: Rules, state: Header) -> None:
     """Lists the legal actions, taking every decision that has only one answer."""
-    while True:
+    for _ in range(LONGEST_CHAIN):
+        if state.player >= state.players:
+            return _stop(state, Fault.NO_SUCH_SEAT)
         clear(state.legal)
         if not state.over:
-            call(rules.list_legal, state, rules.pack)
+            list_legal(state, rules.pack)
         count = 0
         for word in state.legal:
             count += count_bits(word)
         state.legal_count = count
         if count > 1 or state.over:
-            return
+            return None
         if count == 0:
-            raise RuntimeError("a running game has no legal action: this is a fault in its rules")
+            return _stop(state, Fault.DEAD_END)
         action = nth_legal(state, 0)
         report(state, FORCED, state.player, action)
-        call(rules.apply, state, rules.pack, action)
+        apply(state, rules.pack, action)
+    return _stop(state, Fault.ENDLESS_CHAIN)
 
 
 @rule
-def deal(rules: Rules, state: Header, seed: int, log: int = 0) -> None:
+def deal(rules: Rules, state: Header, seed: int) -> None:
+    log = state.log
     clear_bytes(state, rules.state_bytes)
     state.seed, state.players, state.log = seed, rules.players, log
     open_stream(state.chance, seed, Purpose.DEAL)
-    call(rules.set_up, state, rules.pack)
+    set_up(state, rules.pack)
     settle(rules, state)
-    state.log = 0
+    if state.over and not state.fault:
+        _stop(state, Fault.NO_DECISION)
 
 
 @rule
 def next_seed(seed: int) -> int:
-    """The seed of the game that follows, where games are dealt one after another."""
+    """The seed of the game that follows, wherever games are dealt one after another."""
     return mix(seed, Purpose.NEXT_GAME)
 
 
@@ -76,7 +124,9 @@ def advance(rules: Rules, state: Header, action: int) -> None:
     """Takes a legal action and runs on to the next real decision."""
     state.decisions += 1
     report(state, CHOSEN, state.player, action)
-    call(rules.apply, state, rules.pack, action)
+    apply(state, rules.pack, action)
+    if state.decisions >= rules.max_decisions and not state.over:
+        state.over = state.truncated = True
     settle(rules, state)
 
 
@@ -95,7 +145,7 @@ def play_out(rules: Rules, state: Header, key: int) -> None:
 def determinize(rules: Rules, state: Header, seat: int, seed: int) -> None:
     state.seed = NO_SEED
     open_stream(state.chance, seed, Purpose.REDRAW)
-    call(rules.redraw, state, rules.pack, seat)
+    redraw(state, rules.pack, seat)
     # What rivals have been paid would give away their hidden scores.
     for other in range(state.players):
         if other != seat:
@@ -105,15 +155,19 @@ def determinize(rules: Rules, state: Header, seat: int, seed: int) -> None:
 @rule
 def observe(rules: Rules, state: Header, seat: int, observation: Record) -> None:
     clear_bytes(observation, rules.observation_bytes)
-    call(rules.observe, state, rules.pack, seat, observation)
+    write_observation(state, rules.pack, seat, observation)
 
 
 @rule
-def mark_legal(state: Header, masks: Array[UInt8], start: int) -> None:
-    """Sets the legal actions in a zeroed mask that begins at `start`."""
-    for word in range(LEGAL_WORDS):
-        for bit in bits(state.legal[word]):
-            masks[start + 64 * word + bit] = 1
+def write_mask(rules: Rules, state: Header, seat: int, masks: Array[UInt8], row: int) -> None:
+    """It is all zero unless the seat is the one to decide."""
+    start = row * rules.actions
+    for action in range(start, start + rules.actions):
+        masks[action] = 0
+    if seat == state.player:
+        for word in range(LEGAL_WORDS):
+            for bit in bits(state.legal[word]):
+                masks[start + 64 * word + bit] = 1
 
 
 @rule

@@ -1,14 +1,13 @@
 """What rules report as they run, and how a report becomes text."""
 
 import string
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
+from moondog.compiler import RuleError, beyond, rule
+from moondog.compiler.records import Array, Int8, Int16, Int32, Names, Record, sized
 from moondog.engine.header import Header
-from moondog.engine.native import at, rule
-from moondog.engine.records import Array, Int8, Int16, Int32, Names, Record, sized
-from moondog.engine.wording import singulars
 
 LOG_CAPACITY = 2048
 NOBODY = -1
@@ -47,9 +46,7 @@ class Log(Record):
 
 @rule
 def _write(log: Log, kind: int, seat: int, first: int, second: int, third: int) -> None:
-    if log.count == LOG_CAPACITY:
-        raise RuntimeError("one step reported more events than the log holds")
-    entry = log.reports[log.count]
+    entry = log.reports[min(log.count, LOG_CAPACITY - 1)]
     log.count += 1
     entry.kind, entry.seat = kind, seat
     entry.values[0], entry.values[1], entry.values[2] = first, second, third
@@ -58,7 +55,7 @@ def _write(log: Log, kind: int, seat: int, first: int, second: int, third: int) 
 @rule
 def report(state: Header, kind: int, seat: int, first: int = 0, second: int = 0, third: int = 0) -> None:
     if state.log != 0:
-        _write(at(Log, state.log), kind, seat, first, second, third)
+        _write(beyond(Log, state, state.log), kind, seat, first, second, third)
 
 
 @dataclass(frozen=True)
@@ -84,9 +81,11 @@ class Event:
 class Narrator:
     """Turns a game's reports into events."""
 
-    def __init__(self, events: type[Events], vocabularies: Mapping[str, Sequence[str]], plurals: Sequence[str]) -> None:
+    def __init__(
+        self, events: type[Events], vocabularies: Mapping[str, Sequence[str]], polish: Callable[[str], str]
+    ) -> None:
         """`vocabularies` must include "action", for the engine's own events."""
-        self._vocabularies, self._plurals = vocabularies, plurals
+        self._vocabularies, self._polish = vocabularies, polish
         self._kinds = {
             CHOSEN: ("chosen", "{seat} chooses: {action}", False),
             FORCED: ("forced", "{seat} has no choice: {action}", False),
@@ -98,15 +97,18 @@ class Narrator:
         }
 
     def read(self, log: Log) -> list[Event]:
+        if log.count > LOG_CAPACITY:
+            raise RuleError(f"one step reported {log.count:,} events, and the log holds {LOG_CAPACITY:,}")
         return [self._event(log.reports[index]) for index in range(log.count)]
 
     def _event(self, entry: Report) -> Event:
+        if entry.kind not in self._kinds:
+            raise RuleError(f"a rule reported event {entry.kind}, which the definition's `events` does not have")
         kind, template, private = self._kinds[entry.kind]
         values = {
             name: self._vocabularies[name][number] if name in self._vocabularies else number
             for name, number in zip(self._fields[entry.kind], entry.values, strict=False)
         }
         sentence = template.format(seat=f"Player {entry.seat}", **values)
-        if 1 in values.values():
-            sentence = singulars(sentence, self._plurals)
+        sentence = self._polish(sentence) if 1 in values.values() else sentence
         return Event(kind, None if entry.seat == NOBODY else entry.seat, values, private, sentence)

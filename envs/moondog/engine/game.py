@@ -1,19 +1,22 @@
 """`Game`: one game with its options and components."""
 
 import copy
+import dataclasses
 import functools
 import json
 import os
 from collections.abc import Mapping
 from typing import Any
 
-from moondog.engine import checks, locks, packs
+from moondog import checks, locks
+from moondog.compiler import Unit, cpu
+from moondog.compiler.records import extended, fields, size_of
+from moondog.compiler.units import CHECKED
+from moondog.engine import kernels
 from moondog.engine.batch import Batch
 from moondog.engine.definition import Definition, Option
 from moondog.engine.driver import Reward, Rules
 from moondog.engine.events import Event, Narrator
-from moondog.engine.header import MAX_PLAYERS, MIN_PLAYERS
-from moondog.engine.records import address_of, fields, size_of
 from moondog.engine.state import State
 
 STANDARD = "standard"
@@ -26,38 +29,46 @@ def _content(value: object) -> str:
     return os.fsdecode(value)
 
 
-SHARED_OPTIONS = {
-    "players": Option(
-        MIN_PLAYERS,
-        lambda value: checks.integer("players", value, MIN_PLAYERS, MAX_PLAYERS),
-        "2, 3 or 4",
-        int,
-    ),
-    "content": Option(STANDARD, _content, "'standard', or the path of a content pack", str),
-    "reward": Option("win", lambda value: checks.one_of("reward", value, Reward.labels()), "win, rank or score", str),
-}
+def options_of(definition: Definition[Any, Any, Any]) -> list[Option]:
+    least, most = min(definition.players), max(definition.players)
+    return [
+        Option.integer("players", least, least, most, "how many seats there are"),
+        Option("content", STANDARD, _content, "'standard', or the path of a content pack", str),
+        Option(
+            "reward", "win", lambda value: checks.one_of("reward", value, Reward.labels()), "win, rank or score", str
+        ),
+        *definition.options,
+    ]
 
 
 class Game:
     """Made by `moondog.load`. It never changes, so any number of states and batches can share it."""
 
     def __init__(
-        self, definition: Definition[Any, Any, Any], options: Mapping[str, Any], pack_text: str | None = None
+        self,
+        definition: Definition[Any, Any, Any],
+        options: Mapping[str, Any],
+        pack_text: str | None = None,
+        checked: bool = CHECKED,
     ) -> None:
-        known = {**SHARED_OPTIONS, **definition.options}
+        known = {option.name: option for option in options_of(definition)}
         for name in options:
             checks.one_of(f"{definition.name} option", name, known)
-        self._definition = definition
+        self._definition, self._checked = definition, checked
         self._options = {name: option.check(options.get(name, option.default)) for name, option in known.items()}
-        origin = self._options["content"]
-        if pack_text is None:
-            pack_text = definition.standard_pack if origin == STANDARD else packs.read_pack_text(origin)
-        self._pack_text = pack_text
-        entry = packs.Entry.parse(pack_text, origin, definition.name, definition.version)
-        self._content = definition.read_pack(entry, self._options)
-        self._content_hash = entry.finish()
+        content, self._pack_text, self._content_hash = definition.open_pack(self._options, pack_text)
         self._action_names = definition.actions.all_names()
         self._observation_size = size_of(definition.observation) // _FLOAT_BYTES
+        self._rules = extended(Rules, pack=type(content.pack))(
+            players=self.players,
+            reward=Reward[self._options["reward"].upper()],
+            actions=self.num_actions,
+            max_decisions=definition.max_decisions,
+            state_bytes=size_of(definition.state),
+            observation_bytes=size_of(definition.observation),
+            pack=content.pack,
+        )
+        self._content = dataclasses.replace(content, pack=self._rules.pack)
 
     @property
     def name(self) -> str:
@@ -109,23 +120,17 @@ class Game:
         return Batch(self, size, seed, threads)
 
     @locks.compiled
-    def _rules(self) -> Rules:
-        """Compiles the game, or loads it from the cache."""
-        definition, rules = self._definition, Rules()
-        for name, function in definition.functions.items():
-            setattr(rules, name, definition.unit.address(function))
-        rules.pack = address_of(self._content.pack)
-        rules.players = self.players
-        rules.reward = Reward[self._options["reward"].upper()]
-        rules.actions = self.num_actions
-        rules.state_bytes = size_of(definition.state)
-        rules.observation_bytes = size_of(definition.observation)
-        return rules
+    def _kernels(self) -> Any:
+        return self._link(kernels.unit)
+
+    def _link(self, *units: Unit) -> Any:
+        """The kernels of these units, running this game. It compiles them, or loads them from the cache."""
+        return cpu.load(*units, self._definition.unit, checked=self._checked)
 
     @functools.cached_property
     def _narrator(self) -> Narrator:
         vocabularies = {**self._content.names, "action": self._action_names}
-        return Narrator(self._definition.events, vocabularies, self._content.plurals)
+        return Narrator(self._definition.events, vocabularies, self._content.polish)
 
     @functools.cached_property
     def _identity(self) -> tuple[Any, ...]:

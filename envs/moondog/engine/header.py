@@ -1,8 +1,8 @@
-"""What every game's position and components start with, and the set of legal actions kept there."""
+"""What every game's position starts with, and the set of legal actions kept there."""
 
+from moondog.compiler import count_bits, lowest_bit, rule
+from moondog.compiler.records import Array, Int32, Record, UInt8, UInt16, UInt32, UInt64, sized
 from moondog.engine.chance import Stream
-from moondog.engine.native import count_bits, lowest_bit, rule
-from moondog.engine.records import Array, Int32, Record, UInt8, UInt16, UInt32, UInt64, sized
 
 MIN_PLAYERS = 2
 MAX_PLAYERS = 4
@@ -14,7 +14,7 @@ NO_SEED = -1
 class Header(Record):
     seed: int  # NO_SEED once the hidden facts have been redrawn
     chance: Stream
-    log: int  # the address of a Log while a logged step runs, otherwise 0
+    log: int  # how many bytes on a Log lies while a logged step runs, otherwise 0
     legal: Array[UInt64] = sized(LEGAL_WORDS)  # one bit an action
     scores: Array[Int32] = sized(MAX_PLAYERS)
     rewarded: Array[Int32] = sized(MAX_PLAYERS)  # how much of each score has been paid as reward
@@ -25,6 +25,7 @@ class Header(Record):
     player: UInt8  # who decides
     over: bool
     truncated: bool
+    fault: UInt8  # a `driver.Fault`, which has stopped the game
 
 
 @rule

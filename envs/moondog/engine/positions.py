@@ -1,30 +1,23 @@
-"""`Positions`: many games of one kind in one array, for batches, matches and vector environments."""
+"""`Positions`: many games of one kind in one array, under batches, matches, vector environments and search."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from moondog.engine import checks, kernels
-from moondog.engine.checks import IllegalAction
+from moondog import checks
+from moondog.checks import IllegalAction
+from moondog.compiler import RuleError
+from moondog.compiler.records import fields, size_of
 from moondog.engine.header import Header
 from moondog.engine.memory import Recycler
-from moondog.engine.records import fields, size_of
 from moondog.engine.state import State, check_seal, seal
 
 if TYPE_CHECKING:
     from moondog.engine.game import Game
 
 Integers = NDArray[np.int64]
-
-
-def mix_each(keys: Any, numbers: Any) -> Integers:
-    """`mix` over arrays, with broadcasting."""
-    keys, numbers = np.asarray(keys, np.int64), np.asarray(numbers, np.int64)
-    mixed = np.empty(np.broadcast(keys, numbers).shape, np.int64)
-    spread = [np.full(mixed.shape, part) if part.shape != mixed.shape else part.ravel() for part in (keys, numbers)]
-    kernels.mix_each.run(*spread, mixed)
-    return mixed
 
 
 class Positions:
@@ -77,32 +70,53 @@ class Positions:
     def deciders(self, rows: Integers) -> Integers:
         return self.player[rows].astype(np.int64)
 
+    def run(self, kernel: Callable[..., int], rows: Integers, *arrays: Any) -> None:
+        """Runs a row kernel `(index, rules, states, rows, ...)` that flags what went wrong."""
+        if (index := kernel(len(rows), self.game._rules, self.bytes, rows, *arrays)) >= 0:
+            raise self.trouble(rows[index])
+
+    def trouble(self, row: int) -> RuntimeError:
+        if (state := self.state(row))._record.fault:
+            return state._fault()
+        return RuleError("an action was not legal: a heuristic's rating is NaN, or another thread is stepping the game")
+
+    def mix_each(self, keys: Any, numbers: Any) -> Integers:
+        """`mix` over arrays, with broadcasting."""
+        keys, numbers = np.asarray(keys, np.int64), np.asarray(numbers, np.int64)
+        mixed = np.empty(np.broadcast(keys, numbers).shape, np.int64)
+        spread = [np.full(mixed.shape, part) if part.shape != mixed.shape else part.ravel() for part in (keys, numbers)]
+        self.game._kernels.mix_each(mixed.size, *spread, mixed)
+        return mixed
+
     def deal(self, rows: Integers, seeds: Integers) -> None:
-        kernels.deal_rows.run(self.game._rules, self.bytes, rows, seeds)
+        """A seed of `NEXT` deals the game that follows the row's last one."""
+        self.run(self.game._kernels.deal_rows, rows, seeds)
 
     def blank_observations(self, count: int) -> NDArray[np.float32]:
         return self._recycler.floats(count, self.game.observation_size)
 
-    def view(self, rows: Integers, seats: Integers) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
-        """The observation and mask of one seat in each row."""
+    def observe(self, rows: Integers, seats: Integers) -> NDArray[np.float32]:
         observations = self.blank_observations(len(rows))
-        masks = np.empty((len(rows), self.game.num_actions), np.bool_)
-        kernels.view_rows.run(self.game._rules, self.bytes, rows, seats, observations, masks)
-        return observations, masks
+        self.run(self.game._kernels.observe_rows, rows, seats, observations)
+        return observations
 
     def masks(self, rows: Integers) -> NDArray[np.bool_]:
         """Of whoever decides in each row."""
-        masks = np.zeros((len(rows), self.game.num_actions), np.bool_)
-        kernels.mark_rows.run(self.game._rules, self.bytes, rows, masks)
+        masks = np.empty((len(rows), self.game.num_actions), np.bool_)
+        self.run(self.game._kernels.mask_rows, rows, masks)
         return masks
+
+    def view(self, rows: Integers) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+        """What a policy is shown: the observation and the mask of whoever decides."""
+        return self.observe(rows, self.deciders(rows)), self.masks(rows)
 
     def collect(self, rows: Integers, seats: Integers) -> NDArray[np.float64]:
         rewards = np.empty(len(rows), np.float64)
-        kernels.collect_rows.run(self.game._rules, self.bytes, rows, seats, rewards)
+        self.run(self.game._kernels.collect_rows, rows, seats, rewards)
         return rewards
 
     def first_illegal(self, rows: Integers, actions: Integers) -> int | None:
-        index: int = kernels.first_illegal.run(self.bytes, rows, actions)
+        index: int = self.game._kernels.find_illegal(len(rows), self.bytes, rows, actions)
         return None if index < 0 else index
 
     def check_legal(self, rows: Integers, actions: Integers) -> None:
@@ -111,7 +125,7 @@ class Positions:
 
     def step(self, rows: Integers, actions: Integers) -> None:
         """The actions must have been checked."""
-        kernels.step_rows.run(self.game._rules, self.bytes, rows, actions)
+        self.run(self.game._kernels.step_rows, rows, actions)
 
     def __reduce__(self) -> tuple[Any, ...]:
         data = self.bytes.tobytes()

@@ -1,6 +1,5 @@
 """`State`: one game in progress."""
 
-import functools
 import hashlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -8,12 +7,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from moondog.engine import checks, kernels
-from moondog.engine.checks import IllegalAction
+from moondog import checks
+from moondog.checks import IllegalAction
+from moondog.compiler import RuleError, copy_bytes
+from moondog.compiler.records import extended, fields, layout, to_plain
+from moondog.engine.definition import nothing_hidden
+from moondog.engine.driver import FAULTS
 from moondog.engine.events import Event, Log
 from moondog.engine.header import MAX_ACTIONS, NO_SEED, Header
-from moondog.engine.records import address_of, layout
-from moondog.engine.wording import singulars
 
 if TYPE_CHECKING:
     from moondog.engine.game import Game
@@ -40,7 +41,8 @@ class State:
     @classmethod
     def _deal(cls, game: "Game", seed: int, log: list[Event] | None) -> Self:
         state = cls(game, game._definition.state())
-        state._logged(kernels.deal.run, seed, log)
+        if not state._logged(game._kernels.deal, seed, log):
+            raise state._fault()
         return state
 
     @classmethod
@@ -69,8 +71,11 @@ class State:
         return self._record.truncated
 
     def action_mask(self) -> NDArray[np.bool_]:
-        mask = np.zeros(self._game.num_actions, np.bool_)
-        kernels.mark_legal.run(self._record, mask)
+        return self._mask(self._record.player, np.bool_)
+
+    def _mask(self, seat: int, dtype: Any) -> NDArray[Any]:
+        game, mask = self._game, np.empty(len(self._game._action_names), dtype)
+        game._kernels.write_mask(game._rules, self._record, seat, mask)
         return mask
 
     def legal_actions(self) -> list[int]:
@@ -82,18 +87,18 @@ class State:
         number = checks.as_integer(action)
         if number is None or number not in self.legal_actions():
             raise self._refusal(action)
-        content = self._game._content
-        return singulars(self._game._definition.describe(self._record, content, number), content.plurals)
+        content, describe = self._game._content, self._game._definition.describe
+        return content.polish(describe(self._record, content, number)) if describe else self._game.action_names[number]
 
     def step(self, action: int, log: list[Event] | None = None) -> None:
         """Takes the action, then every decision that has one answer. Appends the events to `log`."""
         number = action if type(action) is int else checks.as_integer(action)
-        if number is None or not 0 <= number < MAX_ACTIONS or not self._logged(kernels.step.run, number, log):
-            raise self._refusal(action)
+        if number is None or not 0 <= number < MAX_ACTIONS or not self._logged(self._game._kernels.step, number, log):
+            raise self._fault() if self._record.fault else self._refusal(action)
 
     def observe(self, player: int) -> NDArray[np.float32]:
         observation = np.empty(self._game._observation_size, np.float32)
-        kernels.observe.run(self._game._rules, self._record, self._seat(player), observation)
+        self._game._kernels.observe(self._game._rules, self._record, self._seat(player), observation)
         return observation
 
     def scores(self) -> NDArray[np.int64]:
@@ -102,7 +107,7 @@ class State:
 
     def returns(self) -> NDArray[np.float64]:
         """Each seat's "win" payoff, whatever the game's `reward` is: zeros until the end."""
-        return np.array([kernels.win_payoff.run(self._record, seat) for seat in range(self._record.players)])
+        return np.array([self._game._kernels.win_payoff(self._record, seat) for seat in range(self._record.players)])
 
     def to_dict(self, player: int | None = None) -> dict[str, Any]:
         """The position as JSON data: all of it, or what that player may know."""
@@ -115,11 +120,19 @@ class State:
             "is_over": self.is_over,
             "truncated": self.truncated,
             "returns": self.returns().tolist(),
-            **game._definition.to_dict(self._record, game._content, viewer),
+            **(own(self._record, game._content, viewer) if (own := game._definition.to_dict) else self._fields(viewer)),
         }
 
+    def _fields(self, viewer: int | None) -> dict[str, Any]:
+        """Where some are hidden, nothing tells which, so a viewer gets their observation instead."""
+        definition = self._game._definition
+        if viewer is not None and definition.redraw is not nothing_hidden:
+            return {"observation": to_plain(definition.observation.from_buffer(self.observe(viewer)))}
+        own = {name: value for name, value in to_plain(self._record).items() if name not in fields(Header)}
+        return {"scores": self.scores().tolist(), **own}
+
     def to_text(self, player: int | None = None) -> str:
-        return singulars(self._game._definition.to_text(self.to_dict(player)), self._game._content.plurals)
+        return self._game._content.polish(self._game._definition.to_text(self.to_dict(player)))
 
     def to_svg(self, player: int | None = None) -> str:
         """The position as a picture, whose size depends only on the game."""
@@ -135,7 +148,7 @@ class State:
     def determinize(self, player: int, seed: int | None = None) -> "State":
         """A copy in which all that the player may not know, future chance included, is redrawn."""
         twin = self.clone()
-        kernels.determinize.run(self._game._rules, twin._record, self._seat(player), checks.seed(seed))
+        self._game._kernels.determinize(self._game._rules, twin._record, self._seat(player), checks.seed(seed))
         return twin
 
     def playouts(self, n: int, seed: int | None = None) -> Playouts:
@@ -143,8 +156,10 @@ class State:
         count, players = checks.integer("n", n, 0), self._record.players
         checks.fits_in_memory(f"{checks.show(count)} playouts", count * (4 * players + 8))
         result = Playouts(np.empty((count, players), np.float32), np.empty(count, np.int64))
-        start, scratch = self.clone()._record, self.clone()._record
-        kernels.playouts.run(self._game._rules, start, scratch, checks.seed(seed), *result)
+        start, scratch = self.clone(), self.clone()
+        self._game._kernels.playouts(self._game._rules, start._record, scratch._record, checks.seed(seed), *result)
+        if scratch._record.fault:
+            raise scratch._fault()
         return result
 
     def _seat(self, player: object) -> int:
@@ -155,20 +170,25 @@ class State:
     def _logged(self, kernel: Callable[..., Any], argument: int, log: list[Event] | None) -> Any:
         game = self._game
         if log is None:
-            return kernel(game._rules, self._record, argument, 0)
+            return kernel(game._rules, self._record, argument)
         if not isinstance(log, list):
             raise TypeError(f"log must be a list or None, not {checks.show(log)}")
-        reports = Log()
-        try:
-            result = kernel(game._rules, self._record, argument, address_of(reports))
-        finally:
-            self._record.log = 0
-        log.extend(game._narrator.read(reports))
+        size, kind = game._rules.state_bytes, extended(game._definition.state, _reports=Log)
+        copy_bytes(logged := kind(), self._record, size)
+        logged.log = kind._reports.offset
+        result = kernel(game._rules, logged, argument)
+        logged.log = 0
+        copy_bytes(self._record, logged, size)
+        log.extend(game._narrator.read(logged._reports))
         return result
+
+    def _fault(self) -> RuleError:
+        where = f"{self._game.name}, seed {self.seed}, after {self._record.decisions} decisions"
+        return RuleError(f"{FAULTS[self._record.fault]} ({where})")
 
     def _collect_reward(self, seat: int) -> float:
         """What the seat has earned since it last collected, by the game's `reward` option."""
-        reward: float = kernels.collect_reward.run(self._game._rules, self._record, seat)
+        reward: float = self._game._kernels.collect_reward(self._game._rules, self._record, seat)
         return reward
 
     def _refusal(self, action: object, where: str = "") -> IllegalAction:
@@ -205,12 +225,9 @@ class State:
         return f"<State of {self._game.name} after {self._record.decisions} decisions, {status}>"
 
 
-_layout: Callable[[Any], str] = functools.cache(layout)
-
-
 def seal(game: "Game", data: bytes) -> bytes:
     """Ties pickled positions to their layout and pack: compiled code would trust any bytes."""
-    context = (_layout(game._definition.state), game._identity[1:])
+    context = (layout(game._definition.state), game._identity[1:])
     return hashlib.sha256(repr(context).encode() + data).digest()
 
 

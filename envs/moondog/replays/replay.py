@@ -10,15 +10,15 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from moondog import catalogue
-from moondog.engine import checks
+from moondog import checks
+from moondog.engine import catalogue
 from moondog.engine.events import Event
-from moondog.engine.files import write_atomically
 from moondog.engine.game import STANDARD, Game
 from moondog.engine.state import State
-from moondog.engine.wording import outcome
+from moondog.kit.wording import outcome
 from moondog.replays import page, storage
 from moondog.replays.steps import Step, first_difference
+from moondog.storage.files import write_atomically
 from moondog.version import __version__
 
 Weigher = Callable[[State], NDArray[np.float32] | None]

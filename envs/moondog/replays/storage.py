@@ -9,19 +9,19 @@ import typing
 from pathlib import Path
 from typing import Any, TypeVar
 
-from moondog.engine import checks
+from moondog import checks
 from moondog.engine.events import Event
-from moondog.engine.files import read_text, write_atomically
+from moondog.storage import headers
+from moondog.storage.files import read_text, write_atomically
 
 T = TypeVar("T")
 
-FORMAT = 1
 KIND = "replay"
 MAX_MEGABYTES = 50  # several times the longest game
 
 
 def write(path: str | os.PathLike[str], replay: object) -> None:
-    data = {"format": FORMAT, "kind": KIND, **_plain(replay)}
+    data = {"format": headers.FORMAT, "kind": KIND, **_plain(replay)}
     write_atomically(Path(path), json.dumps({**data, "checksum": checksum(data)}).encode() + b"\n")
 
 
@@ -32,19 +32,14 @@ def read(path: str | os.PathLike[str], kind: type[T]) -> T:
     except (RecursionError, ValueError) as error:
         problem = f"is cut off or damaged: {error}" if text.lstrip().startswith("{") else "is not a replay, nor JSON"
         raise ValueError(f"{shown} {problem}") from None
-    if not isinstance(data, dict) or data.get("kind") != KIND:
-        found = f"; its kind is {checks.show(data['kind'])}" if isinstance(data, dict) and "kind" in data else ""
-        raise ValueError(f"{shown} is not a replay{found}")
+    headers.check(shown, data, KIND)
     try:
-        if checks.integer("format", data.get("format"), 1) <= FORMAT:
-            if data.pop("checksum", None) != checksum(data):
-                raise ValueError("its checksum does not match")
-            replay: T = _built(kind, data, "the replay")
-            return replay
+        if data.pop("checksum", None) != checksum(data):
+            raise ValueError("its checksum does not match")
+        replay: T = _built(kind, data, "the replay")
     except (RecursionError, ValueError) as error:
         raise ValueError(f"{shown} has been edited or damaged: {error}") from None
-    newer = checks.show(data["format"])
-    raise ValueError(f"{shown} has format {newer}, newer than this Moondog reads ({FORMAT}); upgrade Moondog")
+    return replay
 
 
 def checksum(data: dict[str, Any]) -> str:

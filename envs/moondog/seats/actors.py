@@ -3,20 +3,21 @@
 import copy
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from moondog.engine import checks, kernels, locks
-from moondog.engine.checks import IllegalAction
+from moondog import checks, locks
+from moondog.checks import IllegalAction
+from moondog.compiler import Unit
+from moondog.compiler.records import Record
 from moondog.engine.events import Event
 from moondog.engine.game import Game
-from moondog.engine.kernels import Chooser
 from moondog.engine.positions import Integers, Positions
-from moondog.engine.records import Record, address_of
+from moondog.seats import kernels
 from moondog.seats.agent import Agent, AgentError, Policy
 
 
@@ -56,29 +57,28 @@ class CompiledActor(Actor):
     """An agent that compiled code can ask without coming back to Python."""
 
     @abstractmethod
-    def compile(self) -> tuple[int, Record]:
-        """The address of a rule `(rules, state, settings, luck) -> action`, and its settings."""
+    def compile(self) -> tuple[Sequence[Unit], Record]:
+        """The units that provide `kernels.choose`, and the settings that it takes."""
 
     @locks.compiled
-    def _compiled(self) -> tuple[int, Record]:
-        return self.compile()
+    def _compiled(self) -> tuple[Any, Record]:
+        units, settings = self.compile()
+        return self.game._link(kernels.unit, *units), settings
 
     def warm_up(self) -> None:
         _ = self._compiled
 
-    @property
-    def chooser(self) -> Chooser:
-        chooser = Chooser()
-        chooser.routine, chooser.settings = self._compiled[0], address_of(self._compiled[1])
-        return chooser
-
     def choose(self, games: Positions, rows: Integers, luck: Integers) -> Integers:
-        actions = np.empty(len(rows), np.int64)
-        kernels.choose_rows.run(games.game._rules, games.bytes, rows, self.chooser, luck, actions)
+        (program, settings), actions = self._compiled, np.empty(len(rows), np.int64)
+        games.run(program.choose_rows, rows, settings, luck, actions)
         return actions
 
+    def play(self, games: Positions, rows: Integers, index: int, seating: Integers, keys: Integers) -> None:
+        """Takes every decision of the seats that hold `index`, until it is another's turn."""
+        program, settings = self._compiled
+        games.run(program.play_rows, rows, settings, index, seating, keys)
+
     def __getstate__(self) -> dict[str, Any]:
-        # Addresses mean nothing in another process.
         return {name: value for name, value in vars(self).items() if name != "_compiled"}
 
 
@@ -103,9 +103,10 @@ class PolicyActor(Actor):
             )
         actions = np.empty(count, np.int64)
         logits = np.ascontiguousarray(answer, np.float32)
-        kernels.pick_by_logits.run(games.bytes, rows, logits, luck, self.greedy, actions)
-        if actions.min() < 0:
-            where = self._where(games, rows[actions.argmin()])
+        if (
+            index := games.game._kernels.pick_by_logits(count, games.bytes, rows, logits, luck, self.greedy, actions)
+        ) >= 0:
+            where = self._where(games, rows[index])
             raise IllegalAction(f"{where}: the logits of the legal actions hold NaN or +inf, or only -inf")
         return actions
 
@@ -113,11 +114,11 @@ class PolicyActor(Actor):
         """The chance of each action, if the policy gives logits."""
         rows = np.array([row], np.int64)
         answer = self._ask(games, rows)
-        return softmax(answer, games.view(rows, games.deciders(rows))[1])[0] if answer.ndim == 2 else None
+        return softmax(answer, games.masks(rows))[0] if answer.ndim == 2 else None
 
     def _ask(self, games: Positions, rows: Integers) -> NDArray[Any]:
         def ask(some: Integers) -> NDArray[Any]:
-            return _as_array(self.policy(*games.view(some, games.deciders(some))))
+            return _as_array(self.policy(*games.view(some)))
 
         try:
             return ask(rows)

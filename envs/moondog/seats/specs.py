@@ -1,7 +1,7 @@
 """Turns whatever a user gives as an agent into an `Actor`.
 
 Names are found through the entry-point group `moondog.agents`. Each entry is a function
-`(game, argument)` that returns a policy or an `Agent` subclass; `argument` is what follows the first
+`(game, argument)` that returns a policy, an `Agent` subclass or another spec; `argument` is what follows the first
 colon of the spec, or "".
 """
 
@@ -11,7 +11,7 @@ import os
 import re
 from typing import Any
 
-from moondog.engine import checks
+from moondog import checks
 from moondog.engine.game import Game
 from moondog.seats.actors import Actor, ClassActor, PolicyActor
 from moondog.seats.agent import Agent
@@ -68,6 +68,8 @@ def _from_spec(spec: str, game: Game) -> Actor:
     if kind not in entries:
         bare = sorted(name for name in entries if not re.search(r"-v\d+$", name) and name != POLICY_FILE)
         raise ValueError(checks.not_one_of("agent", spec, [*bare, f"FILE.{POLICY_FILE}"]))
-    actor = resolve(entries[kind].load()(game, argument), game)
+    actor = resolve(made := entries[kind].load()(game, argument), game)
+    if isinstance(made, str):  # another agent stands in, and results must say so
+        return actor
     actor.name = spec if is_file else entries[kind].name + (f":{argument}" if argument else "")
     return actor

@@ -1,24 +1,26 @@
 """Shackleton Base, a game by Fabio Lopiano and Nestore Mangone."""
 
-from moondog.engine.definition import Definition
-from moondog.engine.native import Unit
-from moondog.shackleton_base import content, data, descriptions, observation, options, picture, text
-from moondog.shackleton_base.actions import Action
-from moondog.shackleton_base.events import Event
-from moondog.shackleton_base.layout import Observation
+from pathlib import Path
+
+from moondog.kit import Definition
+from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.events import Event
+from moondog.shackleton_base.model.state import State
+from moondog.shackleton_base.packs import content, options
 from moondog.shackleton_base.rules import decisions, hidden, setup
-from moondog.shackleton_base.state import State
+from moondog.shackleton_base.views import data, descriptions, observation, picture, text
+from moondog.shackleton_base.views.layout import Observation
 
 DEFINITION = Definition(
-    package=__name__,
     name="shackleton_base",
-    title="Shackleton Base",
     version=0,
-    options={"corporations": options.CORPORATIONS},
+    options=[options.CORPORATIONS],
+    max_decisions=2**32 - 1,  # three rounds come first
     state=State,
     observation=Observation,
     actions=Action,
     events=Event,
+    standard_pack=Path(__file__).with_name("standard.toml"),
     read_pack=content.read_pack,
     set_up=setup.set_up,
     list_legal=decisions.list_legal,
@@ -29,5 +31,7 @@ DEFINITION = Definition(
     to_dict=data.to_dict,
     to_text=text.to_text,
     to_svg=picture.to_svg,
-    unit=Unit("shackleton_base", __name__),
+    heuristic="moondog_agents.shackleton_base.heuristic:HEURISTIC",
+    balance="moondog_agents.shackleton_base.balance",
+    policy="moondog_agents.shackleton_base:POLICY",
 )

@@ -1,34 +1,30 @@
 """Space Dogsbody, a game by Alex Churchill."""
 
-from moondog.engine import checks
-from moondog.engine.definition import Definition, Option
-from moondog.engine.native import Unit
-from moondog.space_dogsbody import content, data, descriptions, observation, picture, text
-from moondog.space_dogsbody.actions import Action
-from moondog.space_dogsbody.components import MAX_ROUNDS
-from moondog.space_dogsbody.events import Event
-from moondog.space_dogsbody.layout import Observation
+from pathlib import Path
+
+from moondog.kit import Definition, Option
+from moondog.space_dogsbody.model.actions import Action
+from moondog.space_dogsbody.model.components import MAX_ROUNDS
+from moondog.space_dogsbody.model.events import Event
+from moondog.space_dogsbody.model.state import State
+from moondog.space_dogsbody.packs import content
 from moondog.space_dogsbody.rules import decisions, hidden, setup
-from moondog.space_dogsbody.state import State
+from moondog.space_dogsbody.views import data, descriptions, observation, picture, text
+from moondog.space_dogsbody.views.layout import Observation
 
 DEFINITION = Definition(
-    package=__name__,
     name="space_dogsbody",
-    title="Space Dogsbody",
     version=0,
-    options={
-        "max_rounds": Option(
-            200,
-            lambda value: checks.integer("max_rounds", value, 1, MAX_ROUNDS),
-            "truncate the game, as a tie, after this many rounds",
-            int,
-        ),
-        "market": Option(False, lambda value: checks.flag("market", value), "play the market variant"),
-    },
+    options=[
+        Option.integer("max_rounds", 200, 1, MAX_ROUNDS, "truncate the game, as a tie, after this many rounds"),
+        Option.switch("market", "play the market variant"),
+    ],
+    max_decisions=2**32 - 1,  # max_rounds comes first
     state=State,
     observation=Observation,
     actions=Action,
     events=Event,
+    standard_pack=Path(__file__).with_name("standard.toml"),
     read_pack=content.read_pack,
     set_up=setup.set_up,
     list_legal=decisions.list_legal,
@@ -39,5 +35,7 @@ DEFINITION = Definition(
     to_dict=data.to_dict,
     to_text=text.to_text,
     to_svg=picture.to_svg,
-    unit=Unit("space_dogsbody", __name__),
+    heuristic="moondog_agents.space_dogsbody.heuristic:HEURISTIC",
+    balance="moondog_agents.space_dogsbody.balance",
+    policy="moondog_agents.space_dogsbody:POLICY",
 )

@@ -1,14 +1,14 @@
 """The interpreter of projects and technologies: when, at what cost, what gain, and for each of what."""
 
-from moondog.engine.header import allow, has
-from moondog.engine.native import bits, count_bits, rule
-from moondog.shackleton_base.actions import Action
-from moondog.shackleton_base.components import ACTION_PROJECTS, Ability, Pack, Project
+from moondog.kit import allow, bits, count_bits, has, rule
+from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.components import ACTION_PROJECTS, Ability, Pack, Project
+from moondog.shackleton_base.model.counts import IN_PLAY, PROJECTS
+from moondog.shackleton_base.model.state import Part, State, board_source, own_agency
+from moondog.shackleton_base.model.terms import NONE, Corporation, Per, Structure, When
 from moondog.shackleton_base.rules import corporations
 from moondog.shackleton_base.rules.economy import can_pay, gain, pay
 from moondog.shackleton_base.rules.housing import count_housed, count_laboratories
-from moondog.shackleton_base.state import Part, State, board_source, own_agency
-from moondog.shackleton_base.terms import IN_PLAY, NONE, PROJECTS, Corporation, Per, Structure, When
 
 MOST_COUNTED = 99  # beyond the standard pack's reach; it keeps any other pack's numbers within their fields
 

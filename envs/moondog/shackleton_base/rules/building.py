@@ -1,18 +1,17 @@
 """The command Build a Structure: choosing it, paying, siting it, and what it does when built."""
 
-from moondog.engine.events import report
-from moondog.engine.header import allow, allow_each
-from moondog.engine.native import count_bits, local, rule
-from moondog.shackleton_base.actions import FOR_RARE_EARTH, FOR_TITANIUM, PAYMENTS, Action
-from moondog.shackleton_base.components import Cost, Pack
-from moondog.shackleton_base.events import Event
+from moondog.kit import allow, allow_each, count_bits, local, report, rule
+from moondog.shackleton_base.model.actions import FOR_RARE_EARTH, FOR_TITANIUM, PAYMENTS, Action
+from moondog.shackleton_base.model.components import Cost, Pack
+from moondog.shackleton_base.model.counts import COPIES, KIND_OF, SIZE, STRUCTURES
+from moondog.shackleton_base.model.events import Event
+from moondog.shackleton_base.model.state import Agency, Source, State, Step, own_agency, schedule
+from moondog.shackleton_base.model.terms import Good, Kind, Leader, Structure, When
 from moondog.shackleton_base.rules.abilities import trigger
 from moondog.shackleton_base.rules.economy import gain, gain_stock, spend
 from moondog.shackleton_base.rules.energy import MOST_ENERGY_FOR_A_PANEL, Means, energy_bill, take_stock
 from moondog.shackleton_base.rules.leaders import leader_number
 from moondog.shackleton_base.rules.sectors import ore_of, power, put_structure, room_for, within_reach_of_power
-from moondog.shackleton_base.state import Agency, Source, State, Step, own_agency, schedule
-from moondog.shackleton_base.terms import COPIES, KIND_OF, SIZE, STRUCTURES, Good, Kind, Leader, Structure, When
 
 CENTRAL_LABORATORY_CREDITS = 3
 

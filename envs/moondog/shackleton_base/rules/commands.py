@@ -1,9 +1,11 @@
 """The three commands: their slots and bonuses, their optional steps, and Corporation actions."""
 
-from moondog.engine.header import allow, allow_each
-from moondog.engine.native import bits, local, rule
-from moondog.shackleton_base.actions import Action
-from moondog.shackleton_base.components import Pack
+from moondog.kit import allow, allow_each, bits, local, rule
+from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.components import Pack
+from moondog.shackleton_base.model.counts import COMMANDS
+from moondog.shackleton_base.model.state import Agency, Source, State, Step, own_agency, schedule
+from moondog.shackleton_base.model.terms import Astronaut, Command, Good, Structure, When
 from moondog.shackleton_base.rules import corporations
 from moondog.shackleton_base.rules.abilities import list_project_actions
 from moondog.shackleton_base.rules.building import could_build_any, list_sites, list_structures
@@ -11,8 +13,6 @@ from moondog.shackleton_base.rules.economy import gain, spend
 from moondog.shackleton_base.rules.energy import Means, allows_buying, allows_panel, take_stock
 from moondog.shackleton_base.rules.exploiting import list_gateway_recruits
 from moondog.shackleton_base.rules.funding import could_fund_any, list_projects
-from moondog.shackleton_base.state import Agency, Source, State, Step, own_agency, schedule
-from moondog.shackleton_base.terms import COMMANDS, Astronaut, Command, Good, Structure, When
 
 CORPORATION_ACTIONS = 3
 

@@ -1,10 +1,21 @@
 """Works through the agenda: which actions each step offers, and which rule each action runs."""
 
-from moondog.engine.header import allow, allow_each, anything_allowed
-from moondog.engine.native import clear, rule
-from moondog.shackleton_base.actions import FAMILY, Action
-from moondog.shackleton_base.components import ACTION_PROJECTS, Pack
-from moondog.shackleton_base.crater import SLOTS
+from moondog.kit import allow, allow_each, anything_allowed, clear, rule
+from moondog.shackleton_base.model.actions import FAMILY, Action
+from moondog.shackleton_base.model.components import ACTION_PROJECTS, Pack
+from moondog.shackleton_base.model.counts import ASTRONAUTS, COMMANDS, GOAL_LEVELS, OFFERS, TOKENS_OF
+from moondog.shackleton_base.model.crater import SLOTS
+from moondog.shackleton_base.model.state import (
+    FIRST_AUTOMATIC,
+    FIRST_DROPPABLE,
+    FIRST_OPTIONAL,
+    State,
+    Step,
+    own_agency,
+    schedule,
+    task_in_hand,
+)
+from moondog.shackleton_base.model.terms import When
 from moondog.shackleton_base.rules import (
     abilities,
     building,
@@ -22,17 +33,6 @@ from moondog.shackleton_base.rules import (
     tokens,
 )
 from moondog.shackleton_base.rules.corporations import evergreen_farms, selenium_research, to_mars
-from moondog.shackleton_base.state import (
-    FIRST_AUTOMATIC,
-    FIRST_DROPPABLE,
-    FIRST_OPTIONAL,
-    State,
-    Step,
-    own_agency,
-    schedule,
-    task_in_hand,
-)
-from moondog.shackleton_base.terms import ASTRONAUTS, COMMANDS, GOAL_LEVELS, OFFERS, TOKENS_OF, When
 
 
 @rule

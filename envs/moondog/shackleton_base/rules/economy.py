@@ -1,11 +1,11 @@
 """Gaining and paying: goods, Energy, Reputation and VP."""
 
-from moondog.engine.events import report
-from moondog.engine.native import bits, rule
-from moondog.shackleton_base.components import Ability, Bundle, Exchange
-from moondog.shackleton_base.events import Event
-from moondog.shackleton_base.state import Agency, Source, State, Step, own_agency, schedule
-from moondog.shackleton_base.terms import MAX_ENERGY, MAX_REPUTATION, STOCKED_GOODS, Good
+from moondog.kit import bits, report, rule
+from moondog.shackleton_base.model.components import Ability, Bundle, Exchange
+from moondog.shackleton_base.model.counts import MAX_ENERGY, MAX_REPUTATION, STOCKED_GOODS
+from moondog.shackleton_base.model.events import Event
+from moondog.shackleton_base.model.state import Agency, Source, State, Step, own_agency, schedule
+from moondog.shackleton_base.model.terms import Good
 
 # Far beyond the standard pack's reach. They keep any other pack's numbers within their fields.
 MOST_IN_STOCK = 9999

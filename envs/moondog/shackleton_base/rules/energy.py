@@ -1,14 +1,13 @@
 """Solar Panels and bought Energy, and the means with which a command can still be completed."""
 
-from moondog.engine.events import report
-from moondog.engine.native import count_bits, rule
-from moondog.engine.records import Record
-from moondog.shackleton_base.components import Pack
-from moondog.shackleton_base.events import Event
+from moondog.kit import Record, count_bits, report, rule
+from moondog.shackleton_base.model.components import Pack
+from moondog.shackleton_base.model.counts import MAX_ENERGY, PANELS
+from moondog.shackleton_base.model.events import Event
+from moondog.shackleton_base.model.state import State, own_agency
+from moondog.shackleton_base.model.terms import Good, When
 from moondog.shackleton_base.rules.abilities import trigger
 from moondog.shackleton_base.rules.economy import gain_energy, gain_reputation, spend
-from moondog.shackleton_base.state import State, own_agency
-from moondog.shackleton_base.terms import MAX_ENERGY, PANELS, Good, When
 
 MOST_ENERGY_FOR_A_PANEL = MAX_ENERGY - 2
 MOST_ENERGY_BOUGHT = 3  # Energy can be bought only while it is below this

@@ -1,17 +1,16 @@
 """The command Fund a Project."""
 
-from moondog.engine.events import NOBODY, report
-from moondog.engine.header import allow
-from moondog.engine.native import rule
-from moondog.shackleton_base.actions import Action
-from moondog.shackleton_base.components import Pack, Price
-from moondog.shackleton_base.events import Event
+from moondog.kit import NOBODY, allow, report, rule
+from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.components import Pack, Price
+from moondog.shackleton_base.model.counts import IN_PLAY, OFFERS, PROJECTS
+from moondog.shackleton_base.model.events import Event
+from moondog.shackleton_base.model.state import Agency, Board, Part, State, Step, board_source, own_agency, schedule
+from moondog.shackleton_base.model.terms import NONE, Astronaut, Good, Leader, Structure, When
 from moondog.shackleton_base.rules.abilities import trigger
 from moondog.shackleton_base.rules.economy import adopt, gain, spend
 from moondog.shackleton_base.rules.energy import Means, allows_panel, energy_bill
 from moondog.shackleton_base.rules.leaders import leader_number
-from moondog.shackleton_base.state import Agency, Board, Part, State, Step, board_source, own_agency, schedule
-from moondog.shackleton_base.terms import IN_PLAY, NONE, OFFERS, PROJECTS, Astronaut, Good, Leader, Structure, When
 
 
 @rule

@@ -1,15 +1,14 @@
 """Claiming Corporation goals."""
 
-from moondog.engine.events import report
-from moondog.engine.header import allow
-from moondog.engine.native import rule
-from moondog.shackleton_base.actions import Action
-from moondog.shackleton_base.components import Pack
-from moondog.shackleton_base.events import Event
+from moondog.kit import allow, report, rule
+from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.components import Pack
+from moondog.shackleton_base.model.counts import GOAL_LEVELS, IN_PLAY
+from moondog.shackleton_base.model.events import Event
+from moondog.shackleton_base.model.state import Part, State, board_source, own_agency
+from moondog.shackleton_base.model.terms import NONE
 from moondog.shackleton_base.rules import corporations
 from moondog.shackleton_base.rules.economy import gain_vp
-from moondog.shackleton_base.state import Part, State, board_source, own_agency
-from moondog.shackleton_base.terms import GOAL_LEVELS, IN_PLAY, NONE
 
 
 @rule

@@ -1,10 +1,10 @@
 """Redrawing what is hidden. It is the same for every player: the order of the undrawn cards and tiles."""
 
-from moondog.engine.chance import reshuffle
-from moondog.engine.native import rule
-from moondog.shackleton_base.components import Pack
-from moondog.shackleton_base.state import State
-from moondog.shackleton_base.terms import NONE, PROJECTS, ROUNDS, SHUTTLES_PER_ROUND, Corporation
+from moondog.kit import reshuffle, rule
+from moondog.shackleton_base.model.components import Pack
+from moondog.shackleton_base.model.counts import PROJECTS, ROUNDS, SHUTTLES_PER_ROUND
+from moondog.shackleton_base.model.state import State
+from moondog.shackleton_base.model.terms import NONE, Corporation
 
 
 @rule

@@ -1,13 +1,11 @@
 """Astronauts on a base. Slots of one kind are interchangeable, so a choice is of kind, not of slot."""
 
-from moondog.engine.events import report
-from moondog.engine.header import allow_each
-from moondog.engine.native import rule
-from moondog.engine.records import Array, UInt8
-from moondog.shackleton_base.actions import Action
-from moondog.shackleton_base.events import Event
-from moondog.shackleton_base.state import Agency, State, own_agency
-from moondog.shackleton_base.terms import ASTRONAUTS, NONE, PLACES, STRUCTURES, Structure
+from moondog.kit import Array, UInt8, allow_each, report, rule
+from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.counts import ASTRONAUTS, PLACES, STRUCTURES
+from moondog.shackleton_base.model.events import Event
+from moondog.shackleton_base.model.state import Agency, State, own_agency
+from moondog.shackleton_base.model.terms import NONE, Structure
 
 
 @rule

@@ -1,14 +1,14 @@
 """Agency leaders. Each has one number in the pack, which the Headquarters improves."""
 
-from moondog.engine.header import allow, allow_each
-from moondog.engine.native import bits, rule
-from moondog.shackleton_base.actions import Action
-from moondog.shackleton_base.components import Pack
+from moondog.kit import allow, allow_each, bits, rule
+from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.components import Pack
+from moondog.shackleton_base.model.counts import ASTRONAUTS
+from moondog.shackleton_base.model.state import Agency, State, Step, own_agency, schedule
+from moondog.shackleton_base.model.terms import Good, Leader, Structure
 from moondog.shackleton_base.rules.economy import gain_stock, spend
 from moondog.shackleton_base.rules.housing import has_vacancy, types_among
 from moondog.shackleton_base.rules.sectors import ore_of
-from moondog.shackleton_base.state import Agency, State, Step, own_agency, schedule
-from moondog.shackleton_base.terms import ASTRONAUTS, Good, Leader, Structure
 
 
 @rule

@@ -1,15 +1,15 @@
 """The Maintenance phase."""
 
-from moondog.engine.events import NOBODY, report
-from moondog.engine.native import bits, clear, rule
-from moondog.shackleton_base.components import Pack
-from moondog.shackleton_base.events import Event
+from moondog.kit import NOBODY, bits, clear, report, rule
+from moondog.shackleton_base.model.components import Pack
+from moondog.shackleton_base.model.counts import IN_PLAY, KIND_OF, STRUCTURES, UPKEEP
+from moondog.shackleton_base.model.events import Event
+from moondog.shackleton_base.model.state import NEUTRAL, Agency, Source, State, Step, schedule
+from moondog.shackleton_base.model.terms import NONE, Astronaut, Good, Structure, When
 from moondog.shackleton_base.rules.abilities import trigger
 from moondog.shackleton_base.rules.corporations import space_robotics
 from moondog.shackleton_base.rules.economy import gain_reputation, gain_stock, gain_vp, lose_vp, spend
 from moondog.shackleton_base.rules.exploiting import astronaut_in, taken_slots
-from moondog.shackleton_base.state import NEUTRAL, Agency, Source, State, Step, schedule
-from moondog.shackleton_base.terms import IN_PLAY, KIND_OF, NONE, STRUCTURES, UPKEEP, Astronaut, Good, Structure, When
 
 TECHNICIAN_CREDITS = 3
 SCIENTIST_VP = 2

@@ -1,16 +1,15 @@
 """The course of a round: the Shuttle phase, then six turns each, then Maintenance."""
 
-from moondog.engine.events import NOBODY, report
-from moondog.engine.header import allow_each
-from moondog.engine.native import bits, clear, lowest_bit, rule
-from moondog.shackleton_base.actions import Action
-from moondog.shackleton_base.components import Pack
-from moondog.shackleton_base.events import Event
+from moondog.kit import NOBODY, allow_each, bits, clear, lowest_bit, report, rule
+from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.components import Pack
+from moondog.shackleton_base.model.counts import ASTRONAUTS, IN_PLAY, ROUNDS, SHUTTLES_PER_ROUND, TURNS_PER_ROUND
+from moondog.shackleton_base.model.events import Event
+from moondog.shackleton_base.model.state import State, Step, own_agency, schedule
+from moondog.shackleton_base.model.terms import NONE
 from moondog.shackleton_base.rules.economy import gain_stock
 from moondog.shackleton_base.rules.maintenance import begin_maintenance, pay_upkeep
 from moondog.shackleton_base.rules.scoring import score_game
-from moondog.shackleton_base.state import State, Step, own_agency, schedule
-from moondog.shackleton_base.terms import ASTRONAUTS, IN_PLAY, NONE, ROUNDS, SHUTTLES_PER_ROUND, TURNS_PER_ROUND
 
 GATEWAY_LIMIT = 4
 

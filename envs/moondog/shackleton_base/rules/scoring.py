@@ -1,16 +1,15 @@
 """The final scoring."""
 
-from moondog.engine.events import NOBODY, report
-from moondog.engine.native import bits, rule
-from moondog.engine.records import Array, table
-from moondog.shackleton_base.components import Pack
-from moondog.shackleton_base.events import Event
+from moondog.kit import NOBODY, Array, bits, report, rule, table
+from moondog.shackleton_base.model.components import Pack
+from moondog.shackleton_base.model.counts import IN_PLAY, PROJECTS
+from moondog.shackleton_base.model.events import Event
+from moondog.shackleton_base.model.state import Agency, Part, Source, State, board_source
+from moondog.shackleton_base.model.terms import Corporation, Structure, When
 from moondog.shackleton_base.rules import corporations
 from moondog.shackleton_base.rules.abilities import project_card, trigger
 from moondog.shackleton_base.rules.corporations import sky_watch
 from moondog.shackleton_base.rules.economy import gain_vp, lose_vp
-from moondog.shackleton_base.state import Agency, Part, Source, State, board_source
-from moondog.shackleton_base.terms import IN_PLAY, PROJECTS, Corporation, Structure, When
 
 LABORATORY_VP: Array[int] = table([0, 2, 5, 10])  # by the astronauts of its type
 

@@ -1,11 +1,11 @@
 """Structures in the crater: where they fit, who is biggest, and who holds each row."""
 
-from moondog.engine.header import has
-from moondog.engine.native import bits, count_bits, lowest_bit, rule
-from moondog.shackleton_base.components import Pack
-from moondog.shackleton_base.crater import ALL_SECTORS, FACING, ROW_ENDS, ROW_SECTORS, ROWS
-from moondog.shackleton_base.state import COLOURS, Colour, State
-from moondog.shackleton_base.terms import KINDS, NONE, SIZE, Good, Kind
+from moondog.kit import bits, count_bits, has, lowest_bit, rule
+from moondog.shackleton_base.model.components import Pack
+from moondog.shackleton_base.model.counts import KINDS, SIZE
+from moondog.shackleton_base.model.crater import ALL_SECTORS, FACING, ROW_ENDS, ROW_SECTORS, ROWS
+from moondog.shackleton_base.model.state import COLOURS, Colour, State
+from moondog.shackleton_base.model.terms import NONE, Good, Kind
 
 
 @rule

@@ -1,32 +1,40 @@
 """Setting up the boards, then the players' leaders and first Domes."""
 
-from moondog.engine.chance import below, stack_up
-from moondog.engine.events import NOBODY, report
-from moondog.engine.header import MAX_PLAYERS, allow_each
-from moondog.engine.native import bits, local, rule
-from moondog.engine.records import Array, Record, UInt8, sized
-from moondog.shackleton_base.actions import Action
-from moondog.shackleton_base.components import Pack
-from moondog.shackleton_base.crater import CENTRAL_SECTORS, SLOTS
-from moondog.shackleton_base.events import Event
-from moondog.shackleton_base.rules import corporations
-from moondog.shackleton_base.rules.building import erect
-from moondog.shackleton_base.rules.funding import reveal_project
-from moondog.shackleton_base.rules.sectors import put_structure, room_for
-from moondog.shackleton_base.rules.tokens import put_token
-from moondog.shackleton_base.state import NEUTRAL, State, Step, own_agency, schedule
-from moondog.shackleton_base.terms import (
+from moondog.kit import (
+    MAX_PLAYERS,
+    NOBODY,
+    Array,
+    Record,
+    UInt8,
+    allow_each,
+    below,
+    bits,
+    local,
+    report,
+    rule,
+    sized,
+    stack_up,
+)
+from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.components import Pack
+from moondog.shackleton_base.model.counts import (
     CORPORATIONS,
     IN_PLAY,
-    NONE,
     OFFERS,
     PROJECTS,
     ROUNDS,
     SHUTTLES_PER_ROUND,
     WAITING,
-    Kind,
-    Structure,
 )
+from moondog.shackleton_base.model.crater import CENTRAL_SECTORS, SLOTS
+from moondog.shackleton_base.model.events import Event
+from moondog.shackleton_base.model.state import NEUTRAL, State, Step, own_agency, schedule
+from moondog.shackleton_base.model.terms import NONE, Kind, Structure
+from moondog.shackleton_base.rules import corporations
+from moondog.shackleton_base.rules.building import erect
+from moondog.shackleton_base.rules.funding import reveal_project
+from moondog.shackleton_base.rules.sectors import put_structure, room_for
+from moondog.shackleton_base.rules.tokens import put_token
 
 
 class _LeaderTiles(Record):

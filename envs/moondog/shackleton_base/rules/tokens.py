@@ -1,14 +1,12 @@
 """Corporation tokens. Two of one kind give the same, so a choice is of kind, not of corner."""
 
-from moondog.engine.events import NOBODY, report
-from moondog.engine.header import allow, allow_each
-from moondog.engine.native import lowest_bit, rule
-from moondog.shackleton_base.actions import Action
-from moondog.shackleton_base.crater import CORNERS, CORNERS_OF
-from moondog.shackleton_base.events import Event
+from moondog.kit import NOBODY, allow, allow_each, lowest_bit, report, rule
+from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.counts import BOARD_TOKENS, FIRST_TOKEN, IN_PLAY, TOKEN_KINDS, TOKENS_OF
+from moondog.shackleton_base.model.crater import CORNERS, CORNERS_OF
+from moondog.shackleton_base.model.events import Event
+from moondog.shackleton_base.model.state import State, Step, schedule, task_in_hand
 from moondog.shackleton_base.rules.economy import gain_stock
-from moondog.shackleton_base.state import State, Step, schedule, task_in_hand
-from moondog.shackleton_base.terms import BOARD_TOKENS, FIRST_TOKEN, IN_PLAY, TOKEN_KINDS, TOKENS_OF
 
 ALL_CORNERS = (1 << CORNERS) - 1
 

@@ -1,12 +1,11 @@
 """Holds, beds and cabins, and discarding until everything fits."""
 
-from moondog.engine.header import allow, allow_each
-from moondog.engine.native import count_bits, rule
-from moondog.engine.records import Array, UInt8
-from moondog.space_dogsbody.actions import Action
-from moondog.space_dogsbody.components import NONE, RESOURCES, Upgrade
+from moondog.kit import Array, UInt8, allow, allow_each, count_bits, rule
+from moondog.space_dogsbody.model.actions import Action
+from moondog.space_dogsbody.model.components import NONE, RESOURCES
+from moondog.space_dogsbody.model.state import JOBS, Job, Phase, Ship, Site, State, Stowage, own_ship
+from moondog.space_dogsbody.model.terms import Upgrade
 from moondog.space_dogsbody.rules.supply import discard_card
-from moondog.space_dogsbody.state import JOBS, Job, Phase, Ship, Site, State, Stowage, own_ship
 
 BUILT_IN_HOLDS = 3
 HOLDS_PER_CARGO_BAY = 2

@@ -1,17 +1,16 @@
 """Destroying pirates and stealing from rivals."""
 
-from moondog.engine.events import report
-from moondog.engine.header import allow, allow_each, seat_after
-from moondog.engine.native import rule
-from moondog.space_dogsbody.actions import CASH, GOODS, Action
-from moondog.space_dogsbody.components import Kind, Pack, Track, Upgrade
-from moondog.space_dogsbody.events import Event
+from moondog.kit import allow, allow_each, report, rule, seat_after
+from moondog.space_dogsbody.model.actions import CASH, GOODS, Action
+from moondog.space_dogsbody.model.components import Pack
+from moondog.space_dogsbody.model.events import Event
+from moondog.space_dogsbody.model.state import Phase, State, own_ship, tile_here
+from moondog.space_dogsbody.model.terms import Kind, Track, Upgrade
 from moondog.space_dogsbody.rules.cargo import gain_resource, resources_aboard
 from moondog.space_dogsbody.rules.money import advance_reputation, earn
 from moondog.space_dogsbody.rules.raiders import raider_at, remove_raider
 from moondog.space_dogsbody.rules.supply import fill_squares, roll
 from moondog.space_dogsbody.rules.upgrades import lasers
-from moondog.space_dogsbody.state import Phase, State, own_ship, tile_here
 
 STOLEN_CASH = 3
 

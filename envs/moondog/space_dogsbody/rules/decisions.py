@@ -1,9 +1,10 @@
 """Which actions each phase offers, and which rule each action runs."""
 
-from moondog.engine.header import allow, allow_each, anything_allowed
-from moondog.engine.native import rule
-from moondog.space_dogsbody.actions import CASH, FAMILY, GOODS, Action
-from moondog.space_dogsbody.components import Kind, Pack
+from moondog.kit import allow, allow_each, anything_allowed, rule
+from moondog.space_dogsbody.model.actions import CASH, FAMILY, GOODS, Action
+from moondog.space_dogsbody.model.components import Pack
+from moondog.space_dogsbody.model.state import Phase, State, Stowage, own_ship, site_here, tile_here
+from moondog.space_dogsbody.model.terms import Kind
 from moondog.space_dogsbody.rules import (
     cargo,
     combat,
@@ -17,7 +18,6 @@ from moondog.space_dogsbody.rules import (
     turn,
     upgrades,
 )
-from moondog.space_dogsbody.state import Phase, State, Stowage, own_ship, site_here, tile_here
 
 
 @rule

@@ -1,12 +1,10 @@
 """Redrawing what a player may not know."""
 
-from moondog.engine.chance import below, reshuffle
-from moondog.engine.native import bits, local, rule
-from moondog.engine.records import Array, Record, UInt8, sized
-from moondog.space_dogsbody.components import Pack
+from moondog.kit import Array, Record, UInt8, below, bits, local, reshuffle, rule, sized
+from moondog.space_dogsbody.model.components import Pack
+from moondog.space_dogsbody.model.sector import ALL_SPACES, SPACES
+from moondog.space_dogsbody.model.state import State
 from moondog.space_dogsbody.rules.money import count_money
-from moondog.space_dogsbody.sector import ALL_SPACES, SPACES
-from moondog.space_dogsbody.state import State
 
 LARGEST_GUESSED_DEPOSIT = 20
 

@@ -1,25 +1,10 @@
 """Collecting and fulfilling missions, and what Tourists pay."""
 
-from moondog.engine.events import report
-from moondog.engine.header import allow
-from moondog.engine.native import rule
-from moondog.space_dogsbody.actions import Action
-from moondog.space_dogsbody.components import (
-    MAX_OFFERS,
-    NONE,
-    RESOURCES,
-    Card,
-    Mission,
-    Pack,
-    Tourist,
-    Track,
-    Upgrade,
-)
-from moondog.space_dogsbody.events import Event
-from moondog.space_dogsbody.rules.cargo import carries, give_up, take_on_board
-from moondog.space_dogsbody.rules.money import advance_reputation, earn
-from moondog.space_dogsbody.rules.supply import discard_card, fill_offers
-from moondog.space_dogsbody.state import (
+from moondog.kit import allow, report, rule
+from moondog.space_dogsbody.model.actions import Action
+from moondog.space_dogsbody.model.components import MAX_OFFERS, NONE, RESOURCES, Card, Pack
+from moondog.space_dogsbody.model.events import Event
+from moondog.space_dogsbody.model.state import (
     MAX_MISSIONS,
     Phase,
     Ship,
@@ -30,6 +15,10 @@ from moondog.space_dogsbody.state import (
     site_here,
     tile_here,
 )
+from moondog.space_dogsbody.model.terms import Mission, Tourist, Track, Upgrade
+from moondog.space_dogsbody.rules.cargo import carries, give_up, take_on_board
+from moondog.space_dogsbody.rules.money import advance_reputation, earn
+from moondog.space_dogsbody.rules.supply import discard_card, fill_offers
 
 BUSINESS_CARDS_BONUS = 2
 BED_FARE = 1

@@ -1,10 +1,9 @@
 """Cash, the bank and reputation."""
 
-from moondog.engine.events import report
-from moondog.engine.native import rule
-from moondog.space_dogsbody.components import REWARDS_PER_TRACK, Pack
-from moondog.space_dogsbody.events import Event
-from moondog.space_dogsbody.state import Ship, State, own_ship
+from moondog.kit import report, rule
+from moondog.space_dogsbody.model.components import REWARDS_PER_TRACK, Pack
+from moondog.space_dogsbody.model.events import Event
+from moondog.space_dogsbody.model.state import Ship, State, own_ship
 
 TARGET = 40
 

@@ -3,15 +3,14 @@
 A choice of target matters only through the step it leads to, so the player is asked for the step.
 """
 
-from moondog.engine.events import NOBODY, report
-from moondog.engine.header import allow, allow_each, has
-from moondog.engine.native import bits, count_bits, lowest_bit, rule
-from moondog.space_dogsbody.actions import Action
-from moondog.space_dogsbody.components import NONE, Kind, Pack
-from moondog.space_dogsbody.events import Event
+from moondog.kit import NOBODY, allow, allow_each, bits, count_bits, has, lowest_bit, report, rule
+from moondog.space_dogsbody.model.actions import Action
+from moondog.space_dogsbody.model.components import NONE, Pack
+from moondog.space_dogsbody.model.events import Event
+from moondog.space_dogsbody.model.sector import DIRECTIONS, DISTANCE, NEIGHBOUR, PURSUIT, SPACES, TOP_CENTRE
+from moondog.space_dogsbody.model.state import MAX_RAIDERS, Phase, State, is_face_up
+from moondog.space_dogsbody.model.terms import Kind
 from moondog.space_dogsbody.rules.supply import roll
-from moondog.space_dogsbody.sector import DIRECTIONS, DISTANCE, NEIGHBOUR, PURSUIT, SPACES, TOP_CENTRE
-from moondog.space_dogsbody.state import MAX_RAIDERS, Phase, State, is_face_up
 
 STAY = DIRECTIONS  # a fifth choice of step
 STEPS = DIRECTIONS + 1

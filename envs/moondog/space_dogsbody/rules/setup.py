@@ -1,18 +1,16 @@
 """Dealing the sector and the ships."""
 
-from moondog.engine.chance import stack_up, weighted
-from moondog.engine.events import report
-from moondog.engine.native import local, lowest_bit, rule
-from moondog.engine.records import Array, Record, UInt8, sized
-from moondog.space_dogsbody.components import MAX_OFFERS, NONE, UPGRADES, Kind, Pack
-from moondog.space_dogsbody.events import Event
+from moondog.kit import Array, Record, UInt8, local, lowest_bit, report, rule, sized, stack_up, weighted
+from moondog.space_dogsbody.model.components import MAX_OFFERS, NONE, UPGRADES, Pack
+from moondog.space_dogsbody.model.events import Event
+from moondog.space_dogsbody.model.sector import FIRST_WILD, FIRST_YELLOW, SPACES, TOP_CENTRE
+from moondog.space_dogsbody.model.state import Phase, State, own_ship
+from moondog.space_dogsbody.model.terms import Kind
 from moondog.space_dogsbody.rules.money import count_money, publish_balance
 from moondog.space_dogsbody.rules.raiders import add_raider
 from moondog.space_dogsbody.rules.supply import form_deck
 from moondog.space_dogsbody.rules.travel import turn_face_up
 from moondog.space_dogsbody.rules.turn import begin_turn
-from moondog.space_dogsbody.sector import FIRST_WILD, FIRST_YELLOW, SPACES, TOP_CENTRE
-from moondog.space_dogsbody.state import Phase, State, own_ship
 
 STARTING_CASH_PER_SEAT = 2
 

@@ -1,11 +1,9 @@
 """The die, the bags and the mission deck."""
 
-from moondog.engine.chance import below, shuffle, weighted
-from moondog.engine.events import NOBODY, report
-from moondog.engine.native import bits, rule
-from moondog.space_dogsbody.components import NONE, Pack
-from moondog.space_dogsbody.events import Event
-from moondog.space_dogsbody.state import State
+from moondog.kit import NOBODY, below, bits, report, rule, shuffle, weighted
+from moondog.space_dogsbody.model.components import NONE, Pack
+from moondog.space_dogsbody.model.events import Event
+from moondog.space_dogsbody.model.state import State
 
 
 @rule

@@ -1,19 +1,13 @@
 """Mining, looting, buying and selling, at fixed prices or in the market variant."""
 
-from moondog.engine.events import report
-from moondog.engine.header import allow, allow_each
-from moondog.engine.native import bits, rule
-from moondog.space_dogsbody.actions import CASH, Action
-from moondog.space_dogsbody.components import RESOURCES, Kind, Pack, Track, Upgrade
-from moondog.space_dogsbody.events import Event
-from moondog.space_dogsbody.rules.cargo import (
-    gain_resource,
-    offer_to_make_room,
-    resources_aboard,
-    resources_lying,
-)
+from moondog.kit import allow, allow_each, bits, report, rule
+from moondog.space_dogsbody.model.actions import CASH, Action
+from moondog.space_dogsbody.model.components import RESOURCES, Pack
+from moondog.space_dogsbody.model.events import Event
+from moondog.space_dogsbody.model.state import Phase, State, is_face_up, own_ship, site_here, tile_here
+from moondog.space_dogsbody.model.terms import Kind, Track, Upgrade
+from moondog.space_dogsbody.rules.cargo import gain_resource, offer_to_make_room, resources_aboard, resources_lying
 from moondog.space_dogsbody.rules.money import advance_reputation, earn
-from moondog.space_dogsbody.state import Phase, State, is_face_up, own_ship, site_here, tile_here
 
 
 @rule

@@ -1,19 +1,18 @@
 """Moving, boosting and warping, the tolls for leaving, and turning tiles face up."""
 
-from moondog.engine.events import report
-from moondog.engine.header import allow, allow_each, has
-from moondog.engine.native import bits, rule
-from moondog.space_dogsbody.actions import CASH, Action
-from moondog.space_dogsbody.components import NONE, RESOURCES, Kind, Pack
-from moondog.space_dogsbody.events import Event
+from moondog.kit import allow, allow_each, bits, has, report, rule
+from moondog.space_dogsbody.model.actions import CASH, Action
+from moondog.space_dogsbody.model.components import NONE, RESOURCES, Pack
+from moondog.space_dogsbody.model.events import Event
+from moondog.space_dogsbody.model.sector import EXITS, NEIGHBOUR
+from moondog.space_dogsbody.model.state import Phase, Ship, State, is_face_up, own_ship, site_here, tile_here
+from moondog.space_dogsbody.model.terms import Kind
 from moondog.space_dogsbody.rules.cargo import resources_aboard
 from moondog.space_dogsbody.rules.money import pay_cash
 from moondog.space_dogsbody.rules.raiders import add_raider, raider_at
 from moondog.space_dogsbody.rules.supply import fill_offers, fill_squares, roll
 from moondog.space_dogsbody.rules.trade import vendors
 from moondog.space_dogsbody.rules.upgrades import lasers
-from moondog.space_dogsbody.sector import EXITS, NEIGHBOUR
-from moondog.space_dogsbody.state import Phase, Ship, State, is_face_up, own_ship, site_here, tile_here
 
 VORTEX_TOLL = 4
 

@@ -1,16 +1,15 @@
 """The three steps of a turn, and the two ways in which the game ends."""
 
-from moondog.engine.events import NOBODY, report
-from moondog.engine.header import seat_after
-from moondog.engine.native import clear, rule
-from moondog.space_dogsbody.components import NONE, TOURISTS, Pack, Upgrade
-from moondog.space_dogsbody.events import Event
+from moondog.kit import NOBODY, clear, report, rule, seat_after
+from moondog.space_dogsbody.model.components import NONE, TOURISTS, Pack
+from moondog.space_dogsbody.model.events import Event
+from moondog.space_dogsbody.model.sector import ALL_SPACES
+from moondog.space_dogsbody.model.state import ACTIONS_PER_TURN, MAX_MISSIONS, Phase, State, own_ship
+from moondog.space_dogsbody.model.terms import Upgrade
 from moondog.space_dogsbody.rules.missions import fare, lower_urgent_fees, tip
 from moondog.space_dogsbody.rules.money import TARGET, earn, publish_balance
 from moondog.space_dogsbody.rules.raiders import begin_pirate_movement
 from moondog.space_dogsbody.rules.trade import drift_stocks
-from moondog.space_dogsbody.sector import ALL_SPACES
-from moondog.space_dogsbody.state import ACTIONS_PER_TURN, MAX_MISSIONS, Phase, State, own_ship
 
 
 @rule

@@ -1,15 +1,14 @@
 """Building and sacrificing upgrades."""
 
-from moondog.engine.events import report
-from moondog.engine.header import allow, allow_each
-from moondog.engine.native import bits, rule
-from moondog.space_dogsbody.actions import Action
-from moondog.space_dogsbody.components import RESOURCES, UPGRADES, Pack, Track, Upgrade
-from moondog.space_dogsbody.events import Event
+from moondog.kit import allow, allow_each, bits, report, rule
+from moondog.space_dogsbody.model.actions import Action
+from moondog.space_dogsbody.model.components import RESOURCES, UPGRADES, Pack
+from moondog.space_dogsbody.model.events import Event
+from moondog.space_dogsbody.model.state import Phase, Ship, State, Stowage, own_ship, tile_here
+from moondog.space_dogsbody.model.terms import Track, Upgrade
 from moondog.space_dogsbody.rules.cargo import carries, free_cabins, jobs_in, stow
 from moondog.space_dogsbody.rules.money import advance_reputation, earn, pay_cash
 from moondog.space_dogsbody.rules.trade import add_to_stock
-from moondog.space_dogsbody.state import Phase, Ship, State, Stowage, own_ship, tile_here
 
 BUILT_IN_SLOTS = 2
 SLOTS_PER_ENGINEERING_BAY = 2

@@ -1,8 +1,11 @@
 """The seven corporations, each in a module of its own. This one calls whichever is in play."""
 
-from moondog.engine.native import lowest_bit, rule
-from moondog.shackleton_base.actions import Action
-from moondog.shackleton_base.components import Pack
+from moondog.kit import lowest_bit, rule
+from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.components import Pack
+from moondog.shackleton_base.model.counts import BOARD_TOKENS, TOKENS_OF
+from moondog.shackleton_base.model.state import Board, State
+from moondog.shackleton_base.model.terms import Corporation
 from moondog.shackleton_base.rules.corporations import (
     artemis_tours,
     evergreen_farms,
@@ -12,8 +15,6 @@ from moondog.shackleton_base.rules.corporations import (
     space_robotics,
     to_mars,
 )
-from moondog.shackleton_base.state import Board, State
-from moondog.shackleton_base.terms import BOARD_TOKENS, TOKENS_OF, Corporation
 
 
 @rule

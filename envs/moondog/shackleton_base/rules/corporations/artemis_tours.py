@@ -1,13 +1,13 @@
 """Artemis Tours: bookings bring tourists, who pay well but take an astronaut's slot for good."""
 
-from moondog.engine.header import allow
-from moondog.engine.native import local, rule
-from moondog.shackleton_base.actions import Action
-from moondog.shackleton_base.components import Pack
+from moondog.kit import allow, local, rule
+from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.components import Pack
+from moondog.shackleton_base.model.counts import STRUCTURES
+from moondog.shackleton_base.model.state import Agency, Part, State, corporation_source, own_agency
+from moondog.shackleton_base.model.terms import Corporation
 from moondog.shackleton_base.rules.corporations.ranking import Counts, prize
 from moondog.shackleton_base.rules.economy import can_pay, exchange, gain
-from moondog.shackleton_base.state import Agency, Part, State, corporation_source, own_agency
-from moondog.shackleton_base.terms import STRUCTURES, Corporation
 
 
 @rule

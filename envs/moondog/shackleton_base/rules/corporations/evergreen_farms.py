@@ -1,17 +1,16 @@
 """Evergreen Farms: plants become greenhouses in the crater, or meals for housed astronauts."""
 
-from moondog.engine.events import report
-from moondog.engine.header import allow
-from moondog.engine.native import bits, count_bits, rule
-from moondog.shackleton_base.actions import Action
-from moondog.shackleton_base.components import Pack
-from moondog.shackleton_base.crater import AROUND
-from moondog.shackleton_base.events import Event
+from moondog.kit import allow, bits, count_bits, report, rule
+from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.components import Pack
+from moondog.shackleton_base.model.counts import ASTRONAUTS
+from moondog.shackleton_base.model.crater import AROUND
+from moondog.shackleton_base.model.events import Event
+from moondog.shackleton_base.model.state import Agency, Part, State, Step, corporation_source, own_agency, schedule
+from moondog.shackleton_base.model.terms import Corporation, Good
 from moondog.shackleton_base.rules.economy import can_pay, exchange, gain, gain_vp, spend
 from moondog.shackleton_base.rules.housing import count_housed
 from moondog.shackleton_base.rules.sectors import power, room_for_greenhouse, within_reach_of_power
-from moondog.shackleton_base.state import Agency, Part, State, Step, corporation_source, own_agency, schedule
-from moondog.shackleton_base.terms import ASTRONAUTS, Corporation, Good
 
 
 @rule

@@ -1,18 +1,13 @@
 """Moon Mining: Helium-3 and ore fill the holds of a shared rocket, which leaves each round."""
 
-from moondog.engine.events import NOBODY, report
-from moondog.engine.header import allow
-from moondog.engine.native import local, rule
-from moondog.shackleton_base.actions import Action
-from moondog.shackleton_base.components import Pack
-from moondog.shackleton_base.events import Event
+from moondog.kit import NOBODY, allow, local, report, rule
+from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.components import Pack
+from moondog.shackleton_base.model.events import Event
+from moondog.shackleton_base.model.state import Agency, Part, State, corporation_source, own_agency
+from moondog.shackleton_base.model.terms import Corporation, Good
 from moondog.shackleton_base.rules.corporations.ranking import Counts, prize
 from moondog.shackleton_base.rules.economy import can_pay, exchange, gain
-from moondog.shackleton_base.state import Agency, Part, State, corporation_source, own_agency
-from moondog.shackleton_base.terms import (
-    Corporation,
-    Good,
-)
 
 
 @rule

@@ -1,8 +1,6 @@
 """Prizes by rank, which three corporations award."""
 
-from moondog.engine.header import MAX_PLAYERS
-from moondog.engine.native import rule
-from moondog.engine.records import Array, Record, UInt8, UInt16, sized
+from moondog.kit import MAX_PLAYERS, Array, Record, UInt8, UInt16, rule, sized
 
 
 class Counts(Record):

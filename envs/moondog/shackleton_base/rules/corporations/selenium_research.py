@@ -1,23 +1,23 @@
 """Selenium Research: three kinds of sample, handed in as sets for contracts."""
 
-from moondog.engine.chance import below, stack_up
-from moondog.engine.events import NOBODY, report
-from moondog.engine.header import allow, allow_each
-from moondog.engine.native import rule
-from moondog.shackleton_base.actions import Action
-from moondog.shackleton_base.components import OPEN_CONTRACTS, Pack
-from moondog.shackleton_base.events import Event
+from moondog.kit import NOBODY, allow, allow_each, below, report, rule, stack_up
+from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.components import OPEN_CONTRACTS, Pack
+from moondog.shackleton_base.model.counts import BOARD_TOKENS, FIRST_TOKEN, SAMPLE_KINDS
+from moondog.shackleton_base.model.events import Event
+from moondog.shackleton_base.model.state import (
+    Agency,
+    Board,
+    Part,
+    State,
+    Step,
+    corporation_source,
+    own_agency,
+    schedule,
+)
+from moondog.shackleton_base.model.terms import NONE, Corporation, Good
 from moondog.shackleton_base.rules.economy import can_pay, exchange, gain_stock
 from moondog.shackleton_base.rules.housing import count_laboratories
-from moondog.shackleton_base.state import Agency, Board, Part, State, Step, corporation_source, own_agency, schedule
-from moondog.shackleton_base.terms import (
-    BOARD_TOKENS,
-    FIRST_TOKEN,
-    NONE,
-    SAMPLE_KINDS,
-    Corporation,
-    Good,
-)
 
 FIRST_SAMPLE_TOKEN = int(Good.ICE_SAMPLES) - FIRST_TOKEN
 

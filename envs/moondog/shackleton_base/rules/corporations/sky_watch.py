@@ -1,23 +1,15 @@
 """Sky Watch: everyone's defence steps together must stop an asteroid, and the keenest are rewarded."""
 
-from moondog.engine.chance import stack_up
-from moondog.engine.events import NOBODY, report
-from moondog.engine.header import allow
-from moondog.engine.native import local, rule
-from moondog.shackleton_base.actions import Action
-from moondog.shackleton_base.components import Pack
-from moondog.shackleton_base.crater import ROW_ENDS, ROW_SECTORS
-from moondog.shackleton_base.events import Event
+from moondog.kit import NOBODY, allow, local, report, rule, stack_up
+from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.components import Pack
+from moondog.shackleton_base.model.crater import ROW_ENDS, ROW_SECTORS
+from moondog.shackleton_base.model.events import Event
+from moondog.shackleton_base.model.state import Agency, Part, State, corporation_source
+from moondog.shackleton_base.model.terms import Corporation, Good
 from moondog.shackleton_base.rules.corporations.ranking import Counts, prize
 from moondog.shackleton_base.rules.economy import can_pay, exchange, gain_stock
-from moondog.shackleton_base.rules.sectors import (
-    size_within,
-)
-from moondog.shackleton_base.state import Agency, Part, State, corporation_source
-from moondog.shackleton_base.terms import (
-    Corporation,
-    Good,
-)
+from moondog.shackleton_base.rules.sectors import size_within
 
 
 @rule

@@ -1,14 +1,12 @@
 """Space Robotics: robots develop lasting technologies, mine, or stay idle and save upkeep."""
 
-from moondog.engine.events import report
-from moondog.engine.header import allow, allow_each, has
-from moondog.engine.native import count_bits, rule
-from moondog.shackleton_base.actions import Action
-from moondog.shackleton_base.components import TECHNOLOGIES, Pack
-from moondog.shackleton_base.events import Event
+from moondog.kit import allow, allow_each, count_bits, has, report, rule
+from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.components import TECHNOLOGIES, Pack
+from moondog.shackleton_base.model.events import Event
+from moondog.shackleton_base.model.state import Agency, State, own_agency
+from moondog.shackleton_base.model.terms import Good
 from moondog.shackleton_base.rules.economy import adopt, can_pay, gain_stock, pay, spend
-from moondog.shackleton_base.state import Agency, State, own_agency
-from moondog.shackleton_base.terms import Good
 
 
 @rule

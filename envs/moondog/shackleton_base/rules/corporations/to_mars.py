@@ -1,18 +1,14 @@
 """To Mars: crates move structures from the crater to a ship, where retrieved astronauts may crew them."""
 
-from moondog.engine.events import report
-from moondog.engine.header import allow, has
-from moondog.engine.native import rule
-from moondog.shackleton_base.actions import Action
-from moondog.shackleton_base.components import Pack
-from moondog.shackleton_base.events import Event
+from moondog.kit import allow, has, report, rule
+from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.components import Pack
+from moondog.shackleton_base.model.counts import SIZE
+from moondog.shackleton_base.model.events import Event
+from moondog.shackleton_base.model.state import Part, State, Step, corporation_source, own_agency, schedule
+from moondog.shackleton_base.model.terms import NONE, Corporation
 from moondog.shackleton_base.rules.economy import can_pay, exchange, gain
-from moondog.shackleton_base.rules.sectors import (
-    kind_in,
-    remove_structure,
-)
-from moondog.shackleton_base.state import Part, State, Step, corporation_source, own_agency, schedule
-from moondog.shackleton_base.terms import NONE, SIZE, Corporation
+from moondog.shackleton_base.rules.sectors import kind_in, remove_structure
 
 
 @rule

@@ -1,0 +1,5 @@
+"""What the baselines know of Space Dogsbody. The game's definition names each part."""
+
+from pathlib import Path
+
+POLICY = Path(__file__).with_name("ppo-v0.safetensors")

@@ -1,0 +1,57 @@
+"""Rules of thumb for Space Dogsbody.
+
+Everything is priced in dollars: an action by a wage, an upgrade by the turns that are left, a tile by
+its sale or by the order that it helps to fill. Nothing is remembered between decisions. The ship keeps
+its course because a stop's gain does not depend on where the ship is.
+"""
+
+from moondog.kit import Heuristic, Ratings, Temper, local, rule
+from moondog.space_dogsbody.public import Pack, Phase, State
+from moondog_agents.space_dogsbody.heuristic import holds, jobs, minor, refits, trading, turn
+from moondog_agents.space_dogsbody.heuristic.outlook import Outlook, look_around
+from moondog_agents.space_dogsbody.heuristic.styles import STYLES, Style
+
+
+def rate(state: State, pack: Pack, style: Style, ratings: Ratings) -> None:
+    match state.phase:
+        case Phase.STARTING_CASH:
+            minor.rate_starting_cash(style, ratings)
+        case Phase.RAIDER_ORDER:
+            minor.rate_raider_order(state, ratings)
+        case Phase.RAIDER_DIRECTION:
+            minor.rate_raider_direction(state, ratings)
+        case _:
+            _rate_with_outlook(state, pack, style, ratings)
+
+
+@rule
+def _rate_with_outlook(state: State, pack: Pack, style: Style, ratings: Ratings) -> None:
+    view = local(Outlook)
+    look_around(state, pack, style, view)
+    if state.phase == Phase.REVEAL:
+        minor.rate_reveal(state, view, ratings)
+        return
+    holds.price_tiles(state, pack, style, view)
+    jobs.plan_jobs(state, pack, style, view)
+    refits.plan_upgrades(state, pack, style, view)
+    holds.weigh_load(style, view)
+    match state.phase:
+        case Phase.ACTION | Phase.DEPART:
+            trading.weigh_bags(pack, style, view)
+            turn.rate_turn(state, pack, style, view, ratings)
+        case Phase.RAIDER_TOLL | Phase.VORTEX_TOLL:
+            minor.rate_tolls(state, style, view, ratings)
+        case Phase.DRILL:
+            minor.rate_drilling(style, view, ratings)
+        case Phase.SELL:
+            minor.rate_further_sales(state, pack, style, view, ratings)
+        case Phase.SACRIFICE:
+            minor.rate_sacrifices(state, pack, style, view, ratings)
+        case Phase.BERTH:
+            minor.rate_berths(state, view, ratings)
+        case _:
+            minor.rate_stowage(state, pack, style, view, ratings)
+
+
+# Dice and bags make a simulation say little.
+HEURISTIC = Heuristic(rate, STYLES, Temper(rating_weight=2.5, luck_per_lap=0.85, rival_whim=2.0))

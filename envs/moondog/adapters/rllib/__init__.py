@@ -1,0 +1,1 @@
+"""The adapter for RLlib. Users import it as `moondog.rllib`."""

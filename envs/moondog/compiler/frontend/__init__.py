@@ -1,0 +1,76 @@
+"""The front end: rules to one LLVM module, for any back end.
+
+The module has direct calls alone, and refers to nothing but LLVM's intrinsics and the hooks that no unit provides.
+Each kernel and hook in it is `i32 symbol(ptr result, ptr message, parameters...)`, where a record is a pointer, an
+array is `{ptr start, i64 length, i64 stride}`, a bool is an i8 and an int an i64. The status is 0 unless the build is
+checked: see `units.FAULTS`.
+"""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+from llvmlite import binding
+from numba.core import errors
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
+
+from moondog.compiler.fingerprint import Fingerprint
+from moondog.compiler.frontend import faults, lowering, mistakes
+from moondog.compiler.units import Function, RuleError, Unit, symbol_of
+
+
+def build(units: Sequence[Unit], checked: bool) -> binding.ModuleRef:
+    """The units, linked and not yet optimised."""
+    known = [function for unit in units for function in Fingerprint(unit, checked).functions]
+    exports = [(each.function, each.symbol, False) for unit in units for each in unit.kernels]
+    # The records that a hook is given never overlap.
+    exports += [(each, symbol_of(declared), True) for unit in units for declared, each in unit.provided.items()]
+    with global_compiler_lock:
+        for function in known:
+            if "role" in vars(function):
+                lowering.declare(function)
+        module = _lower_all(exports, known, checked)
+    public = {symbol for _, symbol, _ in exports}
+    for each in itertools.chain(module.functions, module.global_variables):
+        if not each.is_declaration and each.name not in public:
+            each.linkage = binding.Linkage.internal
+    passes, machine = binding.create_new_module_pass_manager(), cpu_target.target_context.codegen()._tm
+    passes.add_global_dead_code_eliminate_pass()
+    passes.run(module, binding.create_pass_builder(machine, binding.create_pipeline_tuning_options()))
+    for each in itertools.chain(module.functions, module.global_variables):
+        if each.is_declaration and lowering.HOSTED.match(each.name):
+            names = " and ".join(unit.name for unit in units)
+            raise RuleError(f"an operation in {names}, such as ** or round, needs {each.name}, which a GPU lacks")
+    module.triple = module.data_layout = ""
+    return module
+
+
+def _lower_all(queue: list[tuple[Function, str, bool]], known: list[Function], checked: bool) -> binding.ModuleRef:
+    queue, symbols = list(queue), dict[Function, str]()
+
+    def symbol_for(function: Function) -> str:
+        if vars(function)["role"] == "hook":
+            return symbol_of(function)
+        if function not in symbols:
+            symbols[function] = f"moondog_rule_{len(symbols)}_{function.__name__.encode('ascii', 'ignore').decode()}"
+            queue.append((function, symbols[function], False))
+        return symbols[function]
+
+    cpu_target.target_context.refresh()
+    context = cpu_target.target_context.subtarget(cached_internal_func={})
+    context.__class__, context.checked, context.symbol_for = faults.Context, checked, symbol_for
+    modules, helpers = [], dict[Any, None]()
+    for function, symbol, noalias in queue:  # it grows as calls are met
+        try:
+            module, libraries = lowering.lower(function, symbol, context, noalias)
+        except (errors.NumbaError, errors.UnsupportedBytecodeError, NotImplementedError) as error:
+            raise mistakes.explained(function, error, known) from None
+        modules.append(module)
+        helpers |= dict.fromkeys(library for library in libraries if library is not rtsys.library)
+    for module in modules[1:]:
+        modules[0].link_in(module)
+    for library in helpers:
+        modules[0].link_in(library._get_module_for_linking(), preserve=True)
+    return modules[0]

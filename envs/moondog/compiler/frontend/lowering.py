@@ -1,0 +1,111 @@
+"""Lowers one rule at a time with Numba. A call is only a symbol, so each rule is compiled once, by itself."""
+
+import functools
+import re
+from typing import Any
+
+from llvmlite import binding
+from numba.core import cgutils, compiler, errors, ir, lowering, typed_passes, types
+from numba.core.compiler_machinery import register_pass
+from numba.core.registry import cpu_target
+from numba.core.typing import signature, templates
+from numba.extending import lower_builtin
+
+from moondog.compiler.frontend import (
+    faults,
+    intrinsics as intrinsics,  # registers them
+)
+from moondog.compiler.frontend.references import ArrayRef, value_type
+from moondog.compiler.units import Function, Slot, mistake, slots
+
+# What only the host has: anything but LLVM's own functions and Numba's helpers, and those of LLVM's that need libm.
+HOSTED = re.compile(r"llvm\.(a?(sin|cos|tan)[h2]?|exp\d*|log\d*|powi?|ldexp|frexp)\.|(?!llvm\.|_ZN|moondog_|sqrt$)")
+_OURS = ("moondog.compiler.", "moondog.engine.", "moondog.kit.")
+
+
+def _numba_type(slot: Slot) -> Any:
+    if slot.kind == "tuple":
+        return types.Tuple([_numba_type(part) for part in slot.parts])
+    return types.none if slot.kind == "None" else (ArrayRef if slot.kind == "array" else value_type)(slot.stored)
+
+
+def _signature(function: Function) -> Any:
+    *parameters, result = map(_numba_type, slots(function))
+    return signature(result, *parameters)
+
+
+@functools.cache
+def declare(function: Function) -> None:
+    """Makes a rule or a hook callable from compiled code, as it is annotated."""
+    whole, defaults = _signature(function), function.__defaults__ or ()
+
+    class Template(templates.ConcreteTemplate):
+        key = function
+        cases = tuple(
+            signature(whole.return_type, *whole.args[: len(whole.args) - n]) for n in range(len(defaults) + 1)
+        )
+
+    templates.infer_global(function, types.Function(Template))
+
+    @lower_builtin(function, types.VarArg(types.Any))
+    def call(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        convention, left_out = context.call_conv, len(whole.args) - len(args)
+        omitted = map(context.get_constant, whole.args[len(args) :], defaults[len(defaults) - left_out :])
+        kind = convention.get_function_type(whole.return_type, whole.args)
+        callee = cgutils.get_or_insert_function(builder.module, kind, context.symbol_for(function))
+        status, result = convention.call_function(builder, callee, whole.return_type, whole.args, [*args, *omitted])
+        # An author needs their own line, not the kit's.
+        leaves = function.__module__.startswith(_OURS) and not context.rule.__module__.startswith(_OURS)
+        convention.pass_on(builder, status, f"{function.__name__} is given a value out of range" if leaves else None)
+        return result
+
+
+class _Lower(lowering.Lower):
+    def lower_block(self, block: Any) -> None:
+        self._label = next(label for label, each in self.blocks.items() if each is block)
+        super().lower_block(block)
+
+    def lower_inst(self, inst: Any) -> None:
+        rule, line, declared = self.context.rule, inst.loc.line, len(self.module.globals)
+        self.builder.place = f"{rule.__code__.co_filename}:{line}: in {rule.__name__}: "
+        if inst.is_terminator and inst.is_exit and not isinstance(inst, ir.Return):
+            raise mistake(rule, "a rule cannot raise or assert, since compiled code has no exceptions", line)
+        if self.context.checked and inst.is_terminator and any(each <= self._label for each in inst.get_targets()):
+            faults.count_lap(self.context, self.builder)
+        super().lower_inst(inst)
+        if len(self.module.globals) > declared:
+            for function in self.module.functions:
+                if function.is_declaration and HOSTED.match(function.name):
+                    problem = f"this needs {function.name} from the host, which a GPU lacks"
+                    raise mistake(rule, f"{problem}; use + - * / // %, math.sqrt, or a table()", line)
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _Lowering(typed_passes.NativeLowering):
+    _name = "moondog_lowering"
+    lowering_class = _Lower
+
+
+class _Pipeline(compiler.CompilerBase):
+    def define_pipelines(self) -> list[Any]:
+        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.passes = [(_Lowering if each is typed_passes.NativeLowering else each, _) for each, _ in passes.passes]
+        passes.finalize()
+        return [passes]
+
+
+def lower(function: Function, symbol: str, context: Any, noalias: bool) -> tuple[Any, list[Any]]:
+    """The LLVM module of one function, and the libraries of Numba's helpers that it calls."""
+    flags, whole = compiler.Flags(), _signature(function)
+    flags.no_compile = flags.no_cfunc_wrapper = flags.no_cpython_wrapper = True
+    flags.noalias, flags.nrt, flags.error_model = noalias, False, "python" if context.checked else "numpy"
+    library, modules = context.codegen().create_library(symbol), list[Any]()
+    library.add_ir_module = modules.append  # or Numba would optimise it for this machine
+    context.rule = function
+    pipeline = _Pipeline(cpu_target.typing_context, context, library, whole.args, whole.return_type, flags, {})
+    name = pipeline.compile_extra(function).fndesc.llvm_func_name
+    if " frem " in (text := str(modules[0])):
+        raise errors.TypingError("% and // of floats need the host's fmod")
+    module = binding.parse_assembly(text.replace('@"sqrt"', '@"llvm.sqrt.f64"'))  # which every processor rounds alike
+    module.get_function(name).name = symbol
+    return module, library._linking_libraries

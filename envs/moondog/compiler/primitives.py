@@ -1,0 +1,62 @@
+"""The few operations that rules cannot spell in Python. Each has a compiled twin in the front end."""
+
+import ctypes
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+from moondog.compiler.records import Record
+
+R = TypeVar("R", bound=Record)
+
+GOLDEN = 0x9E3779B97F4A7C15
+SCRAMBLE = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))  # SplitMix64's finalizer
+_WORD_MASK = 2**64 - 1
+
+
+def mix(key: int, number: int) -> int:
+    """Hashes two integers to 63 bits. All chance and all derived seeds come from here."""
+    value = 0
+    for part in (key, number):
+        value = (value + (part + 1) * GOLDEN) & _WORD_MASK
+        for shift, factor in SCRAMBLE:
+            value = ((value ^ value >> shift) * factor) & _WORD_MASK
+    return value >> 1
+
+
+def count_bits(members: int) -> int:
+    return members.bit_count()
+
+
+def lowest_bit(members: int) -> int:
+    """The smallest member of a set that is not empty."""
+    return (members & -members).bit_length() - 1
+
+
+def bits(members: int) -> Iterator[int]:
+    """The members of a set held as bits, ascending."""
+    while members:
+        yield lowest_bit(members)
+        members &= members - 1
+
+
+def clear(target: Any) -> None:
+    """Zeroes a record or an array."""
+    clear_bytes(target, ctypes.sizeof(target))
+
+
+def clear_bytes(target: Any, size: int) -> None:
+    ctypes.memset(ctypes.byref(target), 0, size)
+
+
+def copy_bytes(target: Any, source: Any, size: int) -> None:
+    ctypes.memmove(ctypes.byref(target), ctypes.byref(source), size)
+
+
+def local(record: type[R]) -> R:
+    """A zeroed record on the stack, for scratch work. It must not outlive the calling rule."""
+    return record.__new__(record)
+
+
+def beyond(record: type[R], start: Any, offset: int) -> R:
+    """The record that lies so many bytes after the start of another. Unlike an address, that holds on any device."""
+    return record.from_address(ctypes.addressof(start) + offset)  # type: ignore[attr-defined, no-any-return]

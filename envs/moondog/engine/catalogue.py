@@ -1,0 +1,88 @@
+"""The games on offer: our own, those of the entry-point group `moondog.games`, and those registered since."""
+
+import functools
+import importlib.metadata
+import pkgutil
+import re
+from typing import Any
+
+from moondog import checks
+from moondog.compiler import RuleError
+from moondog.engine.definition import Definition
+from moondog.engine.game import Game
+
+GROUP = "moondog.games"
+OURS = {
+    "shackleton_base-v0": "moondog.shackleton_base:DEFINITION",
+    "space_dogsbody-v0": "moondog.space_dogsbody:DEFINITION",
+}
+NAME = r"[a-z][a-z0-9_]*"
+
+_registered: dict[str, Definition[Any, Any, Any]] = {}
+
+
+@functools.cache
+def _installed() -> dict[str, str]:
+    """Where each is. A game is imported when it is first loaded."""
+    entries = importlib.metadata.entry_points(group=GROUP)
+    named = ((re.fullmatch(rf"({NAME})(-v\d+)?", entry.name), entry.value) for entry in entries)
+    return {found[1] + (found[2] or "-v0"): place for found, place in named if found} | OURS
+
+
+def ids() -> list[tuple[str, int]]:
+    """Each name and version, in order."""
+    return sorted(
+        (name, int(version)) for name, _, version in (id.rpartition("-v") for id in _installed() | _registered)
+    )
+
+
+def games() -> tuple[str, ...]:
+    """The names that `load` takes."""
+    return tuple(dict(ids()))
+
+
+def add(definition: Definition[Any, Any, Any]) -> None:
+    """It takes the place of one that was added before, as when a notebook's cell is run again."""
+    if not isinstance(definition, Definition):
+        raise ValueError(f"register takes a moondog.kit.Definition, not {checks.show(definition)}")
+    if definition.id not in _installed():
+        _registered[definition.id] = definition
+    elif find(definition.id) is not definition:
+        raise ValueError(f"another {definition.id} is installed; give yours another name or version")
+
+
+def find(id: str) -> Definition[Any, Any, Any] | None:
+    if id in _registered or id not in _installed():
+        return _registered.get(id)
+    place = _installed()[id]
+    try:
+        found = pkgutil.resolve_name(place)
+    except RuleError:
+        raise
+    except Exception as error:
+        raise RuleError(f"loading {id} raised {checks.raised(error)}") from error
+    if not isinstance(found, Definition) or found.id != id:
+        raise RuleError(f"the entry point {id} must name a kit.Definition of that name and version, unlike {place}")
+    return found
+
+
+def definition(name: str) -> Definition[Any, Any, Any]:
+    """A bare name is the first version, so that a new one changes no program."""
+    first = {game: f"{game}-v{version}" for game, version in reversed(ids())}
+    if found := isinstance(name, str) and find(first.get(name, name)):
+        return found
+    raise ValueError(checks.not_one_of("game", name, games()))
+
+
+def load(name: str, **options: Any) -> Game:
+    """A game with its options. A bare name is its first version, such as "space_dogsbody-v0"."""
+    return Game(definition(name), options)
+
+
+def resolve(game: Game | str, options: dict[str, Any]) -> Game:
+    """For functions that take either a game, or a name with options."""
+    if not isinstance(game, Game):
+        return load(game, **options)
+    if options:
+        raise ValueError(f"{', '.join(options)} cannot be given with a loaded game; pass options to moondog.load")
+    return game

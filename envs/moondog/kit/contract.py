@@ -1,0 +1,151 @@
+"""The contract that every game keeps, as checks of one position or one step."""
+
+import json
+import math
+import random
+from collections.abc import Callable
+from typing import Any
+from xml.etree import ElementTree
+
+import numpy as np
+
+from moondog.compiler import Unit
+from moondog.compiler.records import Record, fields, to_plain
+from moondog.engine import heuristics, kernels
+from moondog.engine.driver import Rules
+from moondog.engine.events import Event
+from moondog.engine.game import Game
+from moondog.engine.header import Header
+from moondog.engine.heuristics import Ratings
+from moondog.engine.state import State
+
+_unit = Unit("ratings")
+
+
+@_unit.kernel()
+def rate(rules: Rules, state: Header, style: Record, ratings: Ratings) -> None:
+    heuristics.rate(state, rules.pack, style, ratings)
+
+
+class Broken(Exception):
+    """The game has broken the contract."""
+
+
+class Referee:
+    """Plays on the checked build, which cannot hang or crash, and holds the users' build and plain Python to it."""
+
+    def __init__(self, game: Game) -> None:
+        definition = self._definition = game._definition
+        self.game, self._fast = (Game(definition, game.options, game._pack_text, checked) for checked in (True, False))
+        self._builds = self.game._kernels, self._fast._kernels  # a mistake that does not compile has no seed
+        self.heuristic = definition.part("heuristic")
+        self._rater = self.heuristic and self.game._link(_unit, self.heuristic.unit)
+
+    def deal(self, seed: int, with_plain: bool) -> State:
+        state = self.game.new_state(seed, [])
+        self._compare("set_up", State(self.game, self._definition.state()), "deal", (seed,), state._record, with_plain)
+        self._check_unseen([(self.game.new_state(each, log := list[Event]()), log) for each in (seed, seed + 1)])
+        return state
+
+    def step(self, state: State, action: int, with_plain: bool, luck: random.Random) -> None:
+        before, log = state.clone(), list[Event]()
+        state.step(action, log if with_plain else None)
+        self._compare("apply", before, "step", (action,), state._record, with_plain)
+        if state.truncated and state._record.decisions >= self._definition.max_decisions:
+            raise Broken(f"an endless game: it is not over after max_decisions, which is {state._record.decisions:,}")
+        if with_plain and state._record.chance.drawn != before._record.chance.drawn:
+            before._record.chance.key = luck.getrandbits(63)
+            before.step(action, other_log := list[Event]())
+            self._check_unseen([(state, log), (before, other_log)])
+
+    def look(self, state: State, luck: random.Random) -> None:
+        """The quick checks, for every position."""
+        record, seat = state._record, luck.randrange(self.game.players)
+        before, observation = bytes(record), state.observe(seat)
+        if (beyond := int.from_bytes(bytes(record.legal), "little").bit_length()) > self.game.num_actions:
+            raise Broken(f"list_legal allows action {beyond - 1}, and there are only {self.game.num_actions}")
+        if not np.abs(observation).max() <= 1:
+            index = int((np.abs(observation) <= 1).argmin())
+            raise Broken(f"an observation out of range: {self._feature(index)} is {observation[index]:g}, not -1 to 1")
+        self._builds[0].settle(self.game._rules, record)
+        if bytes(record) != before:
+            raise Broken(f"observe or list_legal changes {_difference(type(record).from_buffer_copy(before), record)}")
+        twin = self._relisted(state.determinize(seat, luck.getrandbits(63)), seat)
+        if (differing := np.flatnonzero(twin.observe(seat) != observation)).size:
+            raise self._leak(seat, f"its observation's {self._feature(differing[0])}")
+
+    def look_closely(self, state: State, luck: random.Random) -> None:
+        seat, seed = (
+            state._record.player if luck.random() < 0.5 else luck.randrange(self.game.players),
+            luck.getrandbits(63),
+        )
+        twin = state.determinize(seat, seed)
+        views: dict[str, Callable[[State], object]] = {"its to_dict": lambda each: json.dumps(each.to_dict(seat))}
+        if seat == state.current_player:
+            views["the words for its actions"] = lambda each: list(map(each.describe, each.legal_actions()))
+            views |= {"the heuristic's ratings": self.ratings} if self.heuristic else {}
+        views["what redraw leaves"] = lambda each: bytes(each.determinize(seat, seed + 1)._record)
+        for what, view in views.items():
+            if view(state) != view(twin):
+                raise self._leak(seat, what)
+        self._compare("redraw", state, "determinize", (seat, seed), twin._record, True)
+        self._compare(
+            "observe", state, "observe", (seat,), self._definition.observation.from_buffer(state.observe(seat)), True
+        )
+        if state.is_over or not state._record.decisions:
+            state.to_text()
+            ElementTree.fromstring(state.to_svg(seat))
+
+    def ratings(self, state: State) -> dict[int, float]:
+        ratings = Ratings()
+        self._rater.rate(self.game._rules, state._record, self.heuristic.styles[heuristics.DEFAULT_STYLE], ratings)
+        legal = {action: ratings.of[action] for action in state.legal_actions()}
+        if not all(map(math.isfinite, legal.values())):
+            raise Broken(f"the heuristic's ratings are not all finite: {legal}")
+        return legal
+
+    def _relisted(self, twin: State, seat: int) -> State:
+        """Whether a decision is asked at all, and what is legal in it, must not depend on a secret either."""
+        if seat == twin.current_player:
+            listed = twin.clone()._record
+            self._builds[0].settle(self.game._rules, listed)
+            if bytes(listed) != bytes(twin._record):
+                raise self._leak(seat, "which actions are legal")
+        return twin
+
+    def _compare(
+        self, rule: str, start: State, kernel: str, given: tuple[int, ...], expected: Any, plain: bool
+    ) -> None:
+        ways = {"the build without checks": getattr(self._builds[1], kernel)}
+        for way, run in (ways | {"plain Python": getattr(kernels, kernel)} if plain else ways).items():
+            found = record = start.clone()._record
+            more = (found := type(expected)(),) if kernel == "observe" else ()
+            with self._definition.unit.plain():
+                run(self.game._rules, record, *given, *more)
+            if bytes(found) != bytes(expected):
+                raise Broken(f"compiled play differs from {way}: {rule} leaves {_difference(expected, found)}")
+
+    def _check_unseen(self, worlds: list[tuple[State, list[Event]]]) -> None:
+        """Two outcomes of chance that look the same to a seat must be the same to it, once determinized."""
+        for seat in range(self.game.players):
+            told = [[event for event in log if event.visible_to(seat)] for _, log in worlds]
+            (one, _), (other, _) = worlds
+            if told[0] == told[1] and (one.observe(seat) == other.observe(seat)).all():
+                first, second = (each.determinize(seat, 0)._record for each in (one, other))
+                if bytes(first) != bytes(second) and one.to_dict(seat) == other.to_dict(seat):
+                    unseen = _difference(first, second)
+                    raise Broken(
+                        f"a leak: seat {seat} is never shown {unseen}, yet redraw leaves it for a search to see"
+                    )
+
+    def _leak(self, seat: int, what: str) -> Broken:
+        return Broken(f"a leak: for seat {seat}, {what} depends on future chance or on a fact that redraw hides")
+
+    def _feature(self, index: int) -> str:
+        name, span = next(each for each in self.game.observation_layout.items() if index < each[1].stop)
+        return name if span.stop - span.start == 1 else f"{name}[{index - span.start}]"
+
+
+def _difference(one: Any, other: Any) -> str:
+    values = [(name, to_plain(getattr(one, name)), to_plain(getattr(other, name))) for name in fields(type(one))]
+    return next((f"{name} ({a!s:.80} or {b!s:.80})" for name, a, b in reversed(values) if a != b), "the sign of a zero")

@@ -1,0 +1,105 @@
+"""`Definition`: a game's parts. It refuses any that do not fit together, since compiled code would trust them."""
+
+import ctypes
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from moondog import checks
+from moondog.compiler.records import Record, fields, layout
+from moondog.compiler.units import mistake, slots
+from moondog.engine import catalogue, definition
+from moondog.engine.actions import Actions
+from moondog.engine.definition import P, S, V
+from moondog.engine.game import STANDARD, options_of
+from moondog.engine.header import MAX_ACTIONS, MAX_PLAYERS, MIN_PLAYERS, Header
+from moondog.kit import plain
+from moondog.kit.facts import Balance
+from moondog.kit.wording import singulars
+from moondog.storage import headers
+from moondog.storage.files import read_text
+from moondog.storage.packs import MAX_NAME_LENGTH, Entry, read_pack_text
+
+
+@dataclass(frozen=True)
+class Content(definition.Content[P]):
+    plurals: Sequence[str] = ()
+    """The nouns in the game's text that lose their s after a 1."""
+
+    def polish(self, text: str) -> str:
+        return singulars(text, self.plurals)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Definition(definition.Definition[S, P, V]):
+    to_text: Callable[[dict[str, Any]], str] = plain.to_text
+    to_svg: Callable[[dict[str, Any]], str] = plain.to_svg
+    standard_pack: Path | None = None
+    read_pack: Callable[[Entry, Mapping[str, Any]], Content[P]] | None = None
+    """Without it, each field of the rules' pack is the option of that name."""
+    balance: Balance | str | None = None
+    policy: Path | str | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "title", self.title or str(self.name).replace("_", " ").title())
+        checks.integer("version", self.version, 0, 10**6)
+        checks.integer("max_decisions", self.max_decisions, 1, 2**32 - 1)
+        for holds, problem in self._requirements():
+            if not holds:
+                raise ValueError(f"the definition of {checks.show(self.name)}: {problem}")
+        for function in self.unit.provided.values():
+            self._check_parameter(function, 0, self.state)
+        self._check_parameter(self.observe, 3, self.observation)
+
+    def _requirements(self) -> Any:
+        """Each is worked out only if those before it hold."""
+        named = isinstance(self.name, str) and re.fullmatch(catalogue.NAME, self.name)
+        yield named and len(self.name) <= MAX_NAME_LENGTH, "a name is a short word of small letters, digits and _"
+        counts = sorted(self.players) if isinstance(self.players, Sequence) else []
+        whole = counts and counts == list(range(max(MIN_PLAYERS, counts[0]), min(MAX_PLAYERS, counts[-1]) + 1))
+        yield whole, f"players must list a run of counts from {MIN_PLAYERS} to {MAX_PLAYERS}, such as (2, 3)"
+        for part, parent in ("state", Header), ("observation", Record), ("actions", Actions):
+            kind = getattr(self, part)
+            yield isinstance(kind, type) and issubclass(kind, parent), f"{part} must be a subclass of {parent.__name__}"
+        taken = [name for name, place in fields(Header).items() if fields(self.state)[name] != place]
+        yield not taken, f"the Header already has {' and '.join(taken)}; use that, or choose another name"
+        kinds = set(re.findall(r"[<>|](\w+)", layout(self.observation)))
+        yield kinds == {"f4"}, "an observation has floats, and nothing but floats"
+        names = self.actions.all_names()
+        yield 2 <= len(set(names)) == len(names) <= MAX_ACTIONS, f"it needs 2 to {MAX_ACTIONS} actions, all named apart"
+        options = [option.name for option in options_of(self)]
+        yield len(set(options)) == len(options), f"its options need names of their own, unlike {', '.join(options)}"
+
+    @staticmethod
+    def _check_parameter(function: Callable[..., Any], index: int, given: type) -> None:
+        if not issubclass(given, wanted := slots(function)[index].stored):
+            raise mistake(function, f"it is given a {given.__name__}, but is annotated to take a {wanted.__name__}")
+
+    @property
+    def standard_text(self) -> str:
+        if self.standard_pack is not None:
+            return read_text(self.standard_pack)
+        return f'format = {headers.FORMAT}\ngame = "{self.name}"\nversion = {self.version}\n'
+
+    def open_pack(self, options: Mapping[str, Any], text: str | None) -> tuple[Content[P], str, str]:
+        if text is None:
+            text = self.standard_text if options["content"] == STANDARD else read_pack_text(options["content"])
+        entry = Entry.parse(text, options["content"], self.name, self.version)
+        content = self.read_pack(entry, options) if self.read_pack else Content(self._pack_of(options))
+        heuristic = [] if self.heuristic is None or isinstance(self.heuristic, str) else [self.heuristic.rate]
+        for function in (*self.unit.provided.values(), *heuristic):
+            self._check_parameter(function, 1, type(content.pack))
+        return content, text, entry.finish()
+
+    def _pack_of(self, options: Mapping[str, Any]) -> Any:
+        kind = max((slots(each)[1].stored for each in self.unit.provided.values()), key=ctypes.sizeof)
+        pack = kind()
+        for name in fields(kind):
+            if name not in options:
+                raise mistake(self.set_up, f"the pack's {name} is no option, so the game needs a read_pack")
+            setattr(pack, name, options[name])
+            if getattr(pack, name) != options[name] and isinstance(options[name], int):
+                raise ValueError(f"{name}={options[name]} does not fit its field in {kind.__name__}")
+        return pack

@@ -1,0 +1,47 @@
+"""What a game tells `moondog balance` about one finished game."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any, Protocol, Self
+
+from moondog.engine.events import Event
+from moondog.engine.game import Game
+from moondog.engine.state import State
+
+
+@dataclass(frozen=True)
+class Facts:
+    rounds: int
+    used: list[set[tuple[str, str]]]
+    """By seat: the category and name of each component that it used."""
+    sources: list[Counter[str]]
+    """By seat: its score by source. A source that could not occur in this game is left out."""
+    outcomes: dict[str, bool] = field(default_factory=dict)
+    """Whether each thing happened that could have."""
+
+    @classmethod
+    def blank(cls, rounds: int, players: int) -> Self:
+        return cls(rounds, [set() for _ in range(players)], [Counter() for _ in range(players)])
+
+
+class Balance(Protocol):
+    """A module serves. These bodies are what a game without one gets."""
+
+    def components(self, game: Game, content: Any) -> Mapping[str, Sequence[str]]:
+        """The names in each category."""
+        return {"action": game.action_names}
+
+    def study(self, state: State, events: Sequence[Event], content: Any) -> Facts:
+        decisions = [event for event in events if event.kind in ("chosen", "forced") and event.seat is not None]
+        turns = sum(1 for _ in groupby(event.seat for event in decisions))
+        facts = Facts.blank(-(-turns // state.game.players), state.game.players)
+        for seat, score in enumerate(state.scores().tolist()):
+            facts.sources[seat]["score"] = score
+            facts.used[seat].update(("action", str(each.values["action"])) for each in decisions if each.seat == seat)
+        return facts
+
+
+class PlainBalance(Balance):
+    pass

@@ -1,0 +1,50 @@
+"""Asks a compiled agent for its choices. A row is flagged if its game has a fault, or the choice is not legal."""
+
+from moondog.compiler import Unit, hook, mix
+from moondog.compiler.records import Array, Record
+from moondog.engine.driver import Rules, advance
+from moondog.engine.header import Header, is_legal
+
+unit = Unit("seats")
+
+
+@hook
+def choose(rules: Rules, state: Header, settings: Record, luck: int) -> int:
+    """A legal action. `luck` holds 63 random bits, and is the only chance used."""
+    raise NotImplementedError
+
+
+@unit.kernel(by_row=True)
+def choose_rows(
+    index: int,
+    rules: Rules,
+    states: Array[Header],
+    rows: Array[int],
+    settings: Record,
+    luck: Array[int],
+    actions: Array[int],
+) -> bool:
+    state = states[rows[index]]
+    actions[index] = -1 if state.over else choose(rules, state, settings, luck[index])
+    return not is_legal(state, actions[index])
+
+
+@unit.kernel(by_row=True)
+def play_rows(
+    index: int,
+    rules: Rules,
+    states: Array[Header],
+    rows: Array[int],
+    settings: Record,
+    actor: int,
+    seating: Array[int],
+    keys: Array[int],
+) -> bool:
+    """Plays a game for as long as this actor is to decide. `seating` and `keys` cover all games."""
+    state, first = states[rows[index]], rows[index] * rules.players
+    while not state.over and seating[first + state.player] == actor:
+        action = choose(rules, state, settings, mix(keys[first + state.player], state.decisions))
+        if not is_legal(state, action):
+            return True
+        advance(rules, state, action)
+    return state.fault != 0

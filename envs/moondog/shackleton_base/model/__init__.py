@@ -1,0 +1,1 @@
+"""What the game is made of: its components, its position, its actions and its events."""

@@ -1,0 +1,1 @@
+"""The standard pack, and reading any pack."""

@@ -1,0 +1,150 @@
+"""The layout of the observation. `observation` fills it in."""
+
+from moondog.kit import MAX_PLAYERS, Array, Record, sized
+from moondog.space_dogsbody.model.components import (
+    KINDS,
+    MAX_CARDS,
+    MAX_OFFERS,
+    RESOURCES,
+    TILES,
+    TOURISTS,
+    TRACKS,
+    UPGRADES,
+)
+from moondog.space_dogsbody.model.sector import DIRECTIONS
+from moondog.space_dogsbody.model.state import ACTIONS_PER_TURN, MAX_MISSIONS, MAX_RAIDERS, Phase
+from moondog.space_dogsbody.model.terms import Mission
+
+PHASES = len(Phase)
+
+
+class Bearing(Record):
+    """Where something lies. All zero if there is no such thing, or it is face down."""
+
+    near: float  # 1 / (1 + distance)
+    east: float  # 0.625 for one space up to 1 for four, and negative for west
+    north: float
+
+
+class CardView(Record):
+    kind: Array[float] = sized(len(Mission))
+    fee: float
+    falls_by: float
+    needs: Array[float] = sized(RESOURCES)
+    ready: float  # the viewer carries what it needs
+    destination: Bearing
+
+
+class DecisionView(Record):
+    phase: Array[float] = sized(PHASES)
+    seat: Array[float] = sized(MAX_PLAYERS)
+    pending: Array[float] = sized(UPGRADES)  # the Raider, upgrade, offer or job that it is about
+    actions_left: Array[float] = sized(ACTIONS_PER_TURN)
+    boosts_left: float
+    can_boost: float
+    boosting: float
+    must_take: float
+    refitting: float
+    drilling: float
+    raider_to_follow: float
+    installed: float
+    traded: float
+    destroyed: float
+    explored: float
+    warped: float
+    began_explored: float
+
+
+class ProgressView(Record):
+    own_seat: Array[float] = sized(MAX_PLAYERS)
+    round: float
+    rounds_left: float
+    market: float
+    ending: float
+    over: float
+    lair_destroyed: float
+    lead: float  # over the richest rival, by what is known of their money
+    could_end: float  # the viewer has $40 in all
+
+
+class HeldView(Record):
+    card: float
+    fee: float
+    near: float  # of its destination, to its holder
+    in_hold: float
+    in_cabin: float
+
+
+class ShipView(Record):
+    place: Bearing
+    cash: float
+    total: float  # cash and bank; for a rival, the last public balance
+    known_bank: float
+    deposits: float
+    upgrades: Array[float] = sized(UPGRADES)
+    free_slots: float
+    resources: Array[float] = sized(RESOURCES)
+    free_holds: float
+    reputation: Array[float] = sized(TRACKS)
+    tourists: Array[float] = sized(TOURISTS)  # 0.5 in a bed, 1 in a cabin
+    missions: Array[HeldView] = sized(MAX_MISSIONS)
+
+
+class HereView(Record):
+    column: float
+    row: float
+    kind: Array[float] = sized(KINDS)
+    raider: float
+    resources: Array[float] = sized(RESOURCES)
+    cash: float
+    prices: Array[float] = sized(RESOURCES)
+    cargo_value: float  # at the Wholesale's fixed prices
+
+
+class OfferView(Record):
+    card: CardView
+    tourist: Array[float] = sized(TOURISTS)
+
+
+class ExitView(Record):
+    open: float
+    face_down: float
+    raider: float
+    vortex: float
+    resources: float
+
+
+class NearestView(Record):
+    stocked_belt: Bearing
+    rich_belt: Bearing  # a stocked one that draws from the red bag
+    loot: Bearing
+    missions: Bearing
+    delivery: Bearing  # of a mission that is ready
+    face_down: Bearing
+
+
+class UpgradeView(Record):
+    station: Bearing  # the nearest that offers it
+    ready: float  # the share of its cost that the viewer carries
+
+
+class TileView(Record):
+    place: Bearing
+    resources: Array[float] = sized(RESOURCES)
+    cash: float
+    offers: Array[float] = sized(MAX_OFFERS)  # card numbers
+
+
+class Observation(Record):
+    decision: DecisionView
+    progress: ProgressView
+    ships: Array[ShipView] = sized(MAX_PLAYERS)
+    missions: Array[CardView] = sized(MAX_MISSIONS)
+    here: HereView
+    offers: Array[OfferView] = sized(MAX_OFFERS)
+    exits: Array[ExitView] = sized(DIRECTIONS)
+    raiders: Array[Bearing] = sized(MAX_RAIDERS)
+    nearest: NearestView
+    upgrades: Array[UpgradeView] = sized(UPGRADES)
+    tiles: Array[TileView] = sized(TILES)
+    discards: Array[float] = sized(MAX_CARDS)

@@ -1,0 +1,1 @@
+"""What Moondog keeps on disk: the header that every file has, safe writing, and content packs."""

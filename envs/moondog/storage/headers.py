@@ -1,0 +1,36 @@
+"""What every stored file says of itself. Each kind of file is at format 1."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from moondog import checks
+from moondog.engine.game import Game
+from moondog.version import __version__
+
+FORMAT = 1
+
+
+def header(kind: str, game: Game) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "kind": kind,
+        "library_version": __version__,
+        "game": game.name,
+        "game_version": game.version,
+        "content_hash": game.content_hash,
+        "options": game.options,
+    }
+
+
+def check(name: str, found: object, kind: str) -> None:
+    """Refuses a file of another kind, or of a format that is newer than this Moondog."""
+    if not isinstance(found, Mapping) or found.get("kind") != kind:
+        other = f"; its kind is {checks.show(found['kind'])}" if isinstance(found, Mapping) and "kind" in found else ""
+        raise ValueError(f"{name} is not a {kind}{other}")
+    try:
+        format = checks.integer("format", found.get("format"), 1)
+    except ValueError as error:
+        raise ValueError(f"{name} has been edited or damaged: {error}") from None
+    if format > FORMAT:
+        newer = f"format {checks.show(format)} is newer than this Moondog reads ({FORMAT})"
+        raise ValueError(f"{name}: {newer}; upgrade Moondog")

@@ -1,0 +1,248 @@
+"""Reading content packs: TOML as people save it, checked entry by entry."""
+
+import hashlib
+import json
+import os
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any, NoReturn, TypeVar
+
+from moondog import checks
+from moondog.checks import show
+from moondog.compiler.records import Array
+from moondog.storage import headers
+from moondog.storage.files import read_text
+from moondog.storage.toml import parse_toml
+
+T = TypeVar("T")
+
+MAX_NAME_LENGTH = 40
+SOURCES = ("rules", "reported", "original")
+
+_LONGEST_TEXT = 200  # before it is normalised, which is slow for a long run of accents
+_PUNCTUATION = str.maketrans("_-\u2010\u2013\u2014\u2018\u2019\u201c\u201d", "     ''\"\"")
+_UNPRINTABLE = ("Cc", "Cs", "Zl", "Zp")
+_DIRECTION_OVERRIDES = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
+
+
+class PackError(ValueError):
+    """A content pack cannot be used. The message names the file and the entry."""
+
+
+def read_pack_text(path: str) -> str:
+    try:
+        return read_text(path)
+    except ValueError as error:
+        hint = "" if os.path.exists(path) else "; content must be 'standard' or the path of a pack"
+        raise PackError(f"{error}{hint}") from None
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared: letter case, spacing, separators and curly quotes do not count."""
+    plain = unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", name).casefold())
+    return " ".join(plain.translate(_PUNCTUATION).split())
+
+
+def fill(target: Array[int], values: Sequence[int]) -> None:
+    for index, value in enumerate(values):
+        target[index] = value
+
+
+class Entry:
+    """One table of a pack. Each reader checks a value, and notes it for the pack's hash.
+
+    A key without a default is required. `finish` on the outermost entry refuses the keys that
+    nothing has read.
+    """
+
+    def __init__(self, where: str, table: Mapping[str, Any]) -> None:
+        self._where = where
+        self._table: dict[str, Any] = {}
+        self._spelling: dict[str, str] = {}
+        self._known: dict[str, str] = {}
+        self._meaning: dict[str, Any] = {}
+        self._children: list[Entry] = []
+        for key, value in table.items():
+            if fold(self._text("a key", key)) in self._table:
+                self.fail(f"the key {show(key)} is given twice")
+            self._table[fold(key)], self._spelling[fold(key)] = value, key
+        self.choice("source", SOURCES, default=SOURCES.index("original"))
+        self._meaning.pop("source", None)  # a credit, which changes no game
+
+    @classmethod
+    def parse(cls, text: str, origin: str, game: str, version: int) -> "Entry":
+        """The outermost entry of a pack for this game."""
+        pack = cls.parse_any(text, origin)
+        named = pack.name("game")
+        if fold(named) != fold(game):
+            pack.fail(f"this pack is for the game {show(named)}, not {game}")
+        if (found := pack.integer("version", 0, 10**6)) != version:
+            pack.fail(f"this pack is for version {found} of {game}, not version {version}")
+        return pack
+
+    @classmethod
+    def parse_any(cls, text: str, origin: str) -> "Entry":
+        origin = checks.printable(origin)
+        try:
+            pack = cls(origin, parse_toml(text))
+        except ValueError as error:
+            raise error if isinstance(error, PackError) else PackError(f"{origin}: {error}") from None
+        try:
+            headers.check(origin, {"kind": "pack", "format": pack.integer("format", 1, 10**6)}, "pack")
+        except ValueError as error:
+            raise PackError(str(error)) from None
+        return pack
+
+    def fail(self, problem: str) -> NoReturn:
+        raise PackError(f"{self._where}: {problem}")
+
+    def has(self, key: str) -> bool:
+        self._known[fold(key)] = key
+        return fold(key) in self._table
+
+    def integer(self, key: str, least: int, most: int, default: int | None = None) -> int:
+        if default is not None and not self.has(key):
+            return default
+        return self._note(key, self._integer(key, self._take(key), least, most), default)
+
+    def integers(self, key: str, least: int, most: int, count: int) -> list[int]:
+        values = [self._integer(key, value, least, most) for value in self._list(key, count, count)]
+        return self._note(key, values, None)
+
+    def distinct(self, key: str, least: int, most: int) -> list[int]:
+        """A set of whole numbers, in ascending order."""
+        values = sorted(self._integer(key, value, least, most) for value in self._list(key, 1, most - least + 1))
+        if len(set(values)) < len(values):
+            self.fail(f"{key} lists a number twice")
+        return self._note(key, values, None)
+
+    def flag(self, key: str) -> bool:
+        """False unless given."""
+        value = self._take(key) if self.has(key) else False
+        if not isinstance(value, bool):
+            self.fail(f"{key} must be true or false, not {show(value)}")
+        return self._note(key, value, False)
+
+    def name(self, key: str = "name") -> str:
+        name = unicodedata.normalize("NFC", self._text(key, self._take(key))).strip()
+        if not 1 <= len(name) <= MAX_NAME_LENGTH:
+            self.fail(f"{key} must have 1 to {MAX_NAME_LENGTH} characters, not {len(name)}")
+        for char in name:
+            if unicodedata.category(char) in _UNPRINTABLE or unicodedata.bidirectional(char) in _DIRECTION_OVERRIDES:
+                self.fail(f"{key} {show(name)} holds the control character {char!a}")
+        if all(unicodedata.category(char) in ("Cf", "Zs") for char in name):
+            self.fail(f"{key} {show(name)} holds nothing that can be seen")
+        self._note(key, fold(name), None)
+        return name
+
+    def choice(self, key: str, names: Sequence[str], default: int | None = None) -> int:
+        """The index of the name given."""
+        if default is not None and not self.has(key):
+            return default
+        index = self._index(key, self._take(key), names)
+        if index != default:
+            self._note(key, fold(names[index]), None)
+        return index
+
+    def choices(self, key: str, names: Sequence[str], least: int, most: int) -> list[int]:
+        """The indices of a list of names. With `least` 0 the key may be left out."""
+        indices = [self._index(key, value, names) for value in self._list(key, least, most)]
+        self._note(key, [fold(names[index]) for index in indices], [])
+        return indices
+
+    def amounts(self, key: str, names: Sequence[str], most: int) -> list[int]:
+        """A table such as `{ cubon = 2 }` as a number for each name, 0 where it is left out."""
+        table = self.entry(key, optional=True)
+        amounts = [table.integer(name, 0, most, default=0) for name in names]
+        table._refuse_unknown()  # now, or a misspelt name would be reported as an empty table
+        return amounts
+
+    def entry(self, key: str, optional: bool = False) -> "Entry":
+        table = {} if optional and not self.has(key) else self._take(key)
+        child = self._child(key, table)
+        self._meaning[fold(key)] = child
+        return child
+
+    def entries(self, key: str, least: int, most: int) -> list["Entry"]:
+        children = []
+        for number, table in enumerate(self._list(key, least, most), start=1):
+            items = table.items() if isinstance(table, dict) else ()
+            name = next((value for spelling, value in items if spelling.lower() == "name"), None)
+            children.append(self._child(f"{key} {number}" + (f" ({show(name)})" if name else ""), table))
+        return self._note(key, children, [])
+
+    @staticmethod
+    def unique_names(entries: Sequence["Entry"]) -> list[str]:
+        names: dict[str, str] = {}
+        for entry in entries:
+            name = entry.name()
+            if fold(name) in names:
+                entry.fail(f"the name {show(name)} is already taken")
+            names[fold(name)] = name
+        return list(names.values())
+
+    def finish(self) -> str:
+        """Refuses unknown keys and gives the hash of what the pack means, however it was typed."""
+        self._refuse_unknown()
+        return hashlib.sha256(json.dumps(self._plain(self), sort_keys=True).encode()).hexdigest()
+
+    def _refuse_unknown(self) -> None:
+        for key in self._table:
+            if key not in self._known:
+                self.fail(checks.not_one_of("key", self._spelling[key], self._known.values()))
+        for child in self._children:
+            child._refuse_unknown()
+
+    @classmethod
+    def _plain(cls, value: Any) -> Any:
+        if isinstance(value, Entry):
+            parts = {key: cls._plain(part) for key, part in value._meaning.items()}
+            return {key: part for key, part in parts.items() if part != {}}
+        return [cls._plain(part) for part in value] if isinstance(value, list) else value
+
+    def _note(self, key: str, value: T, default: object) -> T:
+        # Defaults stay out, so that a new optional key leaves the hashes of older packs alone.
+        if value != default:
+            self._meaning[fold(key)] = value
+        return value
+
+    def _take(self, key: str) -> Any:
+        if not self.has(key):
+            unread = [self._spelling[other] for other in self._table if other not in self._known]
+            close = checks.closest(key, unread)
+            self.fail(f"{key} is missing" + (f" (is {show(close)} a misspelling?)" if close else ""))
+        return self._table[fold(key)]
+
+    def _child(self, label: str, table: Any) -> "Entry":
+        if not isinstance(table, dict):
+            self.fail(f"{label} must be a table, not {show(table)}")
+        self._children.append(Entry(f"{self._where}: {label}", table))
+        return self._children[-1]
+
+    def _list(self, key: str, least: int, most: int) -> list[Any]:
+        values = [] if least == 0 and not self.has(key) else self._take(key)
+        if not isinstance(values, list):
+            self.fail(f"{key} must be a list, not {show(values)}")
+        if not least <= len(values) <= most:
+            span = least if least == most else f"{least} to {most}"
+            self.fail(f"{key} must have {span} entries, not {len(values)}")
+        return values
+
+    def _integer(self, key: str, value: Any, least: int, most: int) -> int:
+        try:
+            return checks.integer(key, value, least, most)
+        except ValueError as error:
+            self.fail(f"{error}; leave out the quotes" if isinstance(value, str) and value.isdecimal() else str(error))
+
+    def _text(self, key: str, value: Any) -> str:
+        if not isinstance(value, str):
+            self.fail(f"{key} must be text in quotes, not {show(value)}")
+        if len(value) > _LONGEST_TEXT:
+            self.fail(f"{key} is too long: {show(value)}")
+        return value
+
+    def _index(self, key: str, value: Any, names: Sequence[str]) -> int:
+        folded = [fold(name) for name in names]
+        if fold(self._text(key, value)) not in folded:
+            self.fail(f"{key}: {checks.not_one_of('name', value, names)}")
+        return folded.index(fold(value))
