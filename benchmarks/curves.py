@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import moondog
-from benchmarks.records import RESULTS, keep
+from benchmarks.records import OUR_GAMES, RESULTS, keep
 from moondog_agents import folders, plots
 
 # By name: the label, the colour and the marker.
@@ -33,7 +33,7 @@ def _wins(curve: list[Any]) -> list[float]:
 
 def main() -> None:
     figure = plots.new_figure(10, 6.4)
-    for (long, short), game in zip(figure.subplots(2, len(moondog.games())).T, moondog.games(), strict=True):
+    for (long, short), game in zip(figure.subplots(2, len(OUR_GAMES)).T, OUR_GAMES, strict=True):
         title, curve = moondog.load(game)._definition.title, _kept(game, "shipped")["curve"]
         long.plot([point["seconds"] / 60 for point in curve], _wins(curve), marker="o")
         long.set(title=f"{title}: the shipped policy", xlabel="minutes")

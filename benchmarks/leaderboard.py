@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import moondog
 import moondog_agents
-from benchmarks.records import RESULTS, keep
+from benchmarks.records import OUR_GAMES, RESULTS, keep
 
 SEED = 1000  # used for nothing else: not to train, to tune or to choose a checkpoint
 POOL = ("guided", "mcts", "ppo", "heuristic", "random")
@@ -49,7 +49,7 @@ def contests(name: str) -> dict[str, Contest]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("game", choices=moondog.games())
+    parser.add_argument("game", choices=OUR_GAMES)
     parser.add_argument("--only", default="", metavar="PREFIX", help="of the contests' names, such as leaderboard")
     parser.add_argument("--workers", type=int, default=1)
     parser.add_argument("--out", type=Path, default=RESULTS, help="a folder")

@@ -6,6 +6,7 @@ from typing import Any
 
 from moondog.storage.files import write_atomically
 
+OUR_GAMES = ("shackleton_base", "space_dogsbody")  # others may be installed
 RESULTS = Path(__file__).parent / "results"
 
 

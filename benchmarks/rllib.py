@@ -10,9 +10,8 @@ import torch
 from ray.rllib.algorithms.ppo import PPOConfig
 from ray.rllib.core.rl_module import RLModuleSpec
 
-import moondog
 import moondog_agents
-from benchmarks.records import RESULTS, keep
+from benchmarks.records import OUR_GAMES, RESULTS, keep
 from moondog.rllib import MaskedModule, MultiAgentTable
 
 SEED = 1000
@@ -35,7 +34,7 @@ TRAINING = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("game", choices=moondog.games())
+    parser.add_argument("game", choices=OUR_GAMES)
     parser.add_argument("address", help="of a running Ray cluster with two CPUs")
     parser.add_argument("--iterations", type=int, default=120)
     parser.add_argument("--out", type=Path, default=RESULTS, help="a folder")

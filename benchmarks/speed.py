@@ -11,9 +11,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import moondog
 from benchmarks import footprint, ours, peers
-from benchmarks.records import RESULTS, rounded
+from benchmarks.records import OUR_GAMES, RESULTS, rounded
 from benchmarks.sampling import Figure, measure
 from moondog.storage.files import write_atomically
 from moondog_agents import plots, tables
@@ -93,12 +92,12 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=RESULTS, help="a folder")
     arguments = parser.parse_args()
 
-    subjects = [*peers.subjects(), *(subject for name in moondog.games() for subject in ours.subjects(name))]
+    subjects = [*peers.subjects(), *(subject for name in OUR_GAMES for subject in ours.subjects(name))]
     figures = measure(subjects, arguments.rounds, arguments.seconds)
     del subjects
     print_figures(figures)
     games = {}
-    for name in moondog.games():
+    for name in OUR_GAMES:
         games[name] = {
             "ratios": ratios(figures, name),
             "footprint": dataclasses.asdict(footprint.measure(name)),

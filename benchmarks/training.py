@@ -17,7 +17,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv
 
 import moondog
 import moondog_agents
-from benchmarks.records import RESULTS, keep, rounded
+from benchmarks.records import OUR_GAMES, RESULTS, keep, rounded
 from moondog.adapters.single import LearnerEnv
 from moondog_agents.ppo.inputs import Inputs
 from moondog_agents.ppo.learner import Learner
@@ -129,7 +129,7 @@ def main() -> None:
     parser.add_argument("--updates", type=int, default=24, help="of each trainer")
     parser.add_argument("--out", type=Path, default=RESULTS, help="a folder")
     arguments = parser.parse_args()
-    games = {name: asdict(measure(name, arguments.updates)) for name in moondog.games()}
+    games = {name: asdict(measure(name, arguments.updates)) for name in OUR_GAMES}
     for name, figures in games.items():
         print(name, rounded(figures))
     keep(arguments.out / "training.json", {"torch": torch.__version__, "settings": asdict(SETTINGS), **games})

@@ -7,9 +7,9 @@ import pytest
 import moondog
 from moondog_agents import make
 from tests.support.frequencies import assert_drawn_from
-from tests.support.games import after, finished, first_legal, load, positions, raw, same, short
+from tests.support.games import OUR_GAMES, after, finished, first_legal, load, positions, raw, same, short
 
-pytestmark = pytest.mark.parametrize("name", moondog.games())
+pytestmark = pytest.mark.parametrize("name", OUR_GAMES)
 
 OWN_AGENTS = """
 import numpy as np
@@ -198,7 +198,7 @@ def test_an_agent_refuses_what_it_cannot_act_on(name):
         player.act_batch(game.new_batch(2))
     with pytest.raises(ValueError, match=r"moondog\.load"):
         make("random", name)
-    for other in set(moondog.games()) - {name}:
+    for other in set(OUR_GAMES) - {name}:
         with pytest.raises(ValueError, match=f"made for {name}"):
             player.act(load(other).new_state(0))
 

@@ -8,9 +8,9 @@ import pytest
 
 import moondog
 from moondog_agents import GameRecord, make, match
-from tests.support.games import PLAYER_COUNTS, contract, first_legal, load, same, short
+from tests.support.games import OUR_GAMES, PLAYER_COUNTS, contract, first_legal, load, same, short
 
-each_game = pytest.mark.parametrize("name", moondog.games())
+each_game = pytest.mark.parametrize("name", OUR_GAMES)
 
 
 def even_logits(observations, masks):
@@ -89,7 +89,7 @@ def test_ties_are_split(returns, shares):
     assert [record.win_share(seat) for seat in range(len(returns))] == shares
 
 
-@pytest.mark.parametrize("name", [name for name in moondog.games() if contract(name).TRUNCATING is not None])
+@pytest.mark.parametrize("name", [name for name in OUR_GAMES if contract(name).TRUNCATING is not None])
 def test_a_truncated_game_is_a_tie(name):
     result = match(load(name, **contract(name).TRUNCATING), ["random", "random"], games=10)
     assert result.truncated == 10

@@ -4,20 +4,19 @@ import random
 
 import pytest
 
-import moondog
 import moondog_agents
 from tests.space_dogsbody.positions import position
-from tests.support.games import PLAYER_COUNTS, contract, load, play
+from tests.support.games import OUR_GAMES, PLAYER_COUNTS, contract, load, play
 
 
-@pytest.mark.parametrize("name", moondog.games())
+@pytest.mark.parametrize("name", OUR_GAMES)
 def test_a_small_search_beats_the_heuristic_that_it_is_built_on(name):
     search, heuristic = moondog_agents.match(load(name), ["mcts:40", "heuristic"], games=16, seed=1).agents
     assert search.mean_score > heuristic.mean_score
 
 
 @pytest.mark.parametrize("players", PLAYER_COUNTS)
-@pytest.mark.parametrize("name", moondog.games())
+@pytest.mark.parametrize("name", OUR_GAMES)
 def test_the_search_repeats_exactly_with_any_number_of_players(name, players):
     game, line_up = load(name, players=players), ["mcts:6", *["heuristic"] * (players - 1)]
     first, second = (moondog_agents.match(game, line_up, games=1, seed=2) for _ in range(2))
@@ -26,7 +25,7 @@ def test_the_search_repeats_exactly_with_any_number_of_players(name, players):
 
 
 @pytest.mark.parametrize("spec", ["mcts:24", "guided:24"])
-@pytest.mark.parametrize("name", moondog.games())
+@pytest.mark.parametrize("name", OUR_GAMES)
 def test_the_search_chooses_the_same_whatever_the_hidden_facts_are(name, spec):
     game, rng = load(name, players=3), random.Random(0)
     state, overruled = game.new_state(3), 0

@@ -7,11 +7,10 @@ from importlib.resources import files
 import numpy as np
 import pytest
 
-import moondog
 import moondog_agents
 from moondog_agents.ppo.stored import shipped_network
 from moondog_agents.search.guided import Guided
-from tests.support.games import PLAYER_COUNTS, load
+from tests.support.games import OUR_GAMES, PLAYER_COUNTS, load
 
 # A released agent never changes: new weights need a new version beside these.
 RELEASED = {"space_dogsbody": "e11a24de7abfb575", "shackleton_base": "7f5cf30eecc9401a"}
@@ -21,7 +20,7 @@ def shipped_file(name):
     return files(f"moondog_agents.{name}") / "ppo-v0.safetensors"
 
 
-@pytest.mark.parametrize("name", moondog.games())
+@pytest.mark.parametrize("name", OUR_GAMES)
 def test_the_weights_are_the_released_ones_and_under_3_mb(name):
     data = shipped_file(name).read_bytes()
     assert hashlib.sha256(data).hexdigest().startswith(RELEASED[name])
@@ -29,7 +28,7 @@ def test_the_weights_are_the_released_ones_and_under_3_mb(name):
 
 
 @pytest.mark.parametrize("players", PLAYER_COUNTS)
-@pytest.mark.parametrize("name", moondog.games())
+@pytest.mark.parametrize("name", OUR_GAMES)
 def test_ppo_wins_more_than_its_share_against_the_heuristic(name, players):
     line_up = ["ppo", *["heuristic"] * (players - 1)]
     own = moondog_agents.match(load(name, players=players), line_up, games=300, seed=7).agents[0]
@@ -56,7 +55,7 @@ def test_ppo_takes_no_argument_but_greedy(spec):
         moondog_agents.make(spec, load("space_dogsbody"))
 
 
-@pytest.mark.parametrize("name", moondog.games())
+@pytest.mark.parametrize("name", OUR_GAMES)
 def test_guided_is_mcts_without_the_advice_and_ppo_with_nothing_else(name):
     game = load(name, players=3)
     batch, mover = game.new_batch(48, seed=0), moondog_agents.make("heuristic", game)

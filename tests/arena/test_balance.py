@@ -5,14 +5,13 @@ import json
 
 import pytest
 
-import moondog
 from moondog_agents import balance
 from moondog_agents.heuristic import heuristic_of
 from tests.packs import editing
 from tests.packs.editing import DOGSBODY, SHACKLETON, edited, frozen_path
-from tests.support.games import load, play, short, variants
+from tests.support.games import OUR_GAMES, load, play, short, variants
 
-each_game = pytest.mark.parametrize("name", moondog.games())
+each_game = pytest.mark.parametrize("name", OUR_GAMES)
 
 
 @functools.cache

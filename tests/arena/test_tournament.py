@@ -12,9 +12,9 @@ from moondog_agents.arena import ratings
 from moondog_agents.arena.tournament import round_robin
 from moondog_agents.ppo.network import Network
 from tests.arena.entrants import Crashing, Hasty, indifferent, lasting
-from tests.support.games import PLAYER_COUNTS, load, short
+from tests.support.games import OUR_GAMES, PLAYER_COUNTS, load, short
 
-each_game = pytest.mark.parametrize("name", moondog.games())
+each_game = pytest.mark.parametrize("name", OUR_GAMES)
 DOGSBODY = "space_dogsbody"
 
 

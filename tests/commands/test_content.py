@@ -6,8 +6,9 @@ import pytest
 
 import moondog
 from tests.packs.editing import DOGSBODY, edited, frozen_text, save
+from tests.support.games import OUR_GAMES
 
-each_game = pytest.mark.parametrize("name", moondog.games())
+each_game = pytest.mark.parametrize("name", OUR_GAMES)
 
 
 @each_game

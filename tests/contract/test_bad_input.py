@@ -8,7 +8,7 @@ import pytest
 
 import moondog
 from moondog import IllegalAction
-from tests.support.games import after, finished, load, raw, same, short
+from tests.support.games import OUR_GAMES, after, finished, load, raw, same, short
 from tests.support.junk import JUNK, NOT_ACTIONS, label
 
 
@@ -102,7 +102,7 @@ def test_a_bad_seed_is_refused(state, batch, seed):
 
 @pytest.mark.parametrize("unknown", ["chess", "", None, 3, ["chess"]], ids=label)
 def test_an_unknown_game_lists_the_games(unknown):
-    with pytest.raises(ValueError, match=", ".join(moondog.games())):
+    with pytest.raises(ValueError, match=", ".join(OUR_GAMES)):
         moondog.load(unknown)
 
 

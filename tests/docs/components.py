@@ -5,6 +5,7 @@ import tomllib
 from pathlib import Path
 
 import moondog
+from tests.support.games import OUR_GAMES
 
 DOCS = Path(__file__).parents[2] / "docs"
 START, END = "<!-- components: generated -->\n", "<!-- components: end -->\n"
@@ -27,7 +28,7 @@ def regenerated(name):
 
 
 def main():
-    for name in moondog.games():
+    for name in OUR_GAMES:
         page_of(name).write_text(regenerated(name), encoding="utf-8")
         print(f"wrote docs/{page_of(name).name}")
 

@@ -9,9 +9,10 @@ import pytest
 import moondog
 from tests.docs import components
 from tests.docs.markdown import entry_table, table
+from tests.support.games import OUR_GAMES
 
 
-@pytest.fixture(params=moondog.games())
+@pytest.fixture(params=OUR_GAMES)
 def game(request):
     return moondog.load(request.param)
 

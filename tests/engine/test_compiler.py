@@ -7,6 +7,7 @@ from moondog.compiler import Unit, cpu, rule
 from moondog.compiler.frontend import lowering
 from moondog.compiler.records import Int8, Names, Record, UInt16
 from tests.support import processes
+from tests.support.games import OUR_GAMES
 
 
 class Pair(Record):
@@ -64,13 +65,13 @@ def test_importing_and_loading_compile_nothing_and_bring_in_no_heavy_library(tmp
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("name", moondog.games())
+@pytest.mark.parametrize("name", OUR_GAMES)
 def test_all_options_share_one_compiled_game(name):
     two, four = moondog.load(name), moondog.load(name, players=4, reward="score")
     assert two._kernels is four._kernels
 
 
-@pytest.mark.parametrize("name", moondog.games())
+@pytest.mark.parametrize("name", OUR_GAMES)
 def test_another_process_finds_each_unit_in_the_cache_and_needs_no_numba(name):
     code = f"""
         import sys, moondog_agents

@@ -57,7 +57,7 @@ def shuffle_crates(store: Store, offset: int) -> int:
     first.weight = first.small / 8
     first.full = first.wide > 2**31
     store.crates[1] = first
-    store.crates[1].items[2] = _scaled(first.small) + _scaled(first.byte, 2) + SQUARES[1][1]
+    store.crates[1].items[2] = _scaled(first.small) + _scaled(first.byte, extra=1, factor=2) + SQUARES[1][1]
     copy_bytes(beyond(Crate, store, offset), first, 2)
     for item in first.items:
         total += item

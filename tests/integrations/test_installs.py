@@ -18,9 +18,11 @@ from tests.support.processes import ROOT
 TINY = "--steps 64 --envs 8 --rollout 8 --layers 8 --evaluations 1 --final-games 2"
 
 
-def call(folder, *command, status=0):
+def call(folder, *command, status=0, typed=None):
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, timeout=1200)
+    done = subprocess.run(
+        command, cwd=folder, env=environment, input=typed, capture_output=True, text=True, timeout=1200
+    )
     assert done.returncode == status, done.stdout + done.stderr
     return done.stderr if status else done.stdout
 
@@ -40,6 +42,26 @@ def git_url(folder):
     for verb in ("init", "add --all", "-c user.name=Moondog -c user.email= commit --no-verify --message Test"):
         call(folder / "clone", "git", *verb.split())
     return f"git+file://localhost{folder / 'clone'}"  # older pips refuse a named URL without a host
+
+
+CHECKERS = """
+import gymnasium, pettingzoo.test, moondog
+from gymnasium.utils.env_checker import check_env
+
+pettingzoo.test.api_test(pettingzoo.make("aec", "moondog/pig-v0"))
+check_env(gymnasium.make("moondog/Pig-v0").unwrapped, skip_render_check=True)
+"""
+
+
+def play_pig(folder, programs, command):
+    call(folder, programs / "pip", "install", "--no-compile", ROOT / "examples" / "pig")
+    assert "no fault in 200 games" in command("check pig")
+    assert "mcts-v0" in command("match pig mcts random --games 20 --record games")
+    assert "ratings.png" in command("tournament pig mcts mcts:10 --games 30 --workers 2")
+    assert "policy.safetensors" in command(f"train pig {TINY}")
+    assert "Scores: Player 0 has" in call(folder, programs / "moondog", "play", "pig", typed="2\n" * 200)
+    assert "Wrote" in command("replay games/pig-0001.json --html pig.html")
+    assert "Passed API test" in call(folder, programs / "python", "-c", CHECKERS)
 
 
 @pytest.mark.parametrize("source", [wheel_from_the_sdist, git_url])
@@ -71,6 +93,8 @@ def test_the_core_plays_without_torch_and_the_train_extra_trains(source, tmp_pat
     command(f"train space_dogsbody {TINY} --out run")
     assert call(tmp_path, programs / "tensorboard", "--inspect", "--logdir", "run").count("wins/") == 2
     assert "run/policy.safetensors" in command("match space_dogsbody run/policy.safetensors random --games 2")
+    if source is wheel_from_the_sdist:
+        play_pig(tmp_path, programs, command)
     shutil.rmtree(tmp_path / "venv")  # pytest keeps its folders, and this is a gigabyte
 
 

@@ -8,15 +8,14 @@ import numpy as np
 import pytest
 from hypothesis import Phase, given, settings, strategies as st
 
-import moondog
 import moondog_agents
 from moondog.storage.packs import PackError
 from tests.packs.editing import DOGSBODY, GONE, at, edited, frozen_text, load, paths, put
 from tests.packs.makers import GOODS, LASTING, MOODS, valid_pack
-from tests.support.games import PLAYER_COUNTS, play, random_actions
+from tests.support.games import OUR_GAMES, PLAYER_COUNTS, play, random_actions
 from tests.support.pictures import texts_of
 
-each_game = pytest.mark.parametrize("name", moondog.games())
+each_game = pytest.mark.parametrize("name", OUR_GAMES)
 MOST_DECISIONS = 20_000
 SEEDS = st.integers(0, 2**32)
 JUNK = st.one_of(

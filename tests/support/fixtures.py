@@ -5,13 +5,13 @@ import shutil
 
 import pytest
 
-import moondog
 from moondog_agents.cli import main
+from tests.support.games import OUR_GAMES
 
 QUIET_BROWSER = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
-@pytest.fixture(params=moondog.games())
+@pytest.fixture(params=OUR_GAMES)
 def name(request):
     return request.param
 

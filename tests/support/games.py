@@ -26,6 +26,7 @@ import numpy as np
 import moondog
 import moondog_agents
 
+OUR_GAMES = ("shackleton_base", "space_dogsbody")  # others may be installed
 PLAYER_COUNTS = (2, 3, 4)
 
 

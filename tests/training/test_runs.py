@@ -15,10 +15,11 @@ from moondog_agents.ppo import report, training
 from moondog_agents.ppo.learner import Learner
 from moondog_agents.ppo.network import Network
 from moondog_agents.ppo.runs import Run
+from tests.support.games import OUR_GAMES
 from tests.training.tiny import TINY
 
 
-@pytest.mark.parametrize("name", moondog.games())
+@pytest.mark.parametrize("name", OUR_GAMES)
 def test_a_run_leaves_a_policy_that_plays_with_its_curve_and_results(name, tmp_path):
     game = moondog.load(name)
     result = moondog_agents.train(

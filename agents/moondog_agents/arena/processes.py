@@ -18,7 +18,7 @@ from moondog.seats.actors import Actor
 from moondog.seats.agent import AgentError
 from moondog_agents.arena.deals import Crew, Deal, Played, play_deals
 
-_table: list[Any] = []  # in a worker: the game and the actors
+_table: list[Any] = []  # in a worker: the game and the actors, pickled until they are first needed
 _between_units = threading.Lock()  # in a worker: held while it is not playing
 
 
@@ -62,7 +62,7 @@ def _sit_down(table: bytes, listener: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the parent answers it
     _between_units.acquire()
     threading.Thread(target=_leave_with_parent, args=(listener,), daemon=True).start()
-    _table[:] = pickle.loads(table)
+    _table[:] = [table]
 
 
 def _leave_with_parent(listener: Connection) -> None:
@@ -76,9 +76,11 @@ def _leave_with_parent(listener: Connection) -> None:
 
 
 def _play(unit: Sequence[Deal]) -> Played:
-    game, actors = _table
     _between_units.release()
     try:
+        if len(_table) == 1:  # here, where an error reaches the parent
+            _table[:] = pickle.loads(_table[0])
+        game, actors = _table
         return play_deals(game, actors, unit)
     finally:
         _between_units.acquire()

@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(parsed: argparse.Namespace) -> None:
     if parsed.verb == "export":
-        sys.stdout.write(catalogue.definition(parsed.game).part("standard_text"))
+        sys.stdout.write(moondog.load(parsed.game)._pack_text)
         return
     path = parsed.file if parsed.file != "standard" else "./standard"
     entry = packs.Entry.parse_any(packs.read_pack_text(path), path)

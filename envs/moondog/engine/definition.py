@@ -1,5 +1,6 @@
 """What the engine needs of a game. Authors use the kit's subclass, which has defaults and reads packs."""
 
+import contextlib
 import functools
 import importlib
 import pickle
@@ -122,7 +123,10 @@ def definition_in(module: str, id: str | None = None) -> Any:
     """Rules travel by name. Importing their module lets a game that is not installed register itself."""
     from moondog.engine import catalogue
 
-    imported = importlib.import_module(module)
-    if found := imported.DEFINITION if id is None else catalogue.find(id):
+    if id is None:
+        return importlib.import_module(module).DEFINITION
+    with contextlib.suppress(ModuleNotFoundError):
+        importlib.import_module(module)
+    if found := catalogue.find(id):
         return found
-    raise ValueError(f"another process cannot find {id}: call moondog.register at the top level of its module")
+    raise ValueError(f"another process cannot find {id}: call moondog.register at the top level of a module")

@@ -16,6 +16,10 @@ CHOSEN = -1
 FORCED = -2
 
 
+def _fields_of(template: str) -> list[str]:
+    return [name for _, name, _, _ in string.Formatter().parse(template) if name and name != "seat"]
+
+
 class Events(Names):
     """Each member is a sentence about `{seat}` with up to three more fields, reported in order.
 
@@ -27,6 +31,8 @@ class Events(Names):
     private: bool
 
     def __new__(cls, template: str, private: bool = False) -> Self:
+        if len(_fields_of(template)) > 3:
+            raise ValueError(f"an event has at most three fields besides its seat, unlike {template!r}")
         member = int.__new__(cls, len(cls.__members__))
         member._value_ = len(cls.__members__)
         member.template, member.private = template, private
@@ -91,10 +97,7 @@ class Narrator:
             FORCED: ("forced", "{seat} has no choice: {action}", False),
             **{int(event): (event.name.lower(), event.template, event.private) for event in events},
         }
-        self._fields = {
-            kind: [name for _, name, _, _ in string.Formatter().parse(template) if name and name != "seat"]
-            for kind, (_, template, _) in self._kinds.items()
-        }
+        self._fields = {kind: _fields_of(template) for kind, (_, template, _) in self._kinds.items()}
 
     def read(self, log: Log) -> list[Event]:
         if log.count > LOG_CAPACITY:

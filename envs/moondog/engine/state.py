@@ -179,7 +179,7 @@ class State:
         result = kernel(game._rules, logged, argument)
         logged.log = 0
         copy_bytes(self._record, logged, size)
-        log.extend(game._narrator.read(logged._reports))
+        log.extend([] if logged.fault else game._narrator.read(logged._reports))
         return result
 
     def _fault(self) -> RuleError:

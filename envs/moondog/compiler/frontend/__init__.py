@@ -11,7 +11,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from llvmlite import binding
-from numba.core import errors
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
@@ -65,7 +64,9 @@ def _lower_all(queue: list[tuple[Function, str, bool]], known: list[Function], c
     for function, symbol, noalias in queue:  # it grows as calls are met
         try:
             module, libraries = lowering.lower(function, symbol, context, noalias)
-        except (errors.NumbaError, errors.UnsupportedBytecodeError, NotImplementedError) as error:
+        except RuleError:
+            raise
+        except Exception as error:
             raise mistakes.explained(function, error, known) from None
         modules.append(module)
         helpers |= dict.fromkeys(library for library in libraries if library is not rtsys.library)

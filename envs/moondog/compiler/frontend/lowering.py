@@ -1,6 +1,8 @@
 """Lowers one rule at a time with Numba. A call is only a symbol, so each rule is compiled once, by itself."""
 
+import contextlib
 import functools
+import inspect
 import re
 from typing import Any
 
@@ -37,23 +39,27 @@ def _signature(function: Function) -> Any:
 @functools.cache
 def declare(function: Function) -> None:
     """Makes a rule or a hook callable from compiled code, as it is annotated."""
-    whole, defaults = _signature(function), function.__defaults__ or ()
+    whole = _signature(function).replace(pysig=inspect.signature(function))
 
-    class Template(templates.ConcreteTemplate):
+    class Template(templates.AbstractTemplate):
         key = function
-        cases = tuple(
-            signature(whole.return_type, *whole.args[: len(whole.args) - n]) for n in range(len(defaults) + 1)
-        )
+
+        def generic(self, args: Any, keywords: Any) -> Any:
+            wanted = dict(zip(whole.pysig.parameters, whole.args, strict=True))
+            with contextlib.suppress(TypeError):
+                given = whole.pysig.bind(*args, **keywords).arguments
+                if all(self.context.can_convert(kind, wanted[name]) is not None for name, kind in given.items()):
+                    return whole
+            return None
 
     templates.infer_global(function, types.Function(Template))
 
     @lower_builtin(function, types.VarArg(types.Any))
     def call(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        convention, left_out = context.call_conv, len(whole.args) - len(args)
-        omitted = map(context.get_constant, whole.args[len(args) :], defaults[len(defaults) - left_out :])
+        convention = context.call_conv
         kind = convention.get_function_type(whole.return_type, whole.args)
         callee = cgutils.get_or_insert_function(builder.module, kind, context.symbol_for(function))
-        status, result = convention.call_function(builder, callee, whole.return_type, whole.args, [*args, *omitted])
+        status, result = convention.call_function(builder, callee, whole.return_type, whole.args, args)
         # An author needs their own line, not the kit's.
         leaves = function.__module__.startswith(_OURS) and not context.rule.__module__.startswith(_OURS)
         convention.pass_on(builder, status, f"{function.__name__} is given a value out of range" if leaves else None)
@@ -72,7 +78,11 @@ class _Lower(lowering.Lower):
             raise mistake(rule, "a rule cannot raise or assert, since compiled code has no exceptions", line)
         if self.context.checked and inst.is_terminator and any(each <= self._label for each in inst.get_targets()):
             faults.count_lap(self.context, self.builder)
-        super().lower_inst(inst)
+        try:
+            super().lower_inst(inst)
+        except Exception as error:
+            vars(error).setdefault("line", line)
+            raise
         if len(self.module.globals) > declared:
             for function in self.module.functions:
                 if function.is_declaration and HOSTED.match(function.name):

@@ -24,13 +24,12 @@ _SENTENCES = {
 def explained(function: Function, error: Exception, known: Iterable[Function]) -> RuleError:
     text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
     text = re.sub(r"Literal\[(int|bool)\]\(\w+\)", r"\1", text).replace("int64", "int").replace("float64", "float")
-    place = re.search(r'(?:File "[^"]+", line |Raised from |line:? ?)(\d+)', text)
-    line = getattr(getattr(error, "loc", None), "line", None) or (int(place[1]) if place else None)
-    return mistake(function, _sentence(text, list(known)).replace("none", "None"), line)
+    line = getattr(error, "line", None) or getattr(getattr(error, "loc", None), "line", None)
+    rules = [function, *(each for each in known if "role" in vars(each))]
+    return mistake(function, _sentence(text, rules).replace("none", "None"), line)
 
 
-def _sentence(text: str, known: list[Function]) -> str:
-    rules = [each for each in known if "role" in vars(each)]
+def _sentence(text: str, rules: list[Function]) -> str:
     if found := re.search(r"(?:Unknown attribute '(\w+)' of type (\w+)$|setattr: \((\w+)\)\.(\w+) =)", text, re.M):
         field, owner = found[1] or found[4], found[2] or found[3]
         records = {slot.stored for each in rules for slot in slots(each) if slot.kind == "record"}
@@ -40,11 +39,11 @@ def _sentence(text: str, known: list[Function]) -> str:
         for each in rules:
             if each.__name__ == found[1]:
                 wanted = ", ".join(inspect.signature(each).parameters)
-                return f"{found[1]} takes ({wanted}), by position and as annotated, but is given ({found[2]})"
+                return f"{found[1]} takes ({wanted}), as annotated, but is given ({found[2]})"
     for pattern, sentence in _SENTENCES.items():
         if match := re.search(pattern, text):
             return match.expand(sentence)
     if found:
         return f"a rule cannot do {found[1]}({found[2]})"
     lines = [line.strip() for line in text.splitlines() if line.strip() and not line.startswith("Failed in ")]
-    return f"a rule cannot do this ({lines[0][:200]})"
+    return f"a rule cannot do this ({''.join(lines[:1])[:200] or 'Numba gives no reason'})"

@@ -19,6 +19,7 @@ from moondog.compiler.records import NamesType, Record, Table, fields
 
 BYTE, WORD = ir.IntType(8), ir.IntType(64)
 POINTER = BYTE.as_pointer()
+_WHOLE = (types.Integer, types.Boolean)
 _FLOATS = {ctypes.c_float: ir.FloatType(), ctypes.c_double: ir.DoubleType()}
 
 
@@ -187,7 +188,8 @@ def _array_method(function: Any, describe: Any) -> None:
         key = function
 
         def generic(self, args: Any, keywords: Any) -> Any:
-            return describe(args[0], value_type(args[0].element)) if isinstance(args[0], ArrayRef) else None
+            fits = isinstance(args[0], ArrayRef) and all(isinstance(each, _WHOLE) for each in args[1:2])
+            return describe(args[0], value_type(args[0].element)) if fits else None
 
     templates.infer_global(function)(Template)
 

@@ -1,0 +1,53 @@
+"""The front end's module is tied to no processor. A few lines here stand in for a second back end."""
+
+import re
+
+import pytest
+from llvmlite import binding
+
+import moondog
+import moondog_agents
+from moondog.compiler import cpu, frontend
+from moondog.engine import kernels
+from moondog.seats import kernels as seat_kernels
+from tests.support.games import finished, raw
+
+
+def ptx_of(module):
+    binding.initialize_all_targets()
+    binding.initialize_all_asmprinters()
+    machine = binding.Target.from_triple("nvptx64-nvidia-cuda").create_target_machine(cpu="sm_90", opt=0)
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    return machine.emit_assembly(module)
+
+
+def test_a_game_with_its_heuristic_and_search_is_one_module_that_needs_nothing_of_the_host(name):
+    game = moondog.load(name)
+    agent_units, _ = moondog_agents.make("mcts", game)._actor.compile()
+    module = frontend.build([kernels.unit, seat_kernels.unit, *agent_units, game._definition.unit], checked=False)
+    text = str(module)
+    assert (module.triple, module.data_layout) == ("", "")
+    needed = [each.name for each in (*module.functions, *module.global_variables) if each.is_declaration]
+    assert {each.split(".")[0] for each in needed} == {"llvm"}
+    assert not re.search(r"call [^@\n]*%[\w.\"]+\(", text), "a call by address"
+    assert not re.search(r"inttoptr|target-cpu|target-features| frem |landingpad", text)
+    ptx = ptx_of(module)
+    assert ".extern" not in ptx
+    assert all(f"moondog_kernel_{each}(" in ptx for each in ("step_batch", "play_rows", "choose_advised"))
+
+
+def test_the_linked_module_plays_as_the_units_do_apart():
+    apart, whole = moondog.load("space_dogsbody", max_rounds=20), moondog.load("space_dogsbody", max_rounds=20)
+    units = [kernels.unit, whole._definition.unit]
+    whole._kernels = cpu.link(units, [cpu.emit(units, checked=False)])
+    assert raw(finished(whole)[0]) == raw(finished(apart)[0])
+
+
+@pytest.mark.parametrize("spec", ["heuristic", "mcts"])
+def test_no_record_holds_an_address(name, spec):
+    """Two loads lie at different addresses, and must still have the same bytes."""
+    one, other = games = moondog.load(name), moondog.load(name)
+    assert bytes(one._rules) == bytes(other._rules)
+    assert raw(one.new_state(0, [])) == raw(other.new_state(0))
+    first, second = (moondog_agents.make(spec, game)._actor.compile()[1] for game in games)
+    assert bytes(first) == bytes(second)

@@ -1,0 +1,200 @@
+"""The example game follows its rules, and gets the whole suite from them alone."""
+
+import ast
+import json
+import os
+import pickle
+from pathlib import Path
+
+import gymnasium
+import numpy as np
+import pettingzoo
+import pytest
+from gymnasium.utils.env_checker import check_env
+from pettingzoo.test import api_test
+
+import moondog
+import moondog_agents
+from moondog import kit
+from tests.kit import pigs
+from tests.support.frequencies import assert_drawn_from
+from tests.support.games import play
+from tests.support.pictures import texts_of
+from tests.support.processes import finish, start
+from tests.training.tiny import TINY
+
+ROLL, HOLD = 0, 1
+pytestmark = pytest.mark.filterwarnings("ignore:an illegal action forfeits", "ignore:.*Overriding environment")
+
+
+def test_it_imports_the_kit_alone():
+    imports = [node for node in ast.walk(ast.parse(pigs.SOURCE)) if isinstance(node, ast.Import | ast.ImportFrom)]
+    assert list(map(ast.unparse, imports)) == ["from moondog import kit"]
+
+
+def test_a_one_loses_the_turn_a_hold_banks_it_and_the_first_to_bank_100_wins(pig):
+    assert (pig.action_names, pig.players, "pig" in moondog.games()) == (("roll", "hold"), 2, True)
+    dice = []
+    for seed in range(40):
+        state, (banked, total, seat), told = pig.new_state(seed, log := []), ([0, 0], 0, 0), 0
+        while True:
+            for event in log[told:]:
+                if event.kind == "rolls":
+                    dice.append(die := event.values["number"])
+                    total, seat = (0, 1 - seat) if die == 1 else (total + die, seat)
+                elif event.values.get("action") == "hold":
+                    banked[seat], total, seat = banked[seat] + total, 0, 1 - seat
+            told, data = len(log), state.to_dict()
+            assert (data["banked"], data["turn_total"], state.is_over) == (banked, total, max(banked) >= 100)
+            if state.is_over:
+                break
+            assert (state.current_player, total > 0) == (seat, True)
+            state.step(HOLD if total >= 10 + seed else ROLL, log)
+        assert state.returns().tolist() == [1 if each >= 100 else -1 for each in banked]
+    assert_drawn_from(dice, dict.fromkeys(range(1, 7), 1))
+
+
+def test_its_text_and_picture_are_its_fields(pig):
+    state = pig.new_state(0)
+    total = state.to_dict()["turn_total"]
+    assert state.to_text(0).endswith(f"banked: [0, 0]\nturn total: {total}")
+    assert {"Pig", "banked:", str(total)} <= set(texts_of(state.to_svg(0)))
+    assert state.describe(HOLD) == "hold"
+
+
+def test_a_game_that_nobody_ends_is_truncated(pig):
+    (record, _) = moondog_agents.match(pig, [lambda seen, masks: np.zeros(len(seen), int)] * 2, 2).records
+    assert (record.truncated, len(record.actions), record.returns) == (True, 10_000, [0, 0])
+
+
+def test_the_libraries_checkers_pass(pig):
+    api_test(pettingzoo.make("aec", "moondog/pig-v0"), 200)
+    check_env(gymnasium.make("moondog/Pig-v0", opponents="mcts:5").unwrapped)
+
+
+def test_a_learner_is_dealt_again_if_the_game_ends_before_its_first_decision(register):
+    register("GOAL = 100", "GOAL = 4")
+    envs = gymnasium.make_vec("moondog/Pig-v0", 200, seat=1, on_illegal="raise", autoreset_mode="SameStep")
+    envs.reset(seed=0)
+    assert any(state.seed != seed for seed, state in enumerate(envs.get_attr("game_state")))
+    for _ in range(5):
+        assert envs.action_masks().all()
+        envs.step(np.full(200, HOLD))
+
+
+def test_search_without_a_heuristic_beats_random_play_and_random_stands_in_for_the_heuristic(pig):
+    result = moondog_agents.tournament(pig, ["mcts"], 200)
+    assert [(agent.name, agent.rating == 1000) for agent in result.agents] == [("mcts-v0", False), ("random-v0", True)]
+    assert result.agents[0].outright_win_rate_interval[0] > 0.6
+    assert len(moondog_agents.tournament(pig, ["mcts:2", "random"], 2).agents) == 2
+    for spec, cause in {"heuristic:bold": "unknown heuristic style", "guided": "no trained policy"}.items():
+        with pytest.raises(ValueError, match=cause):
+            moondog_agents.make(spec, pig)
+
+
+def test_training_needs_no_heuristic_and_resumes(pig, tmp_path):
+    moondog_agents.train(pig, tmp_path, TINY)
+    result = moondog_agents.train(pig, tmp_path, TINY.changed({"steps": 640}), resume=True)
+    assert (result.settings["imitation"], [each.opponent for each in result.standings]) == (0, ["random-v0"])
+
+
+HOLD_AT_20 = (
+    "PIG = ",
+    """def rate(state: State, pack: kit.Record, style: kit.Record, ratings: kit.Ratings) -> None:
+    ratings.of[Action.HOLD] = state.turn_total - 19.5
+
+
+PIG = """,
+    "    observe=observe,",
+    "    observe=observe,\n    heuristic=kit.Heuristic(rate),",
+)
+
+
+def test_each_version_has_its_own_heuristic_and_a_bare_name_is_the_first(register):
+    register(*HOLD_AT_20)
+    register(*HOLD_AT_20, "19.5", "4.5", 'name="pig",', 'name="pig", version=1,')
+    for name, version, least in ("pig", 0, 20), ("pig-v1", 1, 5):
+        game = moondog.load(name)
+        state, agent = game.new_state(0), moondog_agents.make("heuristic", game)
+        assert (game.version, agent.name) == (version, "heuristic-v0")
+        for _ in play(state, care=1):
+            assert agent.act(state) == (state.to_dict()["turn_total"] >= least)
+    assert gymnasium.make("moondog/Pig-v1").unwrapped.game.version == 1
+
+
+WITH_GOAL = (
+    "class Observation",
+    "class Pack(kit.Record):\n    goal: kit.UInt8\n\n\nclass Observation",
+    "apply(state: State, pack: kit.Record",
+    "apply(state: State, pack: Pack",
+    ">= GOAL",
+    ">= pack.goal",
+    "players=(2,),",
+    'players=(2,), options=[kit.Option.integer("goal", 100, 1, 1000, "100% of a win")],',
+)
+
+
+def test_options_reach_the_rules_and_the_command_line(register, moondog_command):
+    register(*WITH_GOAL)
+    moondog_command("match pig random random --games 20 --goal 10 --json r.json")
+    assert all(10 <= max(each["scores"]) < 50 for each in json.loads(Path("r.json").read_text())["records"])
+    assert "does not fit" in moondog_command("match pig random random --goal 300", status=2)
+    assert "players must be a whole number from 2 to 2" in moondog_command("match pig random random random", status=2)
+
+
+def test_running_a_notebooks_cell_again_plays_the_new_rules(register):
+    for goal, field in (7, ""), (30, "    spare: kit.Int16\n"):
+        names = {"__name__": "__main__"}
+        exec(pigs.source("GOAL = 100", f"GOAL = {goal}", "    banked:", f"{field}    banked:"), names)
+        moondog.register(names["PIG"])
+        records = moondog_agents.match("pig", ["random", "random"], 40).records
+        assert min(max(each.scores) for each in records) == goal
+
+
+def test_a_game_travels_by_name_and_never_as_another_of_that_name(register):
+    register()
+    state = moondog.load("pig").new_state(3)
+    assert pickle.loads(pickle.dumps(state)).to_dict() == state.to_dict()
+    register("GOAL = 100", "GOAL = 50")
+    with pytest.raises(pickle.PicklingError, match="not the registered pig-v0"):
+        pickle.dumps(state)
+    with pytest.raises(ValueError, match="another space_dogsbody-v0 is installed"):
+        register('name="pig"', 'name="space_dogsbody"')
+    with pytest.raises(ValueError, match=r"takes a moondog\.kit\.Definition"):
+        moondog.register(kit)
+
+
+def test_workers_that_cannot_find_the_game_say_so(pig):
+    with pytest.raises(ValueError, match="cannot find pig-v0"):
+        moondog_agents.match(pig, ["mcts:2", "random"], 16, workers=2)
+
+
+def command(folder, line):
+    return start("-m", "moondog_agents", *line.split(), cwd=folder, PYTHONPATH=os.fspath(folder))
+
+
+def test_an_installed_game_works_in_the_commands(tmp_path):
+    pigs.install(tmp_path)
+    (tmp_path / "pig.toml").write_text(finish(command(tmp_path, "content export pig"))[0])
+    for line, printed in {
+        "check pig --games 20 --json check.json": "no fault in 20 games",
+        "content check pig.toml": "valid pack for pig-v0",
+        "match pig mcts:5 random --games 16 --workers 2 --record games --content pig.toml": "16 games",
+        "replay games/pig-0001.json --html game.html": "Wrote game.html",
+        "balance pig --games 5": "action: hold",
+        "record pig random --games 2 --out pig.parquet": "Wrote pig.parquet",
+    }.items():
+        assert printed in finish(command(tmp_path, line))[0]
+    assert json.loads((tmp_path / "check.json").read_text())["fault"] is None
+
+
+def test_a_broken_game_is_named_and_breaks_no_other(tmp_path):
+    pigs.install(tmp_path, "GOAL = 100", "GOAL = 100 // 0")
+    assert "2 games" in finish(command(tmp_path, "match space_dogsbody random random --games 2"))[0]
+    for line, status in ("check pig", 1), ("match pig random random", 2):
+        (printed,) = (process := command(tmp_path, line)).communicate()[1].splitlines()
+        assert (process.returncode, "ZeroDivisionError at" in printed, "moondog_pig.py:5" in printed) == (
+            status,
+            True,
+            True,
+        )
