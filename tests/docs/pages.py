@@ -6,6 +6,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 INTEGRATIONS = ROOT / "docs" / "integrations.md"  # its examples are run in tests/integrations
+TUTORIAL = ROOT / "docs" / "your-own-game.md"  # and these in tests/kit
 
 
 def blocks(language, pages):

@@ -6,10 +6,14 @@ from pathlib import Path
 import pytest
 
 from moondog_agents.cli import main
-from tests.docs.pages import INTEGRATIONS, PAGES, ROOT, blocks
+from tests.docs.pages import INTEGRATIONS, PAGES, ROOT, TUTORIAL, blocks
 
-EXAMPLES = blocks("python", [page for page in PAGES if page != INTEGRATIONS])
-SCRIPTS = {name: code for name, code in blocks("sh", PAGES).items() if re.search("^moondog ", code, re.M)}
+EXAMPLES = blocks("python", [page for page in PAGES if page not in (INTEGRATIONS, TUTORIAL)])
+SCRIPTS = {
+    name: code
+    for name, code in blocks("sh", [page for page in PAGES if page != TUTORIAL]).items()
+    if re.search("^moondog ", code, re.M)
+}
 SMALL = {
     "train": "--minutes 0.001 --envs 8 --rollout 8 --layers 8 --evaluations 1 --curve-games 2 --final-games 2",
     **dict.fromkeys(("match", "tournament", "balance", "record"), "--games 2 --workers 1"),
