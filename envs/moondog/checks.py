@@ -3,8 +3,10 @@
 import difflib
 import functools
 import hashlib
+import importlib
 import operator
 import os
+import pkgutil
 import reprlib
 import secrets
 import traceback
@@ -15,7 +17,7 @@ import numpy as np
 import proclimits
 
 SEED_BITS = 63
-_NOT_THEIRS = ("<frozen", os.path.dirname(__file__) + os.sep, os.path.dirname(os.__file__) + os.sep + "importlib")
+_NOT_THEIRS = ("<frozen", os.path.dirname(__file__) + os.sep, os.path.dirname(importlib.__file__), pkgutil.__file__)
 
 
 class _Short(reprlib.Repr):
@@ -46,7 +48,7 @@ def printable(text: str) -> str:
 
 def raised(error: BaseException) -> str:
     """An exception from a user's code, with the last line that is theirs."""
-    frames = traceback.extract_tb(error.__traceback__)
+    frames = traceback.extract_tb(error.__traceback__)[1:]  # the first is where it was caught
     theirs = [each for each in frames if not each.filename.startswith(_NOT_THEIRS)]
     place = f" at {theirs[-1].filename}:{theirs[-1].lineno}" if theirs else ""
     return f"{type(error).__name__}{place}: {error}"

@@ -45,7 +45,7 @@ def test_ppo_and_guided_play_where_torch_cannot_be_imported():
 
 
 def test_the_shipped_file_of_one_game_is_refused_for_the_other():
-    with pytest.raises(ValueError, match=r"space_dogsbody-ppo-v0.safetensors is for .*not for shackleton_base-v0"):
+    with pytest.raises(ValueError, match=r"ppo-v0.safetensors is for .*not for shackleton_base-v0"):
         moondog_agents.make(str(shipped_file("space_dogsbody")), load("shackleton_base"))
 
 

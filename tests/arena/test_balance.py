@@ -1,6 +1,5 @@
 import dataclasses
 import functools
-import importlib
 import json
 
 import pytest
@@ -24,15 +23,16 @@ def survey(name):
 @each_game
 @pytest.mark.parametrize(("players", "care"), [(2, 1), (3, 0.8), (4, 0)])
 def test_each_players_sources_sum_to_the_score_and_all_that_is_used_is_listed(name, players, care):
-    reader = importlib.import_module(f"moondog_agents.balancing.{name}")
+    reader = load(name)._definition.part("balance")
     for seed, game in enumerate(variants(name, players) * 2):
         log, state = [], game.new_state(seed)
         twin = game.new_state(seed, log)
         for action in play(state, seed, care):
             twin.step(action, log)
-        facts = reader.study(twin, log)
+        facts = reader.study(twin, log, game._content)
         assert [sum(sources.values()) for sources in facts.sources] == twin.scores().tolist()
-        listed = {(category, each) for category, names in reader.components(game).items() for each in names}
+        catalogue = reader.components(game, game._content)
+        listed = {(category, each) for category, names in catalogue.items() for each in names}
         assert all(used and used <= listed for used in facts.used)
 
 

@@ -131,7 +131,7 @@ def test_an_agent_that_takes_its_process_down_is_reported():
     [
         ({"agents": []}, "2 to 32 agents"),
         ({"agents": ["heuristic"]}, "2 to 32 agents"),
-        ({"agents": ["random"] * 32}, "heuristic included, not 33"),
+        ({"agents": ["random"] * 32}, "heuristic-v0 included, not 33"),
         ({"agents": "random"}, "a list, or a dict"),
         ({"games": 0}, "games must be"),
         ({"workers": 0}, "workers must be"),

@@ -71,7 +71,7 @@ def test_a_replay_that_another_tool_saved_again_is_the_same(resave, tmp_path):
         (lambda text: "", "is not a replay"),
         (lambda text: "[" * 100_000, "is not a replay"),
         (lambda text: text.replace('"seed": ', '"seed": 1', 1), "has been edited or damaged: its checksum"),
-        (lambda text: text.replace('"format": 1', '"format": 2', 1), "has format 2, newer .*; upgrade Moondog"),
+        (lambda text: text.replace('"format": 1', '"format": 2', 1), "format 2 is newer .*; upgrade Moondog"),
         (lambda text: text.replace('"kind": "replay"', '"kind": "match"', 1), "is not a replay; its kind is 'match'"),
         (lambda text: text + " " * 50_000_000, "larger than the limit of 50 MB"),
     ],

@@ -12,6 +12,7 @@ from moondog.compiler.records import Array, Record, sized
 from moondog.engine.driver import Rules, determinize
 from moondog.engine.header import Header, nth_legal
 from moondog.engine.heuristics import Ratings, rate
+from moondog.engine.kernels import Ints, States
 from moondog.seats import kernels
 from moondog_agents.search.tree import Plan, new_node, node_at, simulate, style_of
 
@@ -101,15 +102,7 @@ unit = Unit("mcts", {kernels.choose: _choose})
 
 @unit.kernel(by_row=True)
 def choose_advised(
-    index: int,
-    rules: Rules,
-    states: Array[Header],
-    rows: Array[int],
-    plan: Plan,
-    advice: Array[Ratings],
-    luck: Array[int],
-    actions: Array[int],
-) -> bool:
+    index: int, rules: Rules, states: States, rows: Ints, plan: Plan, advice: Array[Ratings], luck: Ints, actions: Ints
+) -> None:
     """Advice is in utility, summed over simulations."""
     actions[index] = _run_race(rules, states[rows[index]], plan, advice[index], luck[index])
-    return False

@@ -3,22 +3,7 @@
 `frontend` turns them into an LLVM module that is tied to no processor, and a back end such as `cpu` runs that.
 Only the front end imports Numba, so a warm start never does.
 """
+# ruff: noqa: F401
 
 from moondog.compiler.primitives import beyond, bits, clear, clear_bytes, copy_bytes, count_bits, local, lowest_bit, mix
 from moondog.compiler.units import RuleError, Unit, hook, rule
-
-__all__ = [
-    "RuleError",
-    "Unit",
-    "beyond",
-    "bits",
-    "clear",
-    "clear_bytes",
-    "copy_bytes",
-    "count_bits",
-    "hook",
-    "local",
-    "lowest_bit",
-    "mix",
-    "rule",
-]

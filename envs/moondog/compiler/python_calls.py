@@ -71,7 +71,8 @@ class Wrapper(ir.IRBuilder):
         self.cbranch(self.and_(self.icmp_signed("<", row, count), self.icmp_signed("==", status, _INT(0))), body, after)
         self.position_at_end(body)
         latest = self._call(_INT, kernel.symbol, answer, message, row, *values)
-        flagged = self.icmp_signed("!=", self.load(self.bitcast(answer, _BYTE.as_pointer())), _BYTE(0))
+        said = self.load(self.bitcast(answer, _BYTE.as_pointer()))
+        flagged = self.icmp_signed("!=", said if slots(kernel.function)[-1].kind == "bool" else _BYTE(0), _BYTE(0))
         lowest = self.select(self.and_(flagged, self.icmp_signed("<", first, _WORD(0))), row, first)
         for phi, start, then in (row, 0, self.add(row, _WORD(1))), (first, -1, lowest), (status, 0, latest):
             phi.add_incoming(phi.type(start), before)

@@ -96,7 +96,7 @@ def slots(function: Function) -> tuple[Slot, ...]:
 
 @dataclass(frozen=True)
 class Kernel:
-    """An entry point. A row kernel takes a row's number first, and returns whether it flags that row."""
+    """An entry point. A row kernel takes a row's number first, and may return True to flag that row."""
 
     function: Function
     symbol: str

@@ -15,6 +15,9 @@ from moondog.engine.header import Header, is_legal, nth_legal
 
 NEXT = -1  # in place of a seed: the game that follows the row's last one
 
+States = Array[Header]
+Ints = Array[int]
+
 unit = Unit("engine")
 
 
@@ -64,7 +67,7 @@ def determinize(rules: Rules, state: Header, seat: int, seed: int) -> None:
 
 
 @unit.kernel(parallel=True)
-def playouts(rules: Rules, start: Header, state: Header, seed: int, returns: Array[float], lengths: Array[int]) -> None:
+def playouts(rules: Rules, start: Header, state: Header, seed: int, returns: Array[float], lengths: Ints) -> None:
     """Stops at a fault, which is left in `state`."""
     for game in range(len(lengths)):
         key = mix(mix(seed, Purpose.PLAYOUT), game)
@@ -80,19 +83,19 @@ def playouts(rules: Rules, start: Header, state: Header, seed: int, returns: Arr
 
 
 @unit.kernel(by_row=True)
-def deal_rows(index: int, rules: Rules, states: Array[Header], rows: Array[int], seeds: Array[int]) -> bool:
+def deal_rows(index: int, rules: Rules, states: States, rows: Ints, seeds: Ints) -> bool:
     state = states[rows[index]]
     driver.deal(rules, state, driver.next_seed(state.seed) if seeds[index] == NEXT else seeds[index])
     return state.fault != 0
 
 
 @unit.kernel(by_row=True)
-def find_illegal(index: int, states: Array[Header], rows: Array[int], actions: Array[int]) -> bool:
+def find_illegal(index: int, states: States, rows: Ints, actions: Ints) -> bool:
     return not is_legal(states[rows[index]], actions[index])
 
 
 @unit.kernel(by_row=True)
-def step_rows(index: int, rules: Rules, states: Array[Header], rows: Array[int], actions: Array[int]) -> bool:
+def step_rows(index: int, rules: Rules, states: States, rows: Ints, actions: Ints) -> bool:
     """An illegal action flags its row too, and leaves it alone."""
     state = states[rows[index]]
     if not is_legal(state, actions[index]):
@@ -103,36 +106,31 @@ def step_rows(index: int, rules: Rules, states: Array[Header], rows: Array[int],
 
 @unit.kernel(by_row=True)
 def observe_rows(
-    index: int, rules: Rules, states: Array[Header], rows: Array[int], seats: Array[int], observations: Array[Record]
-) -> bool:
+    index: int, rules: Rules, states: States, rows: Ints, seats: Ints, observations: Array[Record]
+) -> None:
     driver.observe(rules, states[rows[index]], seats[index], observations[index])
-    return False
 
 
 @unit.kernel(by_row=True)
-def mask_rows(index: int, rules: Rules, states: Array[Header], rows: Array[int], masks: Array[UInt8]) -> bool:
+def mask_rows(index: int, rules: Rules, states: States, rows: Ints, masks: Array[UInt8]) -> None:
     driver.write_mask(rules, states[rows[index]], states[rows[index]].player, masks, index)
-    return False
 
 
 @unit.kernel(by_row=True)
-def collect_rows(
-    index: int, rules: Rules, states: Array[Header], rows: Array[int], seats: Array[int], rewards: Array[Float64]
-) -> bool:
+def collect_rows(index: int, rules: Rules, states: States, rows: Ints, seats: Ints, rewards: Array[Float64]) -> None:
     rewards[index] = driver.collect_reward(rules, states[rows[index]], seats[index])
-    return False
 
 
 @unit.kernel(by_row=True, parallel=True)
 def step_batch(
     game: int,
     rules: Rules,
-    states: Array[Header],
-    finals: Array[Header],
-    actions: Array[int],
+    states: States,
+    finals: States,
+    actions: Ints,
     observations: Array[Record],
     masks: Array[UInt8],
-    players: Array[int],
+    players: Ints,
     rewards: Array[float],
     terminated: Array[bool],
     truncated: Array[bool],
@@ -155,13 +153,7 @@ def step_batch(
 
 @unit.kernel(by_row=True)
 def pick_by_logits(
-    index: int,
-    states: Array[Header],
-    rows: Array[int],
-    logits: Array[float],
-    luck: Array[int],
-    greedy: bool,
-    actions: Array[int],
+    index: int, states: States, rows: Ints, logits: Array[float], luck: Ints, greedy: bool, actions: Ints
 ) -> bool:
     """Samples a game's legal actions by their softmax. Flags it if that is not defined."""
     state, start = states[rows[index]], index * (len(logits) // len(rows))
@@ -182,6 +174,5 @@ def pick_by_logits(
 
 
 @unit.kernel(by_row=True)
-def mix_each(index: int, keys: Array[int], numbers: Array[int], mixed: Array[int]) -> bool:
+def mix_each(index: int, keys: Ints, numbers: Ints, mixed: Ints) -> None:
     mixed[index] = mix(keys[index], numbers[index])
-    return False

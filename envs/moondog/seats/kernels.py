@@ -1,9 +1,10 @@
 """Asks a compiled agent for its choices. A row is flagged if its game has a fault, or the choice is not legal."""
 
 from moondog.compiler import Unit, hook, mix
-from moondog.compiler.records import Array, Record
+from moondog.compiler.records import Record
 from moondog.engine.driver import Rules, advance
 from moondog.engine.header import Header, is_legal
+from moondog.engine.kernels import Ints, States
 
 unit = Unit("seats")
 
@@ -16,13 +17,7 @@ def choose(rules: Rules, state: Header, settings: Record, luck: int) -> int:
 
 @unit.kernel(by_row=True)
 def choose_rows(
-    index: int,
-    rules: Rules,
-    states: Array[Header],
-    rows: Array[int],
-    settings: Record,
-    luck: Array[int],
-    actions: Array[int],
+    index: int, rules: Rules, states: States, rows: Ints, settings: Record, luck: Ints, actions: Ints
 ) -> bool:
     state = states[rows[index]]
     actions[index] = -1 if state.over else choose(rules, state, settings, luck[index])
@@ -31,14 +26,7 @@ def choose_rows(
 
 @unit.kernel(by_row=True)
 def play_rows(
-    index: int,
-    rules: Rules,
-    states: Array[Header],
-    rows: Array[int],
-    settings: Record,
-    actor: int,
-    seating: Array[int],
-    keys: Array[int],
+    index: int, rules: Rules, states: States, rows: Ints, settings: Record, actor: int, seating: Ints, keys: Ints
 ) -> bool:
     """Plays a game for as long as this actor is to decide. `seating` and `keys` cover all games."""
     state, first = states[rows[index]], rows[index] * rules.players
