@@ -1,7 +1,7 @@
 """What a heuristic, or any other code outside the game, may read of its position and its rules."""
 # ruff: noqa: F401
 
-from moondog.shackleton_base.model.actions import FOR_RARE_EARTH, FOR_TITANIUM, PAYMENTS, Action
+from moondog.shackleton_base.model.actions import PAYMENTS, Action
 from moondog.shackleton_base.model.components import (
     ACTION_PROJECTS,
     BERTHS,
@@ -54,7 +54,7 @@ from moondog.shackleton_base.model.crater import (
     SECTORS,
     SLOTS,
 )
-from moondog.shackleton_base.model.state import COLOURS, NEUTRAL, Agency, State, Step, own_agency, task_in_hand
+from moondog.shackleton_base.model.state import NEUTRAL, Agency, State, Step, own_agency, task_in_hand
 from moondog.shackleton_base.model.terms import (
     NONE,
     Astronaut,
@@ -70,7 +70,13 @@ from moondog.shackleton_base.model.terms import (
 )
 from moondog.shackleton_base.packs.options import triples
 from moondog.shackleton_base.rules.abilities import action_project, project_card, tally
-from moondog.shackleton_base.rules.building import CENTRAL_LABORATORY_CREDITS, cost_of, could_build
+from moondog.shackleton_base.rules.building import (
+    CENTRAL_LABORATORY_CREDITS,
+    amounts_due,
+    cost_of,
+    could_build,
+    payments_open_to,
+)
 from moondog.shackleton_base.rules.commands import CORPORATION_ACTIONS, slot_cost
 from moondog.shackleton_base.rules.corporations import progress
 from moondog.shackleton_base.rules.corporations.artemis_tours import progress as tourists_hosted
@@ -103,7 +109,8 @@ from moondog.shackleton_base.rules.maintenance import (
     VP_PER_MISSING_CREDIT,
     upkeep_before_engineers,
 )
+from moondog.shackleton_base.rules.majorities import lead_in, size_within
 from moondog.shackleton_base.rules.rounds import first_shuttle
 from moondog.shackleton_base.rules.scoring import LABORATORY_VP
-from moondog.shackleton_base.rules.sectors import kind_in, ore_of, room_for, size_within, within_reach_of_power
+from moondog.shackleton_base.rules.sectors import kind_in, ore_of, room_for, within_reach_of_power
 from moondog.shackleton_base.rules.tokens import ALL_CORNERS, free_corners, kinds_on, occupied_corners

@@ -50,7 +50,8 @@ from moondog.space_dogsbody.rules.missions import (
     tip,
 )
 from moondog.space_dogsbody.rules.money import TARGET, reputation_reward
-from moondog.space_dogsbody.rules.raiders import STAY, raider_at, steps_from
+from moondog.space_dogsbody.rules.pursuit import space_after, steps_from
+from moondog.space_dogsbody.rules.raiders import raider_at
 from moondog.space_dogsbody.rules.trade import buying_price, selling_price
 from moondog.space_dogsbody.rules.travel import VORTEX_TOLL, cash_toll, pirate_demand
 from moondog.space_dogsbody.rules.upgrades import (

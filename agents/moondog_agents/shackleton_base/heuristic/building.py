@@ -1,6 +1,6 @@
 """The command Build a Structure: which one, how to pay, and where."""
 
-from moondog.kit import Ratings, bits, count_bits, has, local, rule
+from moondog.kit import Ratings, bits, has, local, rule
 from moondog.shackleton_base import public as rules
 from moondog.shackleton_base.public import (
     Action,
@@ -75,26 +75,20 @@ def _structure_worth(state: State, pack: Pack, style: Style, view: Outlook, stru
 
 
 @rule
-def _payment_worth(pack: Pack, agency: Agency, view: Outlook, cost: Cost, way: int, credits: int) -> float:
+def _payment_worth(pack: Pack, agency: Agency, view: Outlook, cost: Cost, payment: int, credits: int) -> float:
     """`credits` are due besides."""
-    titanium, rare_earth = (
-        cost.titanium - (way & rules.FOR_TITANIUM != 0),
-        cost.rare_earth - (way & rules.FOR_RARE_EARTH != 0),
-    )
-    credits += count_bits(way) * rules.leader_number(pack, agency)
+    credits_due, titanium, rare_earth = rules.amounts_due(pack, agency, cost, payment)
     if not (0 <= titanium <= agency.stock[Good.TITANIUM] and 0 <= rare_earth <= agency.stock[Good.RARE_EARTH]):
         return NEVER
     ore = worth(view, Good.TITANIUM, -titanium) + worth(view, Good.RARE_EARTH, -rare_earth)
-    return ore + worth(view, Good.CREDITS, -credits)
+    return ore + worth(view, Good.CREDITS, -credits - credits_due)
 
 
 @rule
 def _cheapest_payment(pack: Pack, agency: Agency, view: Outlook, cost: Cost, credits: int) -> float:
-    best, ways = NEVER, 1
-    if agency.leader == Leader.USA_A:
-        ways = rules.PAYMENTS if agency.built[Structure.HEADQUARTERS] > 0 else rules.PAYMENTS - 1
-    for way in range(ways):
-        best = max(best, _payment_worth(pack, agency, view, cost, way, credits))
+    best = NEVER
+    for payment in range(rules.payments_open_to(agency)):
+        best = max(best, _payment_worth(pack, agency, view, cost, payment, credits))
     return best
 
 
@@ -142,8 +136,8 @@ def plan_building(state: State, pack: Pack, style: Style, view: Outlook, fee: in
 @rule
 def rate_payments(state: State, pack: Pack, view: Outlook, ratings: Ratings) -> None:
     cost = rules.cost_of(pack, rules.own_agency(state), state.turn.structure)
-    for way in range(rules.PAYMENTS):
-        ratings.of[Action.PAY + way] = _payment_worth(pack, rules.own_agency(state), view, cost, way, 0)
+    for payment in range(rules.PAYMENTS):
+        ratings.of[Action.PAY + payment] = _payment_worth(pack, rules.own_agency(state), view, cost, payment, 0)
 
 
 @rule

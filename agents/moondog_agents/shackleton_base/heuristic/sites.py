@@ -29,10 +29,7 @@ def survey(state: State, pack: Pack, style: Style, view: Outlook, ground: Survey
     seat, own, taken, use = state.player, state.colours[state.player].sectors, rules.taken_slots(state), local(_Rows)
     astronaut = (view.retrieval[0] + view.retrieval[1] + view.retrieval[2]) / 3 + style.spite
     for row in range(rules.ROWS):
-        strongest = 0
-        for colour in range(rules.COLOURS):
-            strongest = max(strongest, state.strengths[row][colour] * (colour != seat))
-        ground.lead[row] = state.strengths[row][seat] - strongest
+        ground.lead[row] = rules.lead_in(state, row, seat)
         active = count_bits(rules.activated_in(state, row))
         visitors = count_bits(taken & (1 << rules.ROW_ENDS[row][0] | 1 << rules.ROW_ENDS[row][1]))
         ground.majority[row] = style.poaching * visitors * astronaut + style.majority * view.youth * (1 + active)

@@ -50,7 +50,7 @@ def _best_step(state: State, start: int, other_raider: int) -> int:
     """Where the decider would send a Raider."""
     best, best_worth = start, -WIN
     for step in bits(rules.steps_from(state, start, other_raider)):
-        end = start if step == rules.STAY else rules.NEIGHBOUR[start][step]
+        end = rules.space_after(start, step)
         if _raider_worth(state, end) > best_worth:
             best, best_worth = end, _raider_worth(state, end)
     return best

@@ -1,6 +1,6 @@
 """The action space."""
 
-from moondog.kit import Actions
+from moondog.kit import Actions, Array, table
 from moondog.shackleton_base.model.components import ACTION_PROJECTS, BERTHS, OPEN_CONTRACTS, TECHNOLOGIES
 from moondog.shackleton_base.model.counts import GOAL_LEVELS, IN_PLAY, OFFERS, PLACE_NAMES, SHUTTLES_PER_ROUND
 from moondog.shackleton_base.model.crater import CORNERS, SECTORS, SLOTS
@@ -17,8 +17,9 @@ _SAMPLES = ("ice", "rock", "dust")
 _TOKENS = ("booking", "helium", *_SAMPLES, "plant", "defence", "robot", "crate")
 _BOARDS = _numbers(IN_PLAY)
 
-# What USA A buys with Credits, as bits of a payment.
-FOR_TITANIUM, FOR_RARE_EARTH = 1, 2
+# The ore that each payment replaces with Credits, as only USA A may.
+TITANIUM_REPLACED: Array[int] = table([0, 1, 0, 1])
+RARE_EARTH_REPLACED: Array[int] = table([0, 0, 1, 1])
 PAYMENTS = 4
 
 

@@ -230,10 +230,19 @@ def task_in_hand(state: State) -> Task:
 
 @rule
 def schedule(state: State, step: int, seat: int, count: int = 1, detail: int = 0) -> None:
-    """Puts a task ahead of all others, so a sequence is scheduled last step first."""
+    """Puts a task ahead of all others, so a sequence is scheduled last step first, or put right by `in_order`."""
     task = state.agenda[state.depth]
     task.step, task.seat, task.count, task.detail = step, seat, count, detail
     state.depth += 1
+
+
+@rule
+def in_order(state: State, start: int) -> None:
+    """Makes the tasks scheduled since the agenda's depth was `start` fall due in the order they were scheduled."""
+    for index in range((state.depth - start) // 2):
+        one, other = state.agenda[start + index], state.agenda[state.depth - 1 - index]
+        one.step, one.seat, other.step, other.seat = other.step, other.seat, one.step, one.seat
+        one.count, one.detail, other.count, other.detail = other.count, other.detail, one.count, one.detail
 
 
 @rule

@@ -1,7 +1,7 @@
 """The command Build a Structure: choosing it, paying, siting it, and what it does when built."""
 
-from moondog.kit import allow, allow_each, count_bits, local, report, rule
-from moondog.shackleton_base.model.actions import FOR_RARE_EARTH, FOR_TITANIUM, PAYMENTS, Action
+from moondog.kit import allow, allow_each, local, report, rule
+from moondog.shackleton_base.model.actions import PAYMENTS, RARE_EARTH_REPLACED, TITANIUM_REPLACED, Action
 from moondog.shackleton_base.model.components import Cost, Pack
 from moondog.shackleton_base.model.counts import COPIES, KIND_OF, SIZE, STRUCTURES
 from moondog.shackleton_base.model.events import Event
@@ -9,7 +9,7 @@ from moondog.shackleton_base.model.state import Agency, Source, State, Step, own
 from moondog.shackleton_base.model.terms import Good, Kind, Leader, Structure, When
 from moondog.shackleton_base.rules.abilities import trigger
 from moondog.shackleton_base.rules.economy import gain, gain_stock, spend
-from moondog.shackleton_base.rules.energy import MOST_ENERGY_FOR_A_PANEL, Means, energy_bill, take_stock
+from moondog.shackleton_base.rules.energy import MOST_ENERGY_FOR_A_PANEL, PANEL_COST, Means, energy_bill, take_stock
 from moondog.shackleton_base.rules.leaders import leader_number
 from moondog.shackleton_base.rules.sectors import ore_of, power, put_structure, room_for, within_reach_of_power
 
@@ -25,31 +25,52 @@ def cost_of(pack: Pack, agency: Agency, structure: int) -> Cost:
 
 
 @rule
-def _payments(pack: Pack, agency: Agency, cost: Cost, credits: int, titanium: int, rare_earth: int) -> int:
-    """The ways to pay the ore, as bits. Only USA A has any but the first."""
-    if credits < 0 or rare_earth < 0:
-        return 0
+def payments_open_to(agency: Agency) -> int:
+    """How many. Anyone may pay in ore; USA A may replace one ore, and with a Headquarters one of each."""
     if agency.leader != Leader.USA_A:
-        return titanium >= cost.titanium and rare_earth >= cost.rare_earth
-    ways = 0
-    for way in range(PAYMENTS if agency.built[Structure.HEADQUARTERS] > 0 else PAYMENTS - 1):
-        enough_titanium = 0 <= cost.titanium - (way & FOR_TITANIUM != 0) <= titanium
-        enough_rare_earth = 0 <= cost.rare_earth - (way & FOR_RARE_EARTH != 0) <= rare_earth
-        if enough_titanium and enough_rare_earth and count_bits(way) * leader_number(pack, agency) <= credits:
-            ways |= 1 << way
-    return ways
+        return 1
+    return PAYMENTS if agency.built[Structure.HEADQUARTERS] > 0 else PAYMENTS - 1
 
 
 @rule
-def _payments_now(state: State, pack: Pack, structure: int, means: Means, bill: int) -> int:
-    """The ways to pay that leave a site, once `bill` has bought the Energy. A panel may follow the payment."""
-    agency = own_agency(state)
-    cost, sites = cost_of(pack, agency, structure), room_for(state, state.player, KIND_OF[structure])
-    if sites & state.powered != 0 or (sites != 0 and means.centre_panels > 0):
-        return _payments(pack, agency, cost, means.credits - bill, means.titanium, means.rare_earth)
-    if sites != 0 and means.panel_energy > 0 and means.energy - cost.energy <= MOST_ENERGY_FOR_A_PANEL:
-        return _payments(pack, agency, cost, means.credits - bill, means.titanium, means.rare_earth - 1)
+def amounts_due(pack: Pack, agency: Agency, cost: Cost, payment: int) -> tuple[int, int, int]:
+    """Credits, Titanium and Rare Earth. An amount is negative if the payment replaces ore that is not asked for."""
+    credits = (TITANIUM_REPLACED[payment] + RARE_EARTH_REPLACED[payment]) * leader_number(pack, agency)
+    return credits, cost.titanium - TITANIUM_REPLACED[payment], cost.rare_earth - RARE_EARTH_REPLACED[payment]
+
+
+@rule
+def _affordable_payments(pack: Pack, agency: Agency, cost: Cost, credits: int, titanium: int, rare_earth: int) -> int:
+    """As bits."""
+    payments = 0
+    for payment in range(payments_open_to(agency)):
+        credits_due, titanium_due, rare_earth_due = amounts_due(pack, agency, cost, payment)
+        if credits_due <= credits and 0 <= titanium_due <= titanium and 0 <= rare_earth_due <= rare_earth:
+            payments |= 1 << payment
+    return payments
+
+
+@rule
+def _payments_leaving_a_site(state: State, pack: Pack, structure: int, means: Means, spent_on_energy: int = 0) -> int:
+    """As bits. If no site has power, a Rare Earth must be left over for a panel to follow the payment."""
+    agency, sites = own_agency(state), room_for(state, state.player, KIND_OF[structure])
+    if sites == 0:
+        return 0
+    cost, credits = cost_of(pack, agency, structure), means.credits - spent_on_energy
+    if sites & state.powered != 0 or means.centre_panels > 0:
+        return _affordable_payments(pack, agency, cost, credits, means.titanium, means.rare_earth)
+    if means.panel_energy > 0 and means.energy - cost.energy <= MOST_ENERGY_FOR_A_PANEL:
+        return _affordable_payments(pack, agency, cost, credits, means.titanium, means.rare_earth - PANEL_COST)
     return 0
+
+
+@rule
+def _could_build_after_a_panel(state: State, pack: Pack, structure: int, cost: Cost, means: Means) -> bool:
+    """A panel built first supplies some of the Energy, and can then power any site."""
+    credits = means.credits - energy_bill(pack, means.energy, cost.energy - means.panel_energy)
+    rare_earth = means.rare_earth - PANEL_COST
+    can_pay = _affordable_payments(pack, own_agency(state), cost, credits, means.titanium, rare_earth) != 0
+    return can_pay and room_for(state, state.player, KIND_OF[structure]) != 0
 
 
 @rule
@@ -59,13 +80,10 @@ def could_build(state: State, pack: Pack, structure: int, means: Means) -> bool:
     if agency.built[structure] == COPIES[structure]:
         return False
     cost = cost_of(pack, agency, structure)
-    if _payments_now(state, pack, structure, means, energy_bill(pack, means.energy, cost.energy)) != 0:
+    if _payments_leaving_a_site(state, pack, structure, means, energy_bill(pack, means.energy, cost.energy)) != 0:
         return True
-    if means.energy >= cost.energy or means.panel_energy == 0:
-        return False
-    credits = means.credits - energy_bill(pack, means.energy, cost.energy - means.panel_energy)
-    can_pay = _payments(pack, agency, cost, credits, means.titanium, means.rare_earth - 1) != 0
-    return can_pay and room_for(state, state.player, KIND_OF[structure]) != 0
+    panel_would_help = means.energy < cost.energy and means.panel_energy > 0
+    return panel_would_help and _could_build_after_a_panel(state, pack, structure, cost, means)
 
 
 @rule
@@ -82,7 +100,7 @@ def list_structures(state: State, pack: Pack, means: Means) -> None:
     for structure in range(STRUCTURES):
         in_stock = agency.built[structure] < COPIES[structure]
         enough_energy = in_stock and state.energy >= cost_of(pack, agency, structure).energy
-        if enough_energy and _payments_now(state, pack, structure, means, 0) != 0:
+        if enough_energy and _payments_leaving_a_site(state, pack, structure, means) != 0:
             allow(state, Action.BUILD + structure)
 
 
@@ -97,16 +115,17 @@ def choose_structure(state: State, structure: int) -> None:
 def list_payments(state: State, pack: Pack) -> None:
     means = local(Means)
     take_stock(state, pack, means)
-    allow_each(state, Action.PAY, _payments_now(state, pack, state.turn.structure, means, 0))
+    allow_each(state, Action.PAY, _payments_leaving_a_site(state, pack, state.turn.structure, means))
 
 
 @rule
-def pay_for_structure(state: State, pack: Pack, way: int) -> None:
+def pay_for_structure(state: State, pack: Pack, payment: int) -> None:
     seat, agency = state.player, own_agency(state)
     cost = cost_of(pack, agency, state.turn.structure)
-    spend(state, seat, Good.CREDITS, count_bits(way) * leader_number(pack, agency))
-    spend(state, seat, Good.TITANIUM, cost.titanium - (way & FOR_TITANIUM != 0))
-    spend(state, seat, Good.RARE_EARTH, cost.rare_earth - (way & FOR_RARE_EARTH != 0))
+    credits, titanium, rare_earth = amounts_due(pack, agency, cost, payment)
+    spend(state, seat, Good.CREDITS, credits)
+    spend(state, seat, Good.TITANIUM, titanium)
+    spend(state, seat, Good.RARE_EARTH, rare_earth)
     spend(state, seat, Good.ENERGY, cost.energy)
 
 
@@ -128,9 +147,16 @@ def erect(state: State, pack: Pack, structure: int, sector: int) -> None:
     if kind == Kind.DOME:
         gain(state, seat, pack.dome_bonuses[agency.built[structure] - 1], Source.DOMES)
     elif kind == Kind.LABORATORY:
-        gain_stock(state, seat, ore_of(pack, sector), agency.built[Structure.TOP_LABORATORY])
-        gain_stock(state, seat, Good.CREDITS, CENTRAL_LABORATORY_CREDITS * agency.built[Structure.CENTRAL_LABORATORY])
-        schedule(state, Step.TOKEN_AROUND, seat, agency.built[Structure.BOTTOM_LABORATORY], sector)
+        _use_laboratories(state, pack, sector)
+
+
+@rule
+def _use_laboratories(state: State, pack: Pack, sector: int) -> None:
+    """A new Laboratory sets off the ability of every one that the player has, its own included."""
+    seat, built = state.player, own_agency(state).built
+    gain_stock(state, seat, ore_of(pack, sector), built[Structure.TOP_LABORATORY])
+    gain_stock(state, seat, Good.CREDITS, CENTRAL_LABORATORY_CREDITS * built[Structure.CENTRAL_LABORATORY])
+    schedule(state, Step.TOKEN_AROUND, seat, built[Structure.BOTTOM_LABORATORY], sector)
 
 
 @rule

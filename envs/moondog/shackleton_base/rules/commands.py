@@ -10,7 +10,7 @@ from moondog.shackleton_base.rules import corporations
 from moondog.shackleton_base.rules.abilities import list_project_actions
 from moondog.shackleton_base.rules.building import could_build_any, list_sites, list_structures
 from moondog.shackleton_base.rules.economy import gain, spend
-from moondog.shackleton_base.rules.energy import Means, allows_buying, allows_panel, take_stock
+from moondog.shackleton_base.rules.energy import PANEL_COST, Means, allows_buying, allows_panel, take_stock
 from moondog.shackleton_base.rules.exploiting import list_gateway_recruits
 from moondog.shackleton_base.rules.funding import could_fund_any, list_projects
 
@@ -81,7 +81,7 @@ def _list_optional_steps(state: State, pack: Pack, command: int) -> None:
             allow(state, Action.BUY_ENERGY)
         take_stock(state, pack, means)
     if allows_panel(means):
-        means.rare_earth -= 1
+        means.rare_earth -= PANEL_COST
         means.energy += means.panel_energy
         means.centre_panels += 1
         means.panel_energy = 0

@@ -9,6 +9,7 @@ from moondog.shackleton_base.model.terms import Good, When
 from moondog.shackleton_base.rules.abilities import trigger
 from moondog.shackleton_base.rules.economy import gain_energy, gain_reputation, spend
 
+PANEL_COST = 1  # in Rare Earth
 MOST_ENERGY_FOR_A_PANEL = MAX_ENERGY - 2
 MOST_ENERGY_BOUGHT = 3  # Energy can be bought only while it is below this
 OUT_OF_REACH = 1 << 20  # a bill that nobody can pay
@@ -60,7 +61,7 @@ def marks_reached(pack: Pack, energy: int, produced: int) -> int:
 def build_panel(state: State, pack: Pack) -> None:
     seat, produced = state.player, pack.panel_energy[state.panels_taken]
     report(state, Event.PANEL, seat)
-    spend(state, seat, Good.RARE_EARTH, 1)
+    spend(state, seat, Good.RARE_EARTH, PANEL_COST)
     state.panels_taken += 1
     state.centre_panels += 1
     state.turn.panel_built = True

@@ -15,6 +15,12 @@ def types_among(counts: Array[UInt8]) -> int:
 
 
 @rule
+def headcount(counts: Array[UInt8]) -> int:
+    """Of astronauts of all types."""
+    return counts[0] + counts[1] + counts[2]
+
+
+@rule
 def count_housed(agency: Agency, astronaut: int) -> int:
     """In structures: one in the waiting slot is not housed."""
     count = 0

@@ -1,15 +1,16 @@
-"""The Maintenance phase."""
+"""The Maintenance phase: the corporations, then retrieving and housing astronauts, income, and upkeep."""
 
 from moondog.kit import NOBODY, bits, clear, report, rule
 from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.counts import IN_PLAY, KIND_OF, STRUCTURES, UPKEEP
 from moondog.shackleton_base.model.events import Event
-from moondog.shackleton_base.model.state import NEUTRAL, Agency, Source, State, Step, schedule
+from moondog.shackleton_base.model.state import NEUTRAL, Agency, Source, State, Step, in_order, schedule
 from moondog.shackleton_base.model.terms import NONE, Astronaut, Good, Structure, When
 from moondog.shackleton_base.rules.abilities import trigger
 from moondog.shackleton_base.rules.corporations import space_robotics
 from moondog.shackleton_base.rules.economy import gain_reputation, gain_stock, gain_vp, lose_vp, spend
 from moondog.shackleton_base.rules.exploiting import astronaut_in, taken_slots
+from moondog.shackleton_base.rules.housing import headcount
 
 TECHNICIAN_CREDITS = 3
 SCIENTIST_VP = 2
@@ -21,20 +22,23 @@ UNTIL_DONE = 255  # a count that no task uses up
 @rule
 def begin_maintenance(state: State) -> None:
     report(state, Event.MAINTENANCE, NOBODY, state.round)
-    schedule(state, Step.END_ROUND, 0)
-    for position in range(state.players - 1, -1, -1):
-        schedule(state, Step.INCOME, state.order[position])
-    schedule(state, Step.RETURN_EXCESS, 0)
-    for position in range(state.players - 1, -1, -1):
-        for step in Step.HOUSE, Step.LIFT, Step.CREW:
-            schedule(state, step, state.order[position], UNTIL_DONE)
-    schedule(state, Step.RETRIEVE, 0)
-    for board in range(IN_PLAY - 1, -1, -1):
+    start = state.depth
+    for board in range(IN_PLAY):
         schedule(state, Step.CORPORATION_MAINTENANCE, 0, 1, board)
+    schedule(state, Step.RETRIEVE, 0)
+    for position in range(state.players):
+        for step in Step.CREW, Step.LIFT, Step.HOUSE:
+            schedule(state, step, state.order[position], UNTIL_DONE)
+    schedule(state, Step.RETURN_EXCESS, 0)
+    for position in range(state.players):
+        schedule(state, Step.INCOME, state.order[position])
+    schedule(state, Step.END_ROUND, 0)  # which charges the upkeep
+    in_order(state, start)
 
 
 @rule
 def retrieve(state: State) -> None:
+    """Each astronaut around the crater goes to the colour that is strongest in the row it faces."""
     for slot in bits(taken_slots(state)):
         astronaut = astronaut_in(state, slot)
         colour = state.retrievers[slot]
@@ -58,11 +62,12 @@ def collect_income(state: State, pack: Pack, seat: int) -> None:
     gain_stock(state, seat, Good.TITANIUM, in_domes[Astronaut.ENGINEER])
     gain_stock(state, seat, Good.CREDITS, TECHNICIAN_CREDITS * in_domes[Astronaut.TECHNICIAN])
     gain_vp(state, seat, SCIENTIST_VP * in_domes[Astronaut.SCIENTIST], Source.DOMES)
-    gain_reputation(state, seat, in_headquarters[0] + in_headquarters[1] + in_headquarters[2])
+    gain_reputation(state, seat, headcount(in_headquarters))
 
 
 @rule
 def upkeep_before_engineers(pack: Pack, agency: Agency) -> int:
+    """For Reputation and structures, less what abilities and idle robots save."""
     owed = pack.reputation[agency.reputation].upkeep
     for structure in range(STRUCTURES):
         owed += agency.built[structure] * UPKEEP[KIND_OF[structure]]
@@ -77,6 +82,7 @@ def upkeep(pack: Pack, agency: Agency) -> int:
 
 @rule
 def pay_upkeep(state: State, pack: Pack, seat: int) -> None:
+    """Each missing Credit costs a step of Reputation, and VP once there is none left."""
     agency = state.agencies[seat]
     owed = upkeep(pack, agency)
     report(state, Event.UPKEEP, seat, owed)

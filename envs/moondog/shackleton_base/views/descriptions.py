@@ -1,7 +1,7 @@
 """What a legal action does in a position, in words."""
 
 from moondog.kit import Content, amounts, bits, count_bits, counted, has
-from moondog.shackleton_base.model.actions import FOR_RARE_EARTH, FOR_TITANIUM, Action
+from moondog.shackleton_base.model.actions import Action
 from moondog.shackleton_base.model.components import ACTION_PROJECTS, Pack
 from moondog.shackleton_base.model.counts import (
     ASTRONAUTS,
@@ -92,11 +92,10 @@ def _command(state: State, content: Content[Pack], family: Action, choice: int) 
     return None
 
 
-def _bill(state: State, content: Content[Pack], structure: int, way: int) -> str:
+def _bill(state: State, content: Content[Pack], structure: int, payment: int) -> str:
     cost = building.cost_of(content.pack, own_agency(state), structure)
-    credits = count_bits(way) * leaders.leader_number(content.pack, own_agency(state))
-    ore = cost.titanium - bool(way & FOR_TITANIUM), cost.rare_earth - bool(way & FOR_RARE_EARTH)
-    return amounts(counted(("Credits", "Titanium", "Rare Earth", "Energy"), (credits, *ore, cost.energy)))
+    due = building.amounts_due(content.pack, own_agency(state), cost, payment)
+    return amounts(counted(("Credits", "Titanium", "Rare Earth", "Energy"), (*due, cost.energy)))
 
 
 def _corporation(state: State, content: Content[Pack], family: Action, choice: int) -> str | None:

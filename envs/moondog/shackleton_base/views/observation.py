@@ -24,9 +24,11 @@ from moondog.shackleton_base.model.counts import (
     WHENS,
 )
 from moondog.shackleton_base.model.crater import CORNERS_OF, ROW_ENDS, ROWS, SECTORS
-from moondog.shackleton_base.model.state import COLOURS, FIRST_AUTOMATIC, NEUTRAL, State, Step, task_in_hand
+from moondog.shackleton_base.model.state import FIRST_AUTOMATIC, NEUTRAL, State, Step, task_in_hand
 from moondog.shackleton_base.model.terms import NONE, Good
 from moondog.shackleton_base.rules import commands, corporations, energy, exploiting, maintenance, rounds, tokens
+from moondog.shackleton_base.rules.housing import headcount
+from moondog.shackleton_base.rules.majorities import lead_in
 from moondog.shackleton_base.rules.sectors import kind_in
 from moondog.shackleton_base.views.board_observation import observe_board, observe_sheets, owner_mark
 from moondog.shackleton_base.views.layout import AgencyView, Observation, ShuttleView, TableView
@@ -89,7 +91,7 @@ def _observe_table(state: State, pack: Pack, viewer: int, view: TableView) -> No
     agency = state.agencies[viewer]
     if state.round > 0:
         view.round[state.round - 1] = 1.0
-    view.turns_left = level(agency.to_deploy[0] + agency.to_deploy[1] + agency.to_deploy[2], TURNS_PER_ROUND)
+    view.turns_left = level(headcount(agency.to_deploy), TURNS_PER_ROUND)
     view.over = state.over
     best_rival = 0
     for steps in range(1, state.players):
@@ -207,10 +209,7 @@ def _observe_rows(state: State, pack: Pack, viewer: int, view: Observation) -> N
         seen.titanium = 0.25 * count_bits(active & ~pack.rare_sectors)
         seen.rare_earth = 0.25 * count_bits(active & pack.rare_sectors)
         seen.tokens = 0.25 * count_bits(active & with_tokens)
-        strongest_rival = 0
-        for colour in range(COLOURS):
-            strongest_rival = max(strongest_rival, state.strengths[row][colour] * (colour != viewer))
-        seen.margin = (state.strengths[row][viewer] - strongest_rival) * (1 / 16)
+        seen.margin = lead_in(state, row, viewer) * (1 / 16)
         charged = count_bits(exploiting.charged_sectors(state, viewer, row))
         for slot in ROW_ENDS[row]:
             retriever = state.retrievers[slot]

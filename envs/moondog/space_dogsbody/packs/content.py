@@ -38,12 +38,7 @@ def read_pack(entry: Entry, options: Mapping[str, Any]) -> Content[Pack]:
     tile_names = _read_tiles(entry, pack)
     card_names = _read_cards(entry, pack, tile_names)
     spaces = [space_name(space) for space in range(SPACES)]
-    names: dict[str, Sequence[str]] = {
-        "tile": tile_names,
-        "card": card_names,
-        "space": spaces,
-        "start": spaces,
-    }
+    names: dict[str, Sequence[str]] = {"tile": tile_names, "card": card_names, "space": spaces, "start": spaces}
     for field, labels in ("resource", Resource), ("upgrade", Upgrade), ("track", Track):
         names[field] = [label.title() for label in labels.labels()]
     return Content(pack, names)

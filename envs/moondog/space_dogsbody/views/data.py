@@ -75,10 +75,7 @@ def _ship(state: State, content: Content[Pack], seat: int, viewer: int | None) -
     jobs = []
     for place, job in enumerate(ship.jobs):
         if job.card != NONE:
-            card = card_data(state, content, job.card) | {
-                "place": place + 1,
-                "in": Stowage.labels()[job.stowage],
-            }
+            card = card_data(state, content, job.card) | {"place": place + 1, "in": Stowage.labels()[job.stowage]}
             jobs.append(card | {"fee": job.fee} if "fee" in card else card)
     return {
         "space": space_name(ship.space),

@@ -9,7 +9,7 @@ from moondog.shackleton_base.model.state import Agency, Part, State, corporation
 from moondog.shackleton_base.model.terms import Corporation, Good
 from moondog.shackleton_base.rules.corporations.ranking import Counts, prize
 from moondog.shackleton_base.rules.economy import can_pay, exchange, gain_stock
-from moondog.shackleton_base.rules.sectors import size_within
+from moondog.shackleton_base.rules.majorities import size_within
 
 
 @rule
