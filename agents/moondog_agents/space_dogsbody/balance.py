@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from moondog import Event, Game, State
-from moondog.kit import Content, Facts
+from moondog.kit import Content, Facts, counted
 from moondog.space_dogsbody.public import Mission, Pack, Track
 
 _TILE_ACTIONS = ("mine", "prospect", "loot", "buy", "sell", "deposit", "warp", "replace", "steal")
@@ -27,9 +27,7 @@ _COSTS = {"buys": "purchases", "pays_cash": "tolls and surcharges"}
 def components(game: Game, content: Content[Pack]) -> dict[str, Sequence[str]]:
     names, pack = content.names, content.pack
     return {
-        "starting upgrade": [
-            name for name, count in zip(names["upgrade"], pack.starting_upgrades, strict=True) if count
-        ],
+        "starting upgrade": list(counted(names["upgrade"], pack.starting_upgrades)),
         "upgrade": names["upgrade"],
         "mission kind": sorted(set(_kinds(content).values())),
         "mission": names["card"],

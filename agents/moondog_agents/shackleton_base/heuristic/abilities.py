@@ -48,9 +48,8 @@ def ability_worth(state: State, pack: Pack, style: Style, view: Outlook, board: 
         return 0.0
     count = 1.0
     if ability.per != Per.ONCE:
-        count = (
-            rules.tally(state, state.player, board, ability.per) + GROWTH * view.youth + (ability.per == Per.PROJECT)
-        )
+        so_far = rules.tally(state, state.player, board, ability.per)
+        count = so_far + GROWTH * view.youth + (ability.per == Per.PROJECT)
     each = count * later_worth(style, view, ability.gain)
     uses = USES_PER_TURN[ability.when] * view.turns
     match ability.when:

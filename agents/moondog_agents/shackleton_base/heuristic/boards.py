@@ -99,9 +99,8 @@ def _price_samples(state: State, pack: Pack, style: Style, view: Outlook, board:
             for good in bits(contract.cost.goods):
                 size += contract.cost.amounts[good]
                 lacking += max(0, contract.cost.amounts[good] - rules.at_hand(state, good))
-            usual += (
-                (view.advance[board] + gain_worth(view, contract.gain) - style.action) / size / rules.OPEN_CONTRACTS
-            )
+            profit = view.advance[board] + gain_worth(view, contract.gain) - style.action
+            usual += profit / size / rules.OPEN_CONTRACTS
             if lacking <= 1:
                 wanted |= contract.cost.goods
     sets = min(stock[Good.ICE_SAMPLES], stock[Good.ROCK_SAMPLES], stock[Good.DUST_SAMPLES])

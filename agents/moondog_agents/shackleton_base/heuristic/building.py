@@ -35,9 +35,8 @@ UNPLANNED = -5.0  # for a site or Energy that the rules can find by a way which 
 @rule
 def _laboratory_worth(pack: Pack, agency: Agency, style: Style, view: Outlook, structure: int) -> float:
     astronaut = pack.laboratory_types[structure - Structure.TOP_LABORATORY]
-    expected = view.crew[astronaut] + style.staffing * view.turns / (
-        1 + style.overstretch * rules.count_laboratories(agency)
-    )
+    thinning = 1 + style.overstretch * rules.count_laboratories(agency)
+    expected = view.crew[astronaut] + style.staffing * view.turns / thinning
     total = style.laboratory * laboratory_score(expected)
     if astronaut == Astronaut.SCIENTIST:
         total -= style.rehousing * rules.SCIENTIST_VP * min(view.crew[astronaut], agency.built[Structure.DOME])
@@ -125,9 +124,8 @@ def plan_building(state: State, pack: Pack, style: Style, view: Outlook, fee: in
             rating += max(energy, UNPLANNED) - cost.energy * view.price[Good.ENERGY]
             rating += _cheapest_payment(pack, agency, view, cost, fee)
             # The new upkeep falls due in this round too.
-            rating += style.upkeep * (
-                worth(view, Good.CREDITS, -fee - rules.UPKEEP[kind]) - worth(view, Good.CREDITS, -fee)
-            )
+            upkeep = worth(view, Good.CREDITS, -fee - rules.UPKEEP[kind]) - worth(view, Good.CREDITS, -fee)
+            rating += style.upkeep * upkeep
             power.propose(ratings, Action.BUILD + structure, first, rating)
             best = max(best, rating)
     return best
@@ -152,10 +150,8 @@ def rate_siting(state: State, pack: Pack, style: Style, view: Outlook, ratings: 
     ratings.of[Action.BUY_ENERGY] = NEVER  # the structure is paid for
     best, best_powered = UNPLANNED, UNPLANNED
     for sector in bits(rules.room_for(state, state.player, kind)):
-        rating = (
-            sites.site_worth(pack, view, ground, sector, rules.SIZE[kind])
-            + mines * view.price[rules.ore_of(pack, sector)]
-        )
+        rating = sites.site_worth(pack, view, ground, sector, rules.SIZE[kind])
+        rating += mines * view.price[rules.ore_of(pack, sector)]
         if activates:
             rating += sites.token_beside(state, view, sector)
         ratings.of[Action.SECTOR + sector] = rating

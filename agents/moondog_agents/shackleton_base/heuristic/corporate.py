@@ -46,9 +46,8 @@ def _consider(
     if times == 0:
         return
     needed = max(energy, cost.amounts[Good.ENERGY])
-    powering, first = power.power_up(
-        state, pack, view, needed, cost.amounts[Good.CREDITS], cost.amounts[Good.RARE_EARTH]
-    )
+    credits, rare_earth = cost.amounts[Good.CREDITS], cost.amounts[Good.RARE_EARTH]
+    powering, first = power.power_up(state, pack, view, needed, credits, rare_earth)
     if powering == NEVER or (first != rules.NONE and state.turn.deployed and not state.turn.commanding):
         return
     rating = gained - cost_worth(view, cost) + powering
@@ -107,19 +106,22 @@ def _consider_deal(
 
 
 @rule
+def _unprinted_gain(style: Style, view: Outlook, board: int) -> float:
+    return style.board_actions + view.advance[board] + view.board_triggers[board]
+
+
+@rule
 def _consider_board(
     state: State, pack: Pack, style: Style, view: Outlook, options: Shortlist, board: int, ratings: Ratings
 ) -> None:
-    extra = style.board_actions + view.advance[board] + view.board_triggers[board]
+    extra = _unprinted_gain(style, view, board)
     match state.boards[board].corporation:
         case Corporation.ARTEMIS_TOURS:
             for structure in range(rules.STRUCTURES):
                 vacancies = rules.own_agency(state).vacancies[structure]
                 if vacancies > 0:
-                    net, action = (
-                        extra - _lodging(state, pack, style, view, structure),
-                        Action.HOUSE_TOURIST + structure,
-                    )
+                    net = extra - _lodging(state, pack, style, view, structure)
+                    action = Action.HOUSE_TOURIST + structure
                     _consider_deal(state, pack, view, options, action, pack.tours.tourist, net, vacancies, ratings)
         case Corporation.MOON_MINING:
             left = rules.holds_left(state)
@@ -135,9 +137,9 @@ def _consider_board(
             left = pack.farms.most_greenhouses - view.progress[board] if rules.greenhouse_sites(state) != 0 else 0
             _consider_deal(state, pack, view, options, Action.GREENHOUSE, pack.farms.greenhouse, extra, left, ratings)
         case Corporation.SKY_WATCH:
-            _consider_contributions(state, pack, style, view, options, board, extra, ratings)
+            _consider_contributions(state, pack, style, view, options, board, ratings)
         case Corporation.SPACE_ROBOTICS:
-            _consider_robots(state, pack, style, view, options, board, extra, ratings)
+            _consider_robots(state, pack, style, view, options, board, ratings)
         case _:
             for berth in range(rules.berths(state)):
                 if state.modules[berth].owner == rules.NONE and state.colours[state.player].sectors != 0:
@@ -160,21 +162,18 @@ def _lodging(state: State, pack: Pack, style: Style, view: Outlook, structure: i
 
 @rule
 def _consider_contributions(
-    state: State,
-    pack: Pack,
-    style: Style,
-    view: Outlook,
-    options: Shortlist,
-    board: int,
-    extra: float,
-    ratings: Ratings,
+    state: State, pack: Pack, style: Style, view: Outlook, options: Shortlist, board: int, ratings: Ratings
 ) -> None:
     for ore in range(len(pack.watch.contributions)):
         deal, action = pack.watch.contributions[ore], Action.CONTRIBUTE + ore
         if _times(state, deal.cost) > 0:
             printed = deal.gain.amounts[Good.DEFENCE_STEPS]
             steps = printed + rules.rivals_ahead(state, state.player)
-            gained = extra + gain_worth(view, deal.gain) - worth(view, Good.DEFENCE_STEPS, printed)
+            gained = (
+                _unprinted_gain(style, view, board)
+                + gain_worth(view, deal.gain)
+                - worth(view, Good.DEFENCE_STEPS, printed)
+            )
             gained += style.defence * standings.defence_gain(state, pack, style, view, board, steps)
             energy = pack.watch.least_energy
             _consider(state, pack, view, options, action, deal.cost, gained, rules.CORPORATION_ACTIONS, energy, ratings)
@@ -182,20 +181,15 @@ def _consider_contributions(
 
 @rule
 def _consider_robots(
-    state: State,
-    pack: Pack,
-    style: Style,
-    view: Outlook,
-    options: Shortlist,
-    board: int,
-    extra: float,
-    ratings: Ratings,
+    state: State, pack: Pack, style: Style, view: Outlook, options: Shortlist, board: int, ratings: Ratings
 ) -> None:
     agency, sectors = rules.own_agency(state), state.colours[state.player].sectors
     for index in range(rules.TECHNOLOGIES):
         technology = pack.robotics.technologies[index]
         if not has(agency.technologies, index) and _times(state, technology.cost) > 0:
-            gained = extra + ability_worth(state, pack, style, view, board, technology.ability)
+            gained = _unprinted_gain(style, view, board) + ability_worth(
+                state, pack, style, view, board, technology.ability
+            )
             _consider(state, pack, view, options, Action.DEVELOP + index, technology.cost, gained, 2, 0, ratings)
     for ore in range(2):
         if agency.stock[Good.ROBOTS] > 0 and sectors & (pack.rare_sectors if ore else ~pack.rare_sectors) != 0:

@@ -45,9 +45,8 @@ def ability_benefit(state: State, pack: Pack, view: Outlook, board: int) -> floa
         case Leader.CANADA_B:
             return view.price[Good.ASTRONAUTS]
         case Leader.JAPAN_B:
-            return token_worth(
-                view, rules.kinds_on(state, rules.ALL_CORNERS) & rules.TOKENS_OF[state.boards[board].corporation]
-            )
+            kinds = rules.TOKENS_OF[state.boards[board].corporation]
+            return token_worth(view, rules.kinds_on(state, rules.ALL_CORNERS) & kinds)
         case _:
             return view.price[rules.ore_of(pack, state.turn.sector)]
 

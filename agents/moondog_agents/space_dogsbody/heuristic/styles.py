@@ -77,22 +77,15 @@ class Style(Weights):
 _PEACEFUL = {"laser": 0.3, "two_lasers": 0.6, "jolly_roger": 0.3}
 _UNSOCIABLE = {"spare_bed": 0.2, "luxury_cabin": 0.3, "advertising_space": 0.7, "tourists": 0.5}
 
-_OVERRIDES: dict[str, dict[str, float]] = {
-    DEFAULT_STYLE: {},
-    "miner": _PEACEFUL | _UNSOCIABLE | {"drill": 1.4, "cargo_bay": 1.5, "ore": 1.2, "fees": 0.8},
-    "courier": _PEACEFUL
-    | _UNSOCIABLE
-    | {"booster": 2.2, "business_cards": 2.0, "fees": 1.5, "fetching": 4.0, "ore": 0.6, "prospecting": 0.6},
-    "fighter": _UNSOCIABLE | {"laser": 1.6, "two_lasers": 5.0, "jolly_roger": 5.5, "hunting": 2.8, "fees": 0.8},
-    "host": _PEACEFUL
-    | {
-        "spare_bed": 1.6,
-        "luxury_cabin": 2.6,
-        "advertising_space": 2.2,
-        "tourists": 1.6,
-        "rummaging": 1.0,
-        "dealing": 2.0,
-    },
-}
+_MINING = {"drill": 1.4, "cargo_bay": 1.5, "ore": 1.2, "fees": 0.8}
+_DELIVERING = {"booster": 2.2, "business_cards": 2.0, "fees": 1.5, "fetching": 4.0, "ore": 0.6, "prospecting": 0.6}
+_FIGHTING = {"laser": 1.6, "two_lasers": 5.0, "jolly_roger": 5.5, "hunting": 2.8, "fees": 0.8}
+_SOCIABLE = {"spare_bed": 1.6, "luxury_cabin": 2.6, "advertising_space": 2.2, "tourists": 1.6}
 
-STYLES = {name: Style(**weights) for name, weights in _OVERRIDES.items()}
+STYLES = {
+    DEFAULT_STYLE: Style(),
+    "miner": Style(**_PEACEFUL, **_UNSOCIABLE, **_MINING),
+    "courier": Style(**_PEACEFUL, **_UNSOCIABLE, **_DELIVERING),
+    "fighter": Style(**_UNSOCIABLE, **_FIGHTING),
+    "host": Style(**_PEACEFUL, **_SOCIABLE, rummaging=1.0, dealing=2.0),
+}

@@ -251,5 +251,6 @@ def board_source(board: int, part: int) -> int:
 
 
 @rule
-def corporation_source(state: State, corporation: int, part: int) -> int:
-    return board_source(state.board_of[corporation], part)
+def corporation_source(state: State, corporation: int) -> int:
+    """For the VP of its own board's actions and Maintenance."""
+    return board_source(state.board_of[corporation], Part.BOARD)

@@ -18,7 +18,7 @@ from moondog.shackleton_base.model.counts import (
 from moondog.shackleton_base.model.crater import CENTRAL_SECTORS, CORNERS, SECTORS, SLOTS
 from moondog.shackleton_base.model.terms import Astronaut, Corporation, Good, Kind, Leader, Structure
 from moondog.shackleton_base.packs import options as corporation_option
-from moondog.shackleton_base.packs.effects import MOST_OF_A_GOOD, read_gain
+from moondog.shackleton_base.packs.effects import MOST_OF_A_GOOD, read_bundle
 from moondog.shackleton_base.packs.sheets import read_corporations
 
 NEUTRAL_DOMES = 2
@@ -105,7 +105,7 @@ def _read_structures(entry: Entry, pack: Pack) -> None:
     domes = entry.entries("domes", DOMES, DOMES)
     for dome, cost, bonus in zip(domes, pack.dome_costs, pack.dome_bonuses, strict=True):
         _read_cost(dome, cost)
-        read_gain(dome, "bonus", bonus)
+        read_bundle(dome, "bonus", bonus)
     for kind in Kind.WORKSHOP, Kind.LABORATORY, Kind.HEADQUARTERS:
         _read_cost(entry.entry(kind.name.lower()), pack.costs[kind])
     fill(pack.laboratory_types, entry.choices("laboratory_types", Astronaut.labels(), 3, 3))
@@ -123,4 +123,4 @@ def _read_shuttles(entry: Entry, pack: Pack) -> None:
         fill(shuttle.astronauts, [tile.integer(f"{name}s", 0, TURNS_PER_ROUND) for name in Astronaut.labels()])
         if sum(shuttle.astronauts) != TURNS_PER_ROUND:
             tile.fail(f"a Shuttle brings {TURNS_PER_ROUND} astronauts, not {sum(shuttle.astronauts)}")
-        read_gain(tile, "cargo", shuttle.cargo, (Good.CREDITS, Good.TITANIUM, Good.RARE_EARTH))
+        read_bundle(tile, "cargo", shuttle.cargo, (Good.CREDITS, Good.TITANIUM, Good.RARE_EARTH))

@@ -18,7 +18,7 @@ _WORTH = {Good.CREDITS: 1, Good.RARE_EARTH: 4, Good.ENERGY: 2, Good.VP: 2, Good.
 _USUAL_WORTH = 3
 
 
-def _read_bundle(entry: Entry, key: str, bundle: Bundle, goods: Iterable[Good]) -> None:
+def read_bundle(entry: Entry, key: str, bundle: Bundle, goods: Iterable[Good] = Good) -> None:
     goods = list(goods)
     amounts = entry.amounts(key, [good.name.lower() for good in goods], MOST_OF_A_GOOD)
     for good, amount in zip(goods, amounts, strict=True):
@@ -28,17 +28,13 @@ def _read_bundle(entry: Entry, key: str, bundle: Bundle, goods: Iterable[Good]) 
         entry.fail(f"{key} may name at most {MOST_GOODS_IN_A_BUNDLE} goods")
 
 
-def read_gain(entry: Entry, key: str, bundle: Bundle, goods: Iterable[Good] = Good) -> None:
-    _read_bundle(entry, key, bundle, goods)
-
-
 def read_cost(entry: Entry, bundle: Bundle) -> None:
-    _read_bundle(entry, "cost", bundle, _PAYABLE)
+    read_bundle(entry, "cost", bundle, _PAYABLE)
 
 
 def read_exchange(entry: Entry, exchange: Exchange) -> None:
     read_cost(entry, exchange.cost)
-    read_gain(entry, "gain", exchange.gain)
+    read_bundle(entry, "gain", exchange.gain)
     if not exchange.cost.goods:
         entry.fail("cost must name at least one good")
 
@@ -52,9 +48,9 @@ def read_ability(entry: Entry, ability: Ability) -> None:
     if ability.when == When.NEVER:
         return
     if ability.when in _DISCOUNTS:
-        read_gain(entry, "gain", ability.gain, [Good.CREDITS])
+        read_bundle(entry, "gain", ability.gain, [Good.CREDITS])
     else:
-        read_gain(entry, "gain", ability.gain, [Good.VP] if ability.when == When.GAME_END else Good)
+        read_bundle(entry, "gain", ability.gain, [Good.VP] if ability.when == When.GAME_END else Good)
         ability.per = entry.choice("per", Per.labels(), default=Per.ONCE)
     if not ability.gain.goods:
         entry.fail("an ability needs a gain")
@@ -63,7 +59,7 @@ def read_ability(entry: Entry, ability: Ability) -> None:
 
 def read_project(entry: Entry, project: Project) -> None:
     project.vp = entry.integer("vp", 0, MOST_VP)
-    read_gain(entry, "now", project.now)
+    read_bundle(entry, "now", project.now)
     ability = project.ability
     read_ability(entry, ability)
     if ability.when == When.ACTION:

@@ -19,9 +19,9 @@ from moondog.shackleton_base.packs.effects import (
     MOST_OF_A_GOOD,
     MOST_VP,
     read_ability,
+    read_bundle,
     read_cost,
     read_exchange,
-    read_gain,
     read_project,
 )
 
@@ -66,13 +66,13 @@ def _read_sheet(entry: Entry, sheet: Sheet) -> list[Entry]:
 
 def _read_tours(entry: Entry, pack: Pack) -> None:
     read_exchange(entry.entry("tourist"), pack.tours.tourist)
-    read_gain(entry, "fare", pack.tours.fare)
+    read_bundle(entry, "fare", pack.tours.fare)
 
 
 def _read_mining(entry: Entry, pack: Pack) -> None:
     for hold, exchange in zip(entry.entries("holds", HOLDS, HOLDS), pack.mining.holds, strict=True):
         read_exchange(hold, exchange)
-    read_gain(entry, "biggest_shipper", pack.mining.biggest_shipper)
+    read_bundle(entry, "biggest_shipper", pack.mining.biggest_shipper)
     pack.mining.vp_per_helium = entry.integer("vp_per_helium", 0, MOST_VP)
 
 
@@ -90,7 +90,7 @@ def _read_farms(entry: Entry, pack: Pack) -> None:
     farms = pack.farms
     read_exchange(entry.entry("greenhouse"), farms.greenhouse)
     farms.most_greenhouses = entry.integer("most_greenhouses", 1, 10)
-    read_gain(entry, "harvest", farms.harvest)
+    read_bundle(entry, "harvest", farms.harvest)
     farms.vp_per_meal = entry.integer("vp_per_meal", 0, MOST_VP)
     farms.vp_per_structure = entry.integer("vp_per_structure", 0, MOST_VP)
 
@@ -125,6 +125,6 @@ def _read_mars(entry: Entry, pack: Pack) -> None:
     for card, berth in zip(entry.entries("berths", BERTHS, BERTHS), mars.berths, strict=True):
         read_exchange(card, berth.move)
         berth.seat = card.choice("seat", Astronaut.labels())
-    read_gain(entry, "boarding", mars.boarding)
+    read_bundle(entry, "boarding", mars.boarding)
     fill(mars.module_vp, entry.integers("module_vp", 0, MOST_VP, KINDS))
     mars.crewed_vp = entry.integer("crewed_vp", 0, MOST_VP)

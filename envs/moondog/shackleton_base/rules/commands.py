@@ -92,12 +92,7 @@ def _list_optional_steps(state: State, pack: Pack, command: int) -> None:
 @rule
 def list_panel(state: State, pack: Pack) -> None:
     """Once nothing is left to pay. Energy bought first may carry the panel to a Reputation mark."""
-    means = local(Means)
-    take_stock(state, pack, means)
-    if allows_buying(pack, means):
-        allow(state, Action.BUY_ENERGY)
-    if allows_panel(means):
-        allow(state, Action.PANEL)
+    _list_optional_steps(state, pack, Command.CORPORATE)  # which can always be completed
 
 
 @rule
@@ -129,7 +124,7 @@ def list_corporation_actions(state: State, pack: Pack) -> None:
     list_project_actions(state, pack)
     list_gateway_recruits(state)
     if state.turn.commanding:
-        _list_optional_steps(state, pack, Command.CORPORATE)
+        list_panel(state, pack)
 
 
 @rule

@@ -54,11 +54,8 @@ def observe_board(state: State, pack: Pack, viewer: int, index: int, progress: i
 @rule
 def _observe_gain(deal: Exchange, view: DealView) -> None:
     gain = deal.gain.amounts
-    view.vp, view.credits, view.reputation = (
-        level(gain[Good.VP], 10),
-        few(gain[Good.CREDITS]),
-        few(gain[Good.REPUTATION]),
-    )
+    view.vp = level(gain[Good.VP], 10)
+    view.credits, view.reputation = few(gain[Good.CREDITS]), few(gain[Good.REPUTATION])
 
 
 @rule
@@ -73,10 +70,8 @@ def observe_sheets(state: State, pack: Pack, viewer: int, view: SheetsView) -> N
         _observe_contracts(state, pack, view)
     if state.board_of[Corporation.SKY_WATCH] != NONE:
         strength = sky_watch.strength(state, pack)
-        view.asteroid_strength, view.defence_margin = (
-            level(strength, 64),
-            level(sky_watch.defence(state) - strength, 32),
-        )
+        view.asteroid_strength = level(strength, 64)
+        view.defence_margin = level(sky_watch.defence(state) - strength, 32)
         for index in range(state.asteroids_turned):
             view.asteroids_seen[state.asteroids[index]] = 1.0
         for sector in bits(sky_watch.threatened(state, pack)):

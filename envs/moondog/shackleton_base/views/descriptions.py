@@ -39,11 +39,9 @@ def _main_action(state: State, content: Content[Pack], family: Action, choice: i
     pack, agency, astronauts = content.pack, own_agency(state), content.names["astronaut"]
     match family:
         case Action.SWAP:
-            own, wanted = divmod(choice, ASTRONAUTS)
+            own, wanted = (astronauts[each] for each in divmod(choice, ASTRONAUTS))
             price = leaders.leader_number(pack, agency)
-            return (
-                f"Pay {price} Credits to deploy the Gateway's {astronauts[wanted]} in place of your {astronauts[own]}"
-            )
+            return f"Pay {price} Credits to deploy the Gateway's {wanted} in place of your {own}"
         case Action.CRATER:
             astronaut, slot = divmod(choice, SLOTS)
             sectors = ", ".join(str(sector + 1) for sector in bits(exploiting.activated_in(state, ROW_OF[slot])))
@@ -78,10 +76,8 @@ def _command(state: State, content: Content[Pack], family: Action, choice: int) 
         case Action.FUND:
             board = state.boards[choice // OFFERS]
             card = board_data.project_data(content, board.corporation, board.offers[choice % OFFERS])
-            price = f"{funding.credits_asked(pack, agency, board)} Credits"
-            return (
-                f"Fund {card['name']} ({card['text']}) for {price}, {funding.price_on(pack, board).consumption} Energy"
-            )
+            credits, energy = funding.credits_asked(pack, agency, board), funding.price_on(pack, board).consumption
+            return f"Fund {card['name']} ({card['text']}) for {credits} Credits, {energy} Energy"
         case Action.PLACE_TOKEN:
             board = state.boards[choice]
             good = names["good"][FIRST_TOKEN + board.tokens[board.tokens_placed]]
@@ -132,9 +128,8 @@ def _corporation(state: State, content: Content[Pack], family: Action, choice: i
             return f"Feed an astronaut 1 plant for {pack.farms.vp_per_meal} VP"
         case Action.CREW:
             crew = names["astronaut"][pack.mars.berths[choice].seat]
-            return (
-                f"Seat a retrieved {crew} at berth {choice + 1} for {phrases.bundle_text(content, pack.mars.boarding)}"
-            )
+            reward = phrases.bundle_text(content, pack.mars.boarding)
+            return f"Seat a retrieved {crew} at berth {choice + 1} for {reward}"
     return None
 
 

@@ -119,19 +119,36 @@ def progress(state: State, corporation: int, seat: int) -> int:
 
 
 @rule
+def _prize(state: State, pack: Pack, corporation: int, seat: int) -> int:
+    """By rank in progress. Tied players share the prizes of their places, rounded down; no progress wins nothing."""
+    own = progress(state, corporation, seat)
+    if own == 0:
+        return 0
+    ahead = tied = total = 0
+    for each in range(state.players):
+        theirs = progress(state, corporation, each)
+        ahead += theirs > own
+        tied += theirs == own
+    for place in range(ahead, ahead + tied):
+        total += pack.sheets[corporation].prizes[place]
+    return total // tied
+
+
+@rule
 def final_vp(state: State, pack: Pack, corporation: int, seat: int) -> int:
     """What the corporation's final scoring would give a seat now. Only an asteroid makes it negative."""
     match corporation:
         case Corporation.ARTEMIS_TOURS:
-            return artemis_tours.final_vp(state, pack, seat)
+            return _prize(state, pack, corporation, seat)
         case Corporation.MOON_MINING:
-            return moon_mining.final_vp(state, pack, seat)
+            return _prize(state, pack, corporation, seat) + moon_mining.leftover_vp(pack, state.agencies[seat])
         case Corporation.SELENIUM_RESEARCH:
             return selenium_research.final_vp(state, pack, seat)
         case Corporation.EVERGREEN_FARMS:
             return evergreen_farms.final_vp(state, pack, seat)
         case Corporation.SKY_WATCH:
-            return sky_watch.final_vp(state, pack, seat)
+            stopped = sky_watch.is_stopped(state, pack)
+            return _prize(state, pack, corporation, seat) if stopped else -sky_watch.damage(state, pack, seat)
         case Corporation.SPACE_ROBOTICS:
             return space_robotics.final_vp(state, pack, seat)
         case _:

@@ -1,12 +1,11 @@
 """Artemis Tours: bookings bring tourists, who pay well but take an astronaut's slot for good."""
 
-from moondog.kit import allow, local, rule
+from moondog.kit import allow, rule
 from moondog.shackleton_base.model.actions import Action
 from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.counts import STRUCTURES
-from moondog.shackleton_base.model.state import Agency, Part, State, corporation_source, own_agency
+from moondog.shackleton_base.model.state import Agency, State, corporation_source, own_agency
 from moondog.shackleton_base.model.terms import Corporation
-from moondog.shackleton_base.rules.corporations.ranking import Counts, prize
 from moondog.shackleton_base.rules.economy import can_pay, exchange, gain
 
 
@@ -30,19 +29,11 @@ def list_actions(state: State, pack: Pack) -> None:
 def house_tourist(state: State, pack: Pack, structure: int) -> None:
     own_agency(state).vacancies[structure] -= 1
     own_agency(state).tourists[structure] += 1
-    exchange(state, pack.tours.tourist, corporation_source(state, Corporation.ARTEMIS_TOURS, Part.BOARD))
+    exchange(state, pack.tours.tourist, corporation_source(state, Corporation.ARTEMIS_TOURS))
 
 
 @rule
 def maintain(state: State, pack: Pack) -> None:
-    source = corporation_source(state, Corporation.ARTEMIS_TOURS, Part.BOARD)
+    source = corporation_source(state, Corporation.ARTEMIS_TOURS)
     for seat in range(state.players):
         gain(state, seat, pack.tours.fare, source, progress(state.agencies[seat]))
-
-
-@rule
-def final_vp(state: State, pack: Pack, seat: int) -> int:
-    counts = local(Counts).of
-    for each in range(state.players):
-        counts[each] = progress(state.agencies[each])
-    return prize(pack.sheets[Corporation.ARTEMIS_TOURS].prizes, counts, seat)

@@ -6,7 +6,7 @@ from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.counts import ASTRONAUTS
 from moondog.shackleton_base.model.crater import AROUND
 from moondog.shackleton_base.model.events import Event
-from moondog.shackleton_base.model.state import Agency, Part, State, Step, corporation_source, own_agency, schedule
+from moondog.shackleton_base.model.state import Agency, State, Step, corporation_source, own_agency, schedule
 from moondog.shackleton_base.model.terms import Corporation, Good
 from moondog.shackleton_base.rules.economy import can_pay, exchange, gain, gain_vp, spend
 from moondog.shackleton_base.rules.housing import count_housed
@@ -32,7 +32,7 @@ def list_actions(state: State, pack: Pack) -> None:
 
 @rule
 def buy_greenhouse(state: State, pack: Pack) -> None:
-    exchange(state, pack.farms.greenhouse, corporation_source(state, Corporation.EVERGREEN_FARMS, Part.BOARD))
+    exchange(state, pack.farms.greenhouse, corporation_source(state, Corporation.EVERGREEN_FARMS))
     schedule(state, Step.GREENHOUSE, state.player)
 
 
@@ -52,7 +52,7 @@ def maintain(state: State, pack: Pack) -> None:
         for astronaut in range(ASTRONAUTS):
             mouths += count_housed(state.agencies[seat], astronaut)
         schedule(state, Step.FEED, seat, mouths)
-    source = corporation_source(state, Corporation.EVERGREEN_FARMS, Part.BOARD)
+    source = corporation_source(state, Corporation.EVERGREEN_FARMS)
     for seat in range(state.players):
         gain(state, seat, pack.farms.harvest, source, progress(state.agencies[seat]))
 
@@ -66,7 +66,7 @@ def list_meals(state: State) -> None:
 @rule
 def feed(state: State, pack: Pack) -> None:
     spend(state, state.player, Good.PLANTS, 1)
-    source = corporation_source(state, Corporation.EVERGREEN_FARMS, Part.BOARD)
+    source = corporation_source(state, Corporation.EVERGREEN_FARMS)
     gain_vp(state, state.player, pack.farms.vp_per_meal, source)
 
 

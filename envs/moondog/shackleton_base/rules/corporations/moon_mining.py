@@ -1,12 +1,11 @@
 """Moon Mining: Helium-3 and ore fill the holds of a shared rocket, which leaves each round."""
 
-from moondog.kit import NOBODY, allow, local, report, rule
+from moondog.kit import NOBODY, allow, report, rule
 from moondog.shackleton_base.model.actions import Action
 from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.events import Event
-from moondog.shackleton_base.model.state import Agency, Part, State, corporation_source, own_agency
+from moondog.shackleton_base.model.state import Agency, State, corporation_source, own_agency
 from moondog.shackleton_base.model.terms import Corporation, Good
-from moondog.shackleton_base.rules.corporations.ranking import Counts, prize
 from moondog.shackleton_base.rules.economy import can_pay, exchange, gain
 
 
@@ -32,7 +31,7 @@ def fill_hold(state: State, pack: Pack) -> None:
     state.rocket_holds_filled += 1
     own_agency(state).holds_filled += 1
     own_agency(state).holds_on_rocket += 1
-    exchange(state, hold, corporation_source(state, Corporation.MOON_MINING, Part.BOARD))
+    exchange(state, hold, corporation_source(state, Corporation.MOON_MINING))
 
 
 @rule
@@ -44,16 +43,10 @@ def maintain(state: State, pack: Pack) -> None:
         most = max(most, state.agencies[seat].holds_on_rocket)
     for seat in range(state.players):
         if state.agencies[seat].holds_on_rocket == most:
-            gain(
-                state, seat, pack.mining.biggest_shipper, corporation_source(state, Corporation.MOON_MINING, Part.BOARD)
-            )
+            gain(state, seat, pack.mining.biggest_shipper, corporation_source(state, Corporation.MOON_MINING))
         state.agencies[seat].holds_on_rocket = 0
 
 
 @rule
-def final_vp(state: State, pack: Pack, seat: int) -> int:
-    counts = local(Counts).of
-    for each in range(state.players):
-        counts[each] = progress(state.agencies[each])
-    leftovers = pack.mining.vp_per_helium * state.agencies[seat].stock[Good.HELIUM]
-    return prize(pack.sheets[Corporation.MOON_MINING].prizes, counts, seat) + leftovers
+def leftover_vp(pack: Pack, agency: Agency) -> int:
+    return pack.mining.vp_per_helium * agency.stock[Good.HELIUM]

@@ -5,16 +5,7 @@ from moondog.shackleton_base.model.actions import Action
 from moondog.shackleton_base.model.components import OPEN_CONTRACTS, Pack
 from moondog.shackleton_base.model.counts import BOARD_TOKENS, FIRST_TOKEN, SAMPLE_KINDS
 from moondog.shackleton_base.model.events import Event
-from moondog.shackleton_base.model.state import (
-    Agency,
-    Board,
-    Part,
-    State,
-    Step,
-    corporation_source,
-    own_agency,
-    schedule,
-)
+from moondog.shackleton_base.model.state import Agency, Board, State, Step, corporation_source, own_agency, schedule
 from moondog.shackleton_base.model.terms import NONE, Corporation, Good
 from moondog.shackleton_base.rules.economy import can_pay, exchange, gain_stock
 from moondog.shackleton_base.rules.housing import count_laboratories
@@ -61,7 +52,7 @@ def list_actions(state: State, pack: Pack) -> None:
 def hand_in(state: State, pack: Pack, place: int) -> None:
     own_agency(state).contracts += 1
     contract = pack.research.contracts[state.open_contracts[place]]
-    exchange(state, contract, corporation_source(state, Corporation.SELENIUM_RESEARCH, Part.BOARD))
+    exchange(state, contract, corporation_source(state, Corporation.SELENIUM_RESEARCH))
     _reveal_contract(state, pack, place)
 
 

@@ -1,13 +1,12 @@
 """Sky Watch: everyone's defence steps together must stop an asteroid, and the keenest are rewarded."""
 
-from moondog.kit import NOBODY, allow, local, report, rule, stack_up
+from moondog.kit import NOBODY, allow, report, rule, stack_up
 from moondog.shackleton_base.model.actions import Action
 from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.crater import ROW_ENDS, ROW_SECTORS
 from moondog.shackleton_base.model.events import Event
-from moondog.shackleton_base.model.state import Agency, Part, State, corporation_source
+from moondog.shackleton_base.model.state import Agency, State, corporation_source
 from moondog.shackleton_base.model.terms import Corporation, Good
-from moondog.shackleton_base.rules.corporations.ranking import Counts, prize
 from moondog.shackleton_base.rules.economy import can_pay, exchange, gain_stock
 from moondog.shackleton_base.rules.majorities import size_within
 
@@ -41,7 +40,7 @@ def rivals_ahead(state: State, seat: int) -> int:
 @rule
 def contribute(state: State, pack: Pack, ore: int) -> None:
     catching_up = rivals_ahead(state, state.player)
-    exchange(state, pack.watch.contributions[ore], corporation_source(state, Corporation.SKY_WATCH, Part.BOARD))
+    exchange(state, pack.watch.contributions[ore], corporation_source(state, Corporation.SKY_WATCH))
     gain_stock(state, state.player, Good.DEFENCE_STEPS, catching_up)
 
 
@@ -78,17 +77,17 @@ def defence(state: State) -> int:
 
 
 @rule
+def is_stopped(state: State, pack: Pack) -> bool:
+    return defence(state) >= strength(state, pack)
+
+
+@rule
 def announce_outcome(state: State, pack: Pack) -> None:
-    stopped = defence(state) >= strength(state, pack)
-    event = Event.ASTEROID_STOPPED if stopped else Event.ASTEROID_STRIKES
+    event = Event.ASTEROID_STOPPED if is_stopped(state, pack) else Event.ASTEROID_STRIKES
     report(state, event, NOBODY, defence(state), strength(state, pack))
 
 
 @rule
-def final_vp(state: State, pack: Pack, seat: int) -> int:
-    if defence(state) < strength(state, pack):
-        return -pack.watch.vp_lost_per_size * size_within(state.colours[seat], threatened(state, pack))
-    counts = local(Counts).of
-    for each in range(state.players):
-        counts[each] = progress(state.agencies[each])
-    return prize(pack.sheets[Corporation.SKY_WATCH].prizes, counts, seat)
+def damage(state: State, pack: Pack, seat: int) -> int:
+    """The VP that a strike costs."""
+    return pack.watch.vp_lost_per_size * size_within(state.colours[seat], threatened(state, pack))

@@ -5,7 +5,7 @@ from moondog.shackleton_base.model.actions import Action
 from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.counts import SIZE
 from moondog.shackleton_base.model.events import Event
-from moondog.shackleton_base.model.state import Part, State, Step, corporation_source, own_agency, schedule
+from moondog.shackleton_base.model.state import State, Step, corporation_source, own_agency, schedule
 from moondog.shackleton_base.model.terms import NONE, Corporation
 from moondog.shackleton_base.rules.economy import can_pay, exchange, gain
 from moondog.shackleton_base.rules.sectors import kind_in, remove_structure
@@ -41,7 +41,7 @@ def list_actions(state: State, pack: Pack) -> None:
 
 @rule
 def book_berth(state: State, pack: Pack, berth: int) -> None:
-    exchange(state, pack.mars.berths[berth].move, corporation_source(state, Corporation.TO_MARS, Part.BOARD))
+    exchange(state, pack.mars.berths[berth].move, corporation_source(state, Corporation.TO_MARS))
     schedule(state, Step.MODULE, state.player, 1, berth)
 
 
@@ -73,7 +73,7 @@ def list_seats(state: State, pack: Pack) -> None:
 def take_seat(state: State, pack: Pack, berth: int) -> None:
     own_agency(state).unhoused[pack.mars.berths[berth].seat] -= 1
     state.modules[berth].crewed = True
-    gain(state, state.player, pack.mars.boarding, corporation_source(state, Corporation.TO_MARS, Part.BOARD))
+    gain(state, state.player, pack.mars.boarding, corporation_source(state, Corporation.TO_MARS))
 
 
 @rule

@@ -94,9 +94,8 @@ def _details(space: dict[str, Any], lair_destroyed: bool) -> list[Paragraph]:
 
 
 def _craft(canvas: Canvas, cell: Box, space: str, data: dict[str, Any]) -> None:
-    ships = [
-        (_SHIP, SEAT_COLOURS[seat], str(seat)) for seat, ship in enumerate(data["ships"]) if ship["space"] == space
-    ]
+    seats = [seat for seat, ship in enumerate(data["ships"]) if ship["space"] == space]
+    ships = [(_SHIP, SEAT_COLOURS[seat], str(seat)) for seat in seats]
     raiders = [(_RAIDER, INK, f"R{number}") for number, at in enumerate(data["raiders"], start=1) if at == space]
     count = len(ships + raiders)
     pitch = min(_DOCK, (cell.width - 4) / max(1, count))
