@@ -6,8 +6,8 @@ from pathlib import Path
 
 from moondog.compiler.records import size_of
 from moondog.engine.chance import Stream, below
-from moondog.space_dogsbody.model.components import NONE
-from moondog.space_dogsbody.model.state import MAX_MISSIONS, Phase, Ship, Site, Stowage, Turn
+from moondog.space_dogsbody.model.components import MAX_MISSIONS, NONE
+from moondog.space_dogsbody.model.state import Phase, Ship, Site, Stowage, Turn
 from moondog.space_dogsbody.model.terms import Mission, Resource, Track, Upgrade
 from tests.support.table import Table
 

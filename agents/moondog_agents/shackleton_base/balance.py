@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from moondog import Event, Game, State
 from moondog.kit import Content, Facts
 from moondog.shackleton_base import public as rules
-from moondog.shackleton_base.public import Command, Corporation, Pack
+from moondog.shackleton_base.public import Command, Corporation, Pack, counts
 
 _KEENEST = "most VP from a corporation"
 
@@ -15,13 +15,14 @@ def components(game: Game, content: Content[Pack]) -> dict[str, Sequence[str]]:
     names = content.names
     drawn = sorted({each for triple in rules.triples(game.options["corporations"]) for each in triple})
     corporations = [names["corporation"][each] for each in drawn]
+    projects = [counts.PROJECTS * each + card for each in drawn for card in range(counts.PROJECTS)]
     return {
         "leader": names["leader"],
         _KEENEST: corporations,
         "structure": names["structure"],
         "command": Command.labels(),
-        "goal": [f"{name} {level + 1}" for name in corporations for level in range(rules.GOAL_LEVELS)],
-        "project": [names["project"][rules.PROJECTS * each + card] for each in drawn for card in range(rules.PROJECTS)],
+        "goal": [f"{name} {level + 1}" for name in corporations for level in range(counts.GOAL_LEVELS)],
+        "project": [names["project"][card] for card in projects],
         "technology": names["technology"] if Corporation.SPACE_ROBOTICS in drawn else [],
     }
 

@@ -1,6 +1,7 @@
 """What a heuristic, or any other code outside the game, may read of its position and its rules."""
 # ruff: noqa: F401
 
+from moondog.shackleton_base.model import counts, crater
 from moondog.shackleton_base.model.actions import PAYMENTS, Action
 from moondog.shackleton_base.model.components import (
     ACTION_PROJECTS,
@@ -13,46 +14,6 @@ from moondog.shackleton_base.model.components import (
     Exchange,
     Pack,
     Project,
-)
-from moondog.shackleton_base.model.counts import (
-    ASTRONAUTS,
-    BOARD_TOKENS,
-    COMMANDS,
-    FIRST_TOKEN,
-    GOAL_LEVELS,
-    GOODS,
-    IN_PLAY,
-    KIND_OF,
-    KINDS,
-    LEADERS,
-    MAX_REPUTATION,
-    OFFERS,
-    PANELS,
-    PLACES,
-    PROJECTS,
-    ROUNDS,
-    SAMPLE_KINDS,
-    SIZE,
-    STOCKED_GOODS,
-    STRUCTURES,
-    TOKEN_KINDS,
-    TOKENS_OF,
-    TURNS_PER_ROUND,
-    UPKEEP,
-    WAITING,
-    WHENS,
-)
-from moondog.shackleton_base.model.crater import (
-    ALL_SECTORS,
-    AROUND,
-    CENTRAL_SECTORS,
-    CORNERS,
-    CORNERS_OF,
-    ROW_ENDS,
-    ROW_SECTORS,
-    ROWS,
-    SECTORS,
-    SLOTS,
 )
 from moondog.shackleton_base.model.state import NEUTRAL, Agency, State, Step, own_agency, task_in_hand
 from moondog.shackleton_base.model.terms import (
@@ -70,13 +31,7 @@ from moondog.shackleton_base.model.terms import (
 )
 from moondog.shackleton_base.packs.options import triples
 from moondog.shackleton_base.rules.abilities import action_project, project_card, tally
-from moondog.shackleton_base.rules.building import (
-    CENTRAL_LABORATORY_CREDITS,
-    amounts_due,
-    cost_of,
-    could_build,
-    payments_open_to,
-)
+from moondog.shackleton_base.rules.building import LABORATORY_CREDITS, amounts_due, cost_of, could_build, ways_to_pay
 from moondog.shackleton_base.rules.commands import CORPORATION_ACTIONS, slot_cost
 from moondog.shackleton_base.rules.corporations import progress
 from moondog.shackleton_base.rules.corporations.artemis_tours import progress as tourists_hosted
@@ -100,7 +55,7 @@ from moondog.shackleton_base.rules.exploiting import (
 )
 from moondog.shackleton_base.rules.funding import credits_asked, energy_asked, price_on
 from moondog.shackleton_base.rules.goals import free_goal_slots, goal_vp
-from moondog.shackleton_base.rules.housing import count_housed, count_laboratories, types_among
+from moondog.shackleton_base.rules.housing import count_housed, count_laboratories, has_vacancy, types_among
 from moondog.shackleton_base.rules.leaders import leader_number
 from moondog.shackleton_base.rules.maintenance import (
     ENGINEER_SAVING,

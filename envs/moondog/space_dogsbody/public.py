@@ -3,7 +3,10 @@
 
 from moondog.space_dogsbody.model.actions import CASH, FAMILY, GOODS, Action
 from moondog.space_dogsbody.model.components import (
+    JOBS,
+    MAX_MISSIONS,
     MAX_OFFERS,
+    MAX_RAIDERS,
     NONE,
     RESOURCES,
     TILES,
@@ -14,19 +17,7 @@ from moondog.space_dogsbody.model.components import (
     Pack,
 )
 from moondog.space_dogsbody.model.sector import ALL_SPACES, DISTANCE, EXITS, NEIGHBOUR, SIDE, SPACES, TOP_CENTRE
-from moondog.space_dogsbody.model.state import (
-    ACTIONS_PER_TURN,
-    JOBS,
-    MAX_MISSIONS,
-    MAX_RAIDERS,
-    Phase,
-    Ship,
-    Site,
-    State,
-    Stowage,
-    Turn,
-    own_ship,
-)
+from moondog.space_dogsbody.model.state import ACTIONS_PER_TURN, Phase, Ship, Site, State, Stowage, Turn, own_ship
 from moondog.space_dogsbody.model.terms import Kind, Mission, Tourist, Track, Upgrade
 from moondog.space_dogsbody.rules.cargo import (
     HOLDS_PER_CARGO_BAY,

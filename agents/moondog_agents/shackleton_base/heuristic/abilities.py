@@ -2,7 +2,7 @@
 
 from moondog.kit import Array, bits, rule, table
 from moondog.shackleton_base import public as rules
-from moondog.shackleton_base.public import Ability, Corporation, Good, Pack, Per, Project, ReputationAction, State, When
+from moondog.shackleton_base.public import Ability, Corporation, Good, Pack, Per, Project, State, When, counts
 from moondog_agents.shackleton_base.heuristic.outlook import Outlook, gain_worth, later_worth
 from moondog_agents.shackleton_base.heuristic.styles import Style
 
@@ -27,7 +27,7 @@ GROWTH = 2.5  # of whatever an ability counts, over a whole game
 def note_triggers(state: State, pack: Pack, view: Outlook) -> None:
     agency = rules.own_agency(state)
     for project in bits(agency.projects):
-        _note(state, view, project // rules.PROJECTS, rules.project_card(state, pack, project).ability)
+        _note(state, view, project // counts.PROJECTS, rules.project_card(state, pack, project).ability)
     for technology in bits(agency.technologies):
         _note(state, view, state.board_of[Corporation.SPACE_ROBOTICS], pack.robotics.technologies[technology].ability)
 
@@ -62,7 +62,7 @@ def ability_worth(state: State, pack: Pack, style: Style, view: Outlook, board: 
         case When.UPKEEP_DISCOUNT:
             return style.income * (each * (view.maintenances - 1) + gain_worth(view, ability.gain))
         case When.ACTION:
-            usual = gain_worth(view, pack.reputation_gains[ReputationAction.GAIN_REPUTATION])
+            usual = gain_worth(view, pack.reputation_gains[rules.ReputationAction.GAIN_REPUTATION])
             edge = each - later_worth(style, view, ability.cost) - style.usual_action * usual
             return style.actions * max(0.0, edge) * (min(uses, view.maintenances) if ability.once_per_round else uses)
         case _:

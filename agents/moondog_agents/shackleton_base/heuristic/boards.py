@@ -2,18 +2,9 @@
 
 from moondog.kit import bits, count_bits, has, lowest_bit, rule
 from moondog.shackleton_base import public as rules
-from moondog.shackleton_base.public import Bundle, Corporation, Good, Pack, State
-from moondog_agents.shackleton_base.heuristic import standings
-from moondog_agents.shackleton_base.heuristic.outlook import (
-    NEVER,
-    Outlook,
-    clamp,
-    gain_worth,
-    later_price,
-    later_worth,
-    set_demand,
-    token_worth,
-)
+from moondog.shackleton_base.public import Bundle, Corporation, Good, Pack, State, counts, crater
+from moondog_agents.shackleton_base.heuristic import outlook, standings
+from moondog_agents.shackleton_base.heuristic.outlook import NEVER, Outlook, clamp, gain_worth
 from moondog_agents.shackleton_base.heuristic.sites import garden_worth
 from moondog_agents.shackleton_base.heuristic.styles import Style
 
@@ -22,7 +13,7 @@ STEPS_PRICED = 2  # a defence step is priced as a share of this many, which smoo
 
 @rule
 def price_tokens(state: State, pack: Pack, style: Style, view: Outlook) -> None:
-    for board in range(rules.IN_PLAY):
+    for board in range(counts.IN_PLAY):
         corporation = state.boards[board].corporation
         view.progress[board] = rules.progress(state, corporation, state.player)
         match corporation:
@@ -40,7 +31,7 @@ def price_tokens(state: State, pack: Pack, style: Style, view: Outlook) -> None:
                 _price_robots(state, pack, style, view, board)
             case _:
                 _price_crates(state, pack, style, view, board)
-    view.price[Good.ACTIVATIONS] = token_worth(view, rules.kinds_on(state, rules.ALL_CORNERS))
+    view.price[Good.ACTIVATIONS] = outlook.token_worth(view, rules.kinds_on(state, rules.ALL_CORNERS))
 
 
 @rule
@@ -56,13 +47,13 @@ def _profit_each(style: Style, view: Outlook, good: int, cost: Bundle, gained: f
 def _want(state: State, style: Style, view: Outlook, good: int, first: float, last: float, batch: int) -> None:
     """`batch` is how many of the good one board action takes."""
     appetite = style.token_appetite * view.horizon * max(1, batch)
-    set_demand(view, good, rules.own_agency(state).stock[good], style.tokens * first, last, appetite)
+    outlook.set_demand(view, good, rules.own_agency(state).stock[good], style.tokens * first, last, appetite)
 
 
 @rule
 def _price_bookings(state: State, pack: Pack, style: Style, view: Outlook, board: int) -> None:
     tours = pack.tours
-    fares = later_worth(style, view, tours.fare) * (view.maintenances - 1) + gain_worth(view, tours.fare)
+    fares = outlook.later_worth(style, view, tours.fare) * (view.maintenances - 1) + gain_worth(view, tours.fare)
     races = standings.goal_gain(state, pack, style, view, board, 1)
     view.advance[board] = style.tourists * fares + races + standings.prize_gain(state, pack, style, view, board, 1)
     gained = view.advance[board] + gain_worth(view, tours.tourist.gain) - style.lodging * view.maintenances
@@ -104,9 +95,9 @@ def _price_samples(state: State, pack: Pack, style: Style, view: Outlook, board:
             if lacking <= 1:
                 wanted |= contract.cost.goods
     sets = min(stock[Good.ICE_SAMPLES], stock[Good.ROCK_SAMPLES], stock[Good.DUST_SAMPLES])
-    for good in range(Good.ICE_SAMPLES, Good.ICE_SAMPLES + rules.SAMPLE_KINDS):
+    for good in range(Good.ICE_SAMPLES, Good.ICE_SAMPLES + counts.SAMPLE_KINDS):
         first = style.samples * usual * (style.wanted_samples if has(wanted, good) else 1.0)
-        last = research.vp_per_set / rules.SAMPLE_KINDS * (1.0 if stock[good] == sets else 0.2)
+        last = research.vp_per_set / counts.SAMPLE_KINDS * (1.0 if stock[good] == sets else 0.2)
         _want(state, style, view, good, first, last, 1)
 
 
@@ -117,10 +108,10 @@ def _price_plants(state: State, pack: Pack, style: Style, view: Outlook, board: 
     meal = farms.vp_per_meal * clamp(mouths / (1 + agency.stock[Good.PLANTS]), 1.0)
     if view.progress[board] < farms.most_greenhouses:
         garden, covered, sites = 0.0, rules.gardens(agency), rules.greenhouse_sites(state)
-        for sector in bits(sites if sites != 0 else rules.ALL_SECTORS):
+        for sector in bits(sites if sites != 0 else crater.ALL_SECTORS):
             garden = max(garden, garden_worth(state, pack, view, covered, sector))
         harvests = style.harvests * farms.vp_per_meal * farms.harvest.amounts[Good.PLANTS] * view.maintenances
-        harvests += later_worth(style, view, farms.harvest) * view.maintenances
+        harvests += outlook.later_worth(style, view, farms.harvest) * view.maintenances
         view.advance[board] = garden + harvests + standings.goal_gain(state, pack, style, view, board, 1)
         gained = view.advance[board] + gain_worth(view, farms.greenhouse.gain)
         first = style.plants * _profit_each(style, view, Good.PLANTS, farms.greenhouse.cost, gained)
@@ -131,7 +122,7 @@ def _price_plants(state: State, pack: Pack, style: Style, view: Outlook, board: 
 def _price_defence(state: State, pack: Pack, style: Style, view: Outlook, board: int) -> None:
     standings.watch_the_sky(state, pack, style, view)
     each = style.defence * standings.defence_gain(state, pack, style, view, board, STEPS_PRICED) / STEPS_PRICED
-    set_demand(view, Good.DEFENCE_STEPS, 0.0, each, each, 0.0)
+    outlook.set_demand(view, Good.DEFENCE_STEPS, 0.0, each, each, 0.0)
 
 
 @rule
@@ -144,7 +135,7 @@ def _price_robots(state: State, pack: Pack, style: Style, view: Outlook, board: 
         cost = robotics.technologies[lowest_bit(~known)].cost
         gained = view.advance[board] + style.technologies * view.youth
         first, batch = style.robots * _profit_each(style, view, Good.ROBOTS, cost, gained), cost.amounts[Good.ROBOTS]
-    saving = later_price(style, view, Good.CREDITS) * (view.maintenances - 1) + view.price[Good.CREDITS]
+    saving = outlook.later_price(style, view, Good.CREDITS) * (view.maintenances - 1) + view.price[Good.CREDITS]
     _want(state, style, view, Good.ROBOTS, first, style.idle_robots * robotics.upkeep_saved_per_robot * saving, batch)
 
 
@@ -153,15 +144,15 @@ def module_worth(state: State, pack: Pack, style: Style, view: Outlook, board: i
     """On the ship, leaving aside what the structure did in the crater."""
     seat = pack.mars.crewed_vp + gain_worth(view, pack.mars.boarding)
     crewing = min(1.0, style.crewing * view.maintenances) * seat
-    return pack.mars.module_vp[kind] + crewing + standings.goal_gain(state, pack, style, view, board, rules.SIZE[kind])
+    return pack.mars.module_vp[kind] + crewing + standings.goal_gain(state, pack, style, view, board, counts.SIZE[kind])
 
 
 @rule
 def _price_crates(state: State, pack: Pack, style: Style, view: Outlook, board: int) -> None:
     best, first, batch = NEVER, 0.0, 1
-    for kind in range(rules.KINDS):
+    for kind in range(counts.KINDS):
         if state.colours[state.player].of_kind[kind] != 0:
-            uprooting = view.youth * (style.uprooting + style.uprooting_size * rules.SIZE[kind])
+            uprooting = view.youth * (style.uprooting + style.uprooting_size * counts.SIZE[kind])
             best = max(best, module_worth(state, pack, style, view, board, kind) - uprooting)
     view.advance[board] = max(0.0, best)
     for berth in range(rules.berths(state)):

@@ -2,7 +2,7 @@
 
 from moondog.kit import Array, Ratings, Record, bits, has, rule, sized
 from moondog.shackleton_base import public as rules
-from moondog.shackleton_base.public import Action, Bundle, Corporation, Exchange, Good, Kind, Pack, State, Structure
+from moondog.shackleton_base.public import Action, Bundle, Corporation, Exchange, Good, Pack, State, Structure, counts
 from moondog_agents.shackleton_base.heuristic import power, standings
 from moondog_agents.shackleton_base.heuristic.abilities import ability_worth
 from moondog_agents.shackleton_base.heuristic.crew import laboratory_score, slots_in
@@ -22,7 +22,7 @@ class Shortlist(Record):
 def _times(state: State, cost: Bundle) -> int:
     """How often the player's stock can pay, up to a command's worth of actions."""
     times = rules.CORPORATION_ACTIONS
-    for good in bits(cost.goods & ((1 << rules.STOCKED_GOODS) - 1)):
+    for good in bits(cost.goods & ((1 << counts.STOCKED_GOODS) - 1)):
         while times * cost.amounts[good] > rules.own_agency(state).stock[good]:
             times -= 1
     return times
@@ -75,7 +75,7 @@ def shortlist(state: State, pack: Pack, style: Style, view: Outlook, options: Sh
         options.top, options.repeats = gain_worth(view, pack.reputation_gains[action]), 1
         ratings.of[Action.REPUTATION_ACTION + action] = options.top
         _close_group(style, options)
-    for board in range(rules.IN_PLAY):
+    for board in range(counts.IN_PLAY):
         _consider_board(state, pack, style, view, options, board, ratings)
         _close_group(style, options)
         for nth in range(rules.ACTION_PROJECTS):
@@ -117,7 +117,7 @@ def _consider_board(
     extra = _unprinted_gain(style, view, board)
     match state.boards[board].corporation:
         case Corporation.ARTEMIS_TOURS:
-            for structure in range(rules.STRUCTURES):
+            for structure in range(counts.STRUCTURES):
                 vacancies = rules.own_agency(state).vacancies[structure]
                 if vacancies > 0:
                     net = extra - _lodging(state, pack, style, view, structure)
@@ -153,7 +153,7 @@ def _lodging(state: State, pack: Pack, style: Style, view: Outlook, structure: i
     crowding = style.lodging * view.maintenances / (1 + max(0, view.room - 1))
     if structure == Structure.DOME:
         return crowding + style.dome_lodging * view.maintenances
-    if rules.KIND_OF[structure] != Kind.LABORATORY:
+    if counts.KIND_OF[structure] != rules.Kind.LABORATORY:
         return crowding
     astronaut = pack.laboratory_types[structure - Structure.TOP_LABORATORY]
     expected, slots = view.crew[astronaut] + style.staffing * view.turns, slots_in(rules.own_agency(state), structure)
@@ -164,16 +164,13 @@ def _lodging(state: State, pack: Pack, style: Style, view: Outlook, structure: i
 def _consider_contributions(
     state: State, pack: Pack, style: Style, view: Outlook, options: Shortlist, board: int, ratings: Ratings
 ) -> None:
+    extra = _unprinted_gain(style, view, board)
     for ore in range(len(pack.watch.contributions)):
         deal, action = pack.watch.contributions[ore], Action.CONTRIBUTE + ore
         if _times(state, deal.cost) > 0:
             printed = deal.gain.amounts[Good.DEFENCE_STEPS]
             steps = printed + rules.rivals_ahead(state, state.player)
-            gained = (
-                _unprinted_gain(style, view, board)
-                + gain_worth(view, deal.gain)
-                - worth(view, Good.DEFENCE_STEPS, printed)
-            )
+            gained = extra + gain_worth(view, deal.gain) - worth(view, Good.DEFENCE_STEPS, printed)
             gained += style.defence * standings.defence_gain(state, pack, style, view, board, steps)
             energy = pack.watch.least_energy
             _consider(state, pack, view, options, action, deal.cost, gained, rules.CORPORATION_ACTIONS, energy, ratings)
@@ -184,12 +181,11 @@ def _consider_robots(
     state: State, pack: Pack, style: Style, view: Outlook, options: Shortlist, board: int, ratings: Ratings
 ) -> None:
     agency, sectors = rules.own_agency(state), state.colours[state.player].sectors
+    extra = _unprinted_gain(style, view, board)
     for index in range(rules.TECHNOLOGIES):
         technology = pack.robotics.technologies[index]
         if not has(agency.technologies, index) and _times(state, technology.cost) > 0:
-            gained = _unprinted_gain(style, view, board) + ability_worth(
-                state, pack, style, view, board, technology.ability
-            )
+            gained = extra + ability_worth(state, pack, style, view, board, technology.ability)
             _consider(state, pack, view, options, Action.DEVELOP + index, technology.cost, gained, 2, 0, ratings)
     for ore in range(2):
         if agency.stock[Good.ROBOTS] > 0 and sectors & (pack.rare_sectors if ore else ~pack.rare_sectors) != 0:

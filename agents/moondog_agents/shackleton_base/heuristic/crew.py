@@ -2,7 +2,7 @@
 
 from moondog.kit import Array, Ratings, Record, UInt8, bits, local, rule, sized
 from moondog.shackleton_base import public as rules
-from moondog.shackleton_base.public import Action, Agency, Astronaut, Good, Pack, State, Structure
+from moondog.shackleton_base.public import Action, Agency, Astronaut, Good, Pack, State, Structure, counts
 from moondog_agents.shackleton_base.heuristic.outlook import NUDGE, Outlook, clamp, worth
 from moondog_agents.shackleton_base.heuristic.styles import Style
 
@@ -16,15 +16,15 @@ SPARE = 0.02  # the share of its worth that decides which astronaut without a jo
 class Posts(Record):
     """An arrangement of the astronauts that have something to do."""
 
-    pay: Array[Array[float]] = sized(rules.PLACES, rules.ASTRONAUTS)
-    filled: Array[Array[UInt8]] = sized(rules.PLACES, rules.ASTRONAUTS)
-    free: Array[int] = sized(rules.PLACES)
-    idle: Array[int] = sized(rules.ASTRONAUTS)
+    pay: Array[Array[float]] = sized(counts.PLACES, counts.ASTRONAUTS)
+    filled: Array[Array[UInt8]] = sized(counts.PLACES, counts.ASTRONAUTS)
+    free: Array[int] = sized(counts.PLACES)
+    idle: Array[int] = sized(counts.ASTRONAUTS)
 
 
 @rule
 def slots_in(agency: Agency, structure: int) -> int:
-    return agency.built[structure] * rules.SIZE[rules.KIND_OF[structure]] - agency.tourists[structure]
+    return agency.built[structure] * counts.SIZE[counts.KIND_OF[structure]] - agency.tourists[structure]
 
 
 @rule
@@ -40,18 +40,18 @@ def count_crew(state: State, pack: Pack, style: Style, view: Outlook) -> None:
     agency, total = rules.own_agency(state), 0
     for vacancies in agency.vacancies:
         view.room += vacancies
-    for astronaut in range(rules.ASTRONAUTS):
+    for astronaut in range(counts.ASTRONAUTS):
         coming = agency.unhoused[astronaut]
         for slot in bits(state.deployed[astronaut]):
             coming += state.retrievers[slot] == state.player
         view.room -= coming
-        view.crew[astronaut] = rules.count_housed(agency, astronaut) + agency.housed[rules.WAITING][astronaut] + coming
+        view.crew[astronaut] = rules.count_housed(agency, astronaut) + agency.housed[counts.WAITING][astronaut] + coming
         total += view.crew[astronaut]
     jobs = slots_in(agency, Structure.DOME) + slots_in(agency, Structure.WORKSHOP)
     jobs += slots_in(agency, Structure.HEADQUARTERS)
     wages = (style.employed if total < jobs else style.unemployed) * (view.maintenances - 1)
     housing = 1.0 if view.room > 0 else clamp(style.crowding * (1 + view.turns_in_round) / (1 - view.room), 1.0)
-    for astronaut in range(rules.ASTRONAUTS):
+    for astronaut in range(counts.ASTRONAUTS):
         view.recruit[astronaut] = wages + _final_pay(pack, agency, style, view, astronaut)
         view.retrieval[astronaut] = style.retrieving * housing * view.recruit[astronaut]
     view.price[Good.ASTRONAUTS] = recruit_worth(state, view, rules.types_among(state.gateway))
@@ -79,10 +79,8 @@ def _final_pay(pack: Pack, agency: Agency, style: Style, view: Outlook, astronau
 @rule
 def recruit_worth(state: State, view: Outlook, types: int) -> float:
     """Of housing now the best of these types."""
-    vacancies, best = 0, 0.0
-    for count in rules.own_agency(state).vacancies:
-        vacancies += count
-    if vacancies > 0:
+    best = 0.0
+    if rules.has_vacancy(rules.own_agency(state)):
         for astronaut in bits(types):
             best = max(best, view.recruit[astronaut] if view.room > 0 else view.retrieval[astronaut])
     return best
@@ -99,21 +97,21 @@ def _discount_worth(style: Style, place: int, astronaut: int, turns: int) -> flo
 
 @rule
 def rate_recruits(style: Style, view: Outlook, ratings: Ratings) -> None:
-    for place in range(rules.PLACES):
-        for astronaut in range(rules.ASTRONAUTS):
+    for place in range(counts.PLACES):
+        for astronaut in range(counts.ASTRONAUTS):
             discount = _discount_worth(style, place, astronaut, view.turns_in_round)
             tidy = NUDGE * (place == Structure.DOME)
-            ratings.of[Action.HOUSE + rules.ASTRONAUTS * place + astronaut] = view.recruit[astronaut] + discount + tidy
+            ratings.of[Action.HOUSE + counts.ASTRONAUTS * place + astronaut] = view.recruit[astronaut] + discount + tidy
 
 
 @rule
 def rate_moving_in(state: State, style: Style, view: Outlook, ratings: Ratings) -> None:
     structure = rules.task_in_hand(state).detail
-    for place in range(rules.PLACES):
-        for astronaut in range(rules.ASTRONAUTS):
+    for place in range(counts.PLACES):
+        for astronaut in range(counts.ASTRONAUTS):
             gained = _discount_worth(style, structure, astronaut, view.turns_in_round)
             lost = _discount_worth(style, place, astronaut, view.turns_in_round)
-            ratings.of[Action.LIFT + rules.ASTRONAUTS * place + astronaut] = gained - lost - NUDGE
+            ratings.of[Action.LIFT + counts.ASTRONAUTS * place + astronaut] = gained - lost - NUDGE
 
 
 @rule
@@ -141,22 +139,22 @@ def _arrange(state: State, pack: Pack, style: Style, view: Outlook, posts: Posts
     """Fills the best paid post again and again. The result does not depend on where anyone stands now."""
     agency = rules.own_agency(state)
     next_round = view.turns // max(1, view.maintenances - 1)
-    for place in range(rules.WAITING):
+    for place in range(counts.WAITING):
         posts.free[place] = slots_in(agency, place)
     posts.pay[Structure.DOME][Astronaut.SCIENTIST] = rules.SCIENTIST_VP
-    for astronaut in range(rules.ASTRONAUTS):
+    for astronaut in range(counts.ASTRONAUTS):
         posts.idle[astronaut] = view.crew[astronaut]
         posts.pay[Structure.HEADQUARTERS][astronaut] = view.price[Good.REPUTATION]
         posts.pay[Structure.WORKSHOP][astronaut] = _discount_worth(style, Structure.WORKSHOP, astronaut, next_round)
     while True:
         _post_pay(pack, view, posts)
-        best, best_place, best_type = 2 * NUDGE, rules.WAITING, 0
-        for place in range(rules.WAITING):
+        best, best_place, best_type = 2 * NUDGE, counts.WAITING, 0
+        for place in range(counts.WAITING):
             if posts.free[place] > 0:
-                for astronaut in range(rules.ASTRONAUTS):
+                for astronaut in range(counts.ASTRONAUTS):
                     if posts.idle[astronaut] > 0 and posts.pay[place][astronaut] > best:
                         best, best_place, best_type = posts.pay[place][astronaut], place, astronaut
-        if best_place == rules.WAITING:
+        if best_place == counts.WAITING:
             return
         posts.filled[best_place][best_type] += 1
         posts.free[best_place] -= 1
@@ -166,8 +164,8 @@ def _arrange(state: State, pack: Pack, style: Style, view: Outlook, posts: Posts
 class _Openings(Record):
     """The posts of an arrangement that are not yet taken."""
 
-    in_place: Array[int] = sized(rules.PLACES)
-    for_type: Array[int] = sized(rules.ASTRONAUTS)
+    in_place: Array[int] = sized(counts.PLACES)
+    for_type: Array[int] = sized(counts.ASTRONAUTS)
 
 
 @rule
@@ -175,14 +173,14 @@ def rate_reorganising(state: State, pack: Pack, style: Style, view: Outlook, rat
     """An astronaut is lifted only if it, or its slot, is wanted for the best arrangement."""
     agency, posts, openings = rules.own_agency(state), local(Posts), local(_Openings)
     _arrange(state, pack, style, view, posts)
-    for place in range(rules.PLACES):
-        for astronaut in range(rules.ASTRONAUTS):
+    for place in range(counts.PLACES):
+        for astronaut in range(counts.ASTRONAUTS):
             missing = max(0, posts.filled[place][astronaut] - agency.housed[place][astronaut])
             openings.in_place[place] += missing
             openings.for_type[astronaut] += missing
-    for place in range(rules.PLACES):
-        for astronaut in range(rules.ASTRONAUTS):
-            choice, stake = rules.ASTRONAUTS * place + astronaut, NEEDLESS_MOVE + posts.pay[place][astronaut]
+    for place in range(counts.PLACES):
+        for astronaut in range(counts.ASTRONAUTS):
+            choice, stake = counts.ASTRONAUTS * place + astronaut, NEEDLESS_MOVE + posts.pay[place][astronaut]
             surplus = agency.housed[place][astronaut] - posts.filled[place][astronaut]
             in_the_way = openings.in_place[place] > agency.vacancies[place]
             wanted = in_the_way or openings.for_type[astronaut] > agency.unhoused[astronaut]

@@ -2,7 +2,7 @@
 
 from moondog.kit import Array, Ratings, rule, table
 from moondog.shackleton_base import public as rules
-from moondog.shackleton_base.public import Action, Agency, Good, Leader, Pack, State
+from moondog.shackleton_base.public import Action, Agency, Good, Leader, Pack, State, counts
 from moondog_agents.shackleton_base.heuristic.outlook import Outlook, later_price, token_worth, worth
 from moondog_agents.shackleton_base.heuristic.styles import Style
 
@@ -21,7 +21,7 @@ def _use_worth(leader: int, number: int, credit: float) -> float:
 @rule
 def rate_draft(pack: Pack, style: Style, view: Outlook, ratings: Ratings) -> None:
     credit = later_price(style, view, Good.CREDITS)
-    for leader in range(rules.LEADERS):
+    for leader in range(counts.LEADERS):
         ratings.of[Action.LEADER + leader] = USES[leader] * _use_worth(leader, pack.leaders[leader][0], credit)
 
 
@@ -45,7 +45,7 @@ def ability_benefit(state: State, pack: Pack, view: Outlook, board: int) -> floa
         case Leader.CANADA_B:
             return view.price[Good.ASTRONAUTS]
         case Leader.JAPAN_B:
-            kinds = rules.TOKENS_OF[state.boards[board].corporation]
+            kinds = counts.TOKENS_OF[state.boards[board].corporation]
             return token_worth(view, rules.kinds_on(state, rules.ALL_CORNERS) & kinds)
         case _:
             return view.price[rules.ore_of(pack, state.turn.sector)]

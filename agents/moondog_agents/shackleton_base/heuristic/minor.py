@@ -2,7 +2,7 @@
 
 from moondog.kit import Ratings, bits, count_bits, local, rule
 from moondog.shackleton_base import public as rules
-from moondog.shackleton_base.public import Action, Corporation, Good, Leader, Pack, State
+from moondog.shackleton_base.public import Action, Corporation, Good, Leader, Pack, State, counts
 from moondog_agents.shackleton_base.heuristic import corporate, crew, leaders, power, sites
 from moondog_agents.shackleton_base.heuristic.boards import module_worth
 from moondog_agents.shackleton_base.heuristic.outlook import NUDGE, Outlook, gain_worth, worth
@@ -30,7 +30,7 @@ def rate_shuttles(state: State, pack: Pack, style: Style, view: Outlook, ratings
         if state.round == 1 and shuttle.cargo.amounts[Good.RARE_EARTH] > 0:
             rating += style.first_panel
         rating -= style.turn_order * _place_in_order(state, rules.first_shuttle(state) + choice)
-        for astronaut in range(rules.ASTRONAUTS):
+        for astronaut in range(counts.ASTRONAUTS):
             for count in range(shuttle.astronauts[astronaut]):
                 rating += style.drafting * astronaut_worth(style, astronaut) / (1 + count)
         ratings.of[Action.SHUTTLE + choice] = rating
@@ -39,14 +39,14 @@ def rate_shuttles(state: State, pack: Pack, style: Style, view: Outlook, ratings
 @rule
 def rate_tokens(state: State, style: Style, view: Outlook, ratings: Ratings) -> None:
     """Activating one, placing a new one, or taking a sample."""
-    for kind in range(rules.TOKEN_KINDS):
-        ratings.of[Action.ACTIVATE + kind] = view.price[rules.FIRST_TOKEN + kind]
-    for kind in range(rules.SAMPLE_KINDS):
+    for kind in range(counts.TOKEN_KINDS):
+        ratings.of[Action.ACTIVATE + kind] = view.price[counts.FIRST_TOKEN + kind]
+    for kind in range(counts.SAMPLE_KINDS):
         ratings.of[Action.SAMPLE + kind] = view.price[Good.ICE_SAMPLES + kind]
-    for index in range(rules.IN_PLAY):
+    for index in range(counts.IN_PLAY):
         board = state.boards[index]
-        if board.tokens_placed < rules.BOARD_TOKENS:
-            price = view.price[rules.FIRST_TOKEN + board.tokens[board.tokens_placed]]
+        if board.tokens_placed < counts.BOARD_TOKENS:
+            price = view.price[counts.FIRST_TOKEN + board.tokens[board.tokens_placed]]
             ratings.of[Action.PLACE_TOKEN + index] = price + style.token_site * view.youth
 
 
@@ -57,7 +57,7 @@ def rate_corporation_actions(state: State, pack: Pack, style: Style, view: Outlo
     power.rate_needless_power(state, pack, view, options.best[0], ratings)
     if state.turn.recruit_due:
         crew.rate_recruits(style, view, ratings)
-        for action in range(Action.HOUSE, Action.HOUSE + rules.PLACES * rules.ASTRONAUTS):
+        for action in range(Action.HOUSE, Action.HOUSE + counts.PLACES * counts.ASTRONAUTS):
             ratings.of[action] = min(0.0, ratings.of[action] - view.price[Good.ASTRONAUTS])
             ratings.of[action] += options.best[0] - RECRUIT_LATER
 
@@ -86,7 +86,7 @@ def rate_modules(state: State, pack: Pack, style: Style, view: Outlook, ratings:
     sites.survey(state, pack, style, view, ground)
     for sector in bits(own.sectors):
         kind = rules.kind_in(own, sector)
-        leaving = sites.site_worth(pack, view, ground, sector, -rules.SIZE[kind])
+        leaving = sites.site_worth(pack, view, ground, sector, -counts.SIZE[kind])
         ratings.of[Action.SECTOR + sector] = module_worth(state, pack, style, view, board, kind) + leaving
 
 

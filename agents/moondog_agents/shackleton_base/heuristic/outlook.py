@@ -2,10 +2,10 @@
 
 from moondog.kit import Array, Record, bits, count_bits, rule, sized
 from moondog.shackleton_base import public as rules
-from moondog.shackleton_base.public import Astronaut, Bundle, Good, Pack, State, Step, Structure
+from moondog.shackleton_base.public import Astronaut, Bundle, Good, Pack, State, Step, Structure, counts
 from moondog_agents.shackleton_base.heuristic.styles import Style
 
-TURNS = rules.ROUNDS * rules.TURNS_PER_ROUND
+TURNS = counts.ROUNDS * counts.TURNS_PER_ROUND
 NEVER = -1000.0  # the worth of what cannot be done
 NUDGE = 0.01  # settles a tie
 ACTION_IN_TURNS = 0.3  # what a Corporation action still to come in this turn adds to the horizon
@@ -30,22 +30,22 @@ class Outlook(Record):
     horizon: float  # the turns in which goods can still be spent
     youth: float  # the share of the game that is left
 
-    demand: Array[Demand] = sized(rules.STOCKED_GOODS)
-    price: Array[float] = sized(rules.GOODS)  # of one more
+    demand: Array[Demand] = sized(counts.STOCKED_GOODS)
+    price: Array[float] = sized(counts.GOODS)  # of one more
     bill: int  # this round's upkeep, before astronauts help with it
     debt: float  # the cost of a Credit that will be missing then
 
-    crew: Array[int] = sized(rules.ASTRONAUTS)  # on the base, or about to be retrieved
+    crew: Array[int] = sized(counts.ASTRONAUTS)  # on the base, or about to be retrieved
     room: int  # slots that will be left after the retrieval; negative if too few
-    recruit: Array[float] = sized(rules.ASTRONAUTS)  # one more, given room
-    retrieval: Array[float] = sized(rules.ASTRONAUTS)  # one more at the end of the round, room or not
+    recruit: Array[float] = sized(counts.ASTRONAUTS)  # one more, given room
+    retrieval: Array[float] = sized(counts.ASTRONAUTS)  # one more at the end of the round, room or not
 
-    progress: Array[int] = sized(rules.IN_PLAY)
-    advance: Array[float] = sized(rules.IN_PLAY)  # what a board action brings besides its printed gain
+    progress: Array[int] = sized(counts.IN_PLAY)
+    advance: Array[float] = sized(counts.IN_PLAY)  # what a board action brings besides its printed gain
     impact: float  # the chance that the asteroid strikes
     threatened: int  # sectors
-    triggers: Array[float] = sized(rules.WHENS)  # what the player's abilities give each time
-    board_triggers: Array[float] = sized(rules.IN_PLAY)
+    triggers: Array[float] = sized(counts.WHENS)  # what the player's abilities give each time
+    board_triggers: Array[float] = sized(counts.IN_PLAY)
 
 
 @rule
@@ -54,7 +54,7 @@ def look_around(state: State, pack: Pack, style: Style, view: Outlook) -> None:
     agency = rules.own_agency(state)
     view.price[Good.VP] = 1.0
     view.price[Good.ENERGY] = style.energy * view.youth
-    view.price[Good.REPUTATION] = 1.0 + style.reputation * view.youth * (agency.reputation < rules.MAX_REPUTATION)
+    view.price[Good.REPUTATION] = 1.0 + style.reputation * view.youth * (agency.reputation < counts.MAX_REPUTATION)
     _price_credits(state, pack, style, view)
     first, appetite = 1.0 + style.early_ore * view.youth, style.ore_appetite * view.horizon
     set_demand(view, Good.TITANIUM, agency.stock[Good.TITANIUM], style.titanium * first, 0.0, appetite)
@@ -64,12 +64,12 @@ def look_around(state: State, pack: Pack, style: Style, view: Outlook) -> None:
 @rule
 def _count_turns(state: State, view: Outlook) -> None:
     step, to_deploy = rules.task_in_hand(state).step, rules.own_agency(state).to_deploy
-    view.maintenances = rules.ROUNDS + 1 - max(1, state.round)
+    view.maintenances = counts.ROUNDS + 1 - max(1, state.round)
     if state.round == 0 or step == Step.SHUTTLE:
-        view.turns_in_round = rules.TURNS_PER_ROUND
+        view.turns_in_round = counts.TURNS_PER_ROUND
     else:
         view.turns_in_round = to_deploy[0] + to_deploy[1] + to_deploy[2] - (step == Step.MAIN_ACTION)
-    view.turns = view.turns_in_round + rules.TURNS_PER_ROUND * (view.maintenances - 1)
+    view.turns = view.turns_in_round + counts.TURNS_PER_ROUND * (view.maintenances - 1)
     view.youth = view.turns / TURNS
     actions = -1 if step == Step.CORPORATION_ACTION else 0
     for index in range(state.depth):
@@ -113,7 +113,7 @@ def _stock_worth(view: Outlook, demand: Demand, stock: float) -> float:
 @rule
 def worth(view: Outlook, good: int, change: int) -> float:
     """Of gaining so many of a good, or of losing them if `change` is negative."""
-    if good >= rules.STOCKED_GOODS:
+    if good >= counts.STOCKED_GOODS:
         return view.price[good] * change
     demand = view.demand[good]
     return _stock_worth(view, demand, demand.held + change) - demand.held_worth
@@ -134,7 +134,7 @@ def cost_worth(view: Outlook, cost: Bundle) -> float:
     total = 0.0
     for good in bits(cost.goods):
         amount = cost.amounts[good]
-        lacking = good > Good.CREDITS and good < rules.STOCKED_GOODS and view.demand[good].held < amount
+        lacking = good > Good.CREDITS and good < counts.STOCKED_GOODS and view.demand[good].held < amount
         total += view.price[good] * amount if lacking else -worth(view, good, -amount)
     return total
 
@@ -150,10 +150,10 @@ def later_worth(style: Style, view: Outlook, gain: Bundle) -> float:
 
 @rule
 def later_price(style: Style, view: Outlook, good: int) -> float:
-    if good >= rules.STOCKED_GOODS:
+    if good >= counts.STOCKED_GOODS:
         return view.price[good]
     demand = view.demand[good]
-    return demand.last + (demand.first - demand.last) * style.later * view.turns / (view.turns + rules.TURNS_PER_ROUND)
+    return demand.last + (demand.first - demand.last) * style.later * view.turns / (view.turns + counts.TURNS_PER_ROUND)
 
 
 @rule
@@ -161,7 +161,7 @@ def token_worth(view: Outlook, kinds: int) -> float:
     """Of activating the best of these kinds of token."""
     best = 0.0
     for kind in bits(kinds):
-        best = max(best, view.price[rules.FIRST_TOKEN + kind])
+        best = max(best, view.price[counts.FIRST_TOKEN + kind])
     return best
 
 

@@ -2,14 +2,14 @@
 
 from moondog.kit import Ratings, rule
 from moondog.shackleton_base import public as rules
-from moondog.shackleton_base.public import Action, Good, Pack, State, When
+from moondog.shackleton_base.public import Action, Good, Pack, State, When, counts
 from moondog_agents.shackleton_base.heuristic.outlook import NEVER, NUDGE, Outlook, worth
 
 
 @rule
 def panel_worth(state: State, pack: Pack, view: Outlook, rare_earth: int) -> float:
     """Of building this turn's panel, when that much Rare Earth is needed for something else."""
-    gone = state.turn.panel_built or state.panels_taken == rules.PANELS or state.energy > rules.MOST_ENERGY_FOR_A_PANEL
+    gone = state.turn.panel_built or state.panels_taken == counts.PANELS or state.energy > rules.MOST_ENERGY_FOR_A_PANEL
     if gone or rules.own_agency(state).stock[Good.RARE_EARTH] <= rare_earth:
         return NEVER
     produced = pack.panel_energy[state.panels_taken]

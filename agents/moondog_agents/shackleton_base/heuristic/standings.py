@@ -2,7 +2,7 @@
 
 from moondog.kit import Ratings, rule
 from moondog.shackleton_base import public as rules
-from moondog.shackleton_base.public import Action, Corporation, Good, Kind, Pack, State
+from moondog.shackleton_base.public import Action, Corporation, Good, Kind, Pack, State, counts
 from moondog_agents.shackleton_base.heuristic.outlook import NUDGE, Outlook, clamp, odds
 from moondog_agents.shackleton_base.heuristic.styles import Style
 
@@ -12,7 +12,7 @@ def _stride(pack: Pack, corporation: int) -> int:
     """The progress that one board action usually makes."""
     if corporation == Corporation.SKY_WATCH:
         return 1 + pack.watch.contributions[0].gain.amounts[Good.DEFENCE_STEPS]
-    return rules.SIZE[Kind.WORKSHOP] if corporation == Corporation.TO_MARS else 1
+    return counts.SIZE[Kind.WORKSHOP] if corporation == Corporation.TO_MARS else 1
 
 
 @rule
@@ -28,7 +28,7 @@ def _reach(pack: Pack, style: Style, view: Outlook, corporation: int, missing: i
 def _goal_prospect(state: State, pack: Pack, style: Style, view: Outlook, board: int, progress: int) -> float:
     """The VP expected from a board's goal: each level adds what it pays over the one below, if reached."""
     corporation, total, below = state.boards[board].corporation, 0.0, 0
-    for level in range(rules.GOAL_LEVELS):
+    for level in range(counts.GOAL_LEVELS):
         vp = rules.goal_vp(state, pack, state.player, board, level)
         if vp > below and rules.free_goal_slots(state, pack, board, level) > 0:
             missing = pack.sheets[corporation].goals[level].needs - progress
@@ -61,23 +61,23 @@ def _risk(state: State, pack: Pack, style: Style, board: int, level: int) -> flo
 def rate_goals(state: State, pack: Pack, style: Style, view: Outlook, ratings: Ratings) -> None:
     """Against waiting for a higher level or a better bonus, at the risk of losing the slot."""
     agency = rules.own_agency(state)
-    to_come = pack.reputation[rules.MAX_REPUTATION].goal_bonus - pack.reputation[agency.reputation].goal_bonus
+    to_come = pack.reputation[counts.MAX_REPUTATION].goal_bonus - pack.reputation[agency.reputation].goal_bonus
     growth = clamp(style.bonus_growth * view.turns, to_come)
-    for board in range(rules.IN_PLAY):
+    for board in range(counts.IN_PLAY):
         if agency.goals[board] != rules.NONE:
             continue
         corporation, waiting = state.boards[board].corporation, 0.0
         progress = rules.progress(state, corporation, state.player)
-        for level in range(rules.GOAL_LEVELS):
+        for level in range(counts.GOAL_LEVELS):
             if view.turns > 0 and rules.free_goal_slots(state, pack, board, level) > 0:
                 missing = pack.sheets[corporation].goals[level].needs - progress
                 chance = _reach(pack, style, view, corporation, missing) * (style.patience if missing > 0 else 1.0)
                 chance = min(1.0, chance) * (1.0 - _risk(state, pack, style, board, level))
                 vp = rules.goal_vp(state, pack, state.player, board, level) + growth
                 waiting += chance * max(0.0, vp - waiting)
-        for level in range(rules.GOAL_LEVELS):
+        for level in range(counts.GOAL_LEVELS):
             claimed = rules.goal_vp(state, pack, state.player, board, level)
-            ratings.of[Action.CLAIM + rules.GOAL_LEVELS * board + level] = claimed - waiting + NUDGE
+            ratings.of[Action.CLAIM + counts.GOAL_LEVELS * board + level] = claimed - waiting + NUDGE
 
 
 @rule
@@ -105,10 +105,10 @@ def _chance_of_stopping(state: State, pack: Pack, style: Style, view: Outlook, s
     unseen = -known
     for card in range(watch.asteroid_count):
         unseen += watch.asteroids[card].strength * state.players
-    to_turn = rules.ROUNDS - state.asteroids_turned
+    to_turn = counts.ROUNDS - state.asteroids_turned
     strength = known + unseen * to_turn / max(1, watch.asteroid_count - state.asteroids_turned)
     lead = rules.defence(state) + steps + style.defence_to_come * view.youth * strength - strength
-    return odds(lead + 0.5, style.asteroid_doubt * strength * (to_turn / rules.ROUNDS + view.youth))
+    return odds(lead + 0.5, style.asteroid_doubt * strength * (to_turn / counts.ROUNDS + view.youth))
 
 
 @rule

@@ -2,24 +2,24 @@
 
 from moondog.kit import Array, Ratings, Record, bits, count_bits, has, is_legal, local, lowest_bit, rule, sized
 from moondog.shackleton_base import public as rules
-from moondog.shackleton_base.public import Action, Astronaut, Command, Good, Leader, Pack, State, When
+from moondog.shackleton_base.public import Action, Astronaut, Command, Good, Leader, Pack, State, When, counts, crater
 from moondog_agents.shackleton_base.heuristic import building, corporate, funding, leaders, power
 from moondog_agents.shackleton_base.heuristic.crew import recruit_worth
 from moondog_agents.shackleton_base.heuristic.outlook import NEVER, Outlook, ore_worth, worth
 from moondog_agents.shackleton_base.heuristic.styles import Style
 
-ALL_TYPES = (1 << rules.ASTRONAUTS) - 1
+ALL_TYPES = (1 << counts.ASTRONAUTS) - 1
 SWAP_RESERVE = 6  # with fewer Credits left after a swap, the plan behind it may be out of reach
 SWAP_DOUBT = 0.3  # for each Credit short of that
 
 
 class Choices(Record):
     types: int  # of astronaut worth rating, as bits
-    regret: Array[float] = sized(rules.ASTRONAUTS)  # at not having one of this type later in the round
-    best: Array[float] = sized(rules.ASTRONAUTS)  # before that regret
+    regret: Array[float] = sized(counts.ASTRONAUTS)  # at not having one of this type later in the round
+    best: Array[float] = sized(counts.ASTRONAUTS)  # before that regret
     action: float  # the best single Corporation action
-    token: Array[float] = sized(rules.CORNERS)
-    yields: Array[float] = sized(rules.ASTRONAUTS)  # of the row in hand
+    token: Array[float] = sized(crater.CORNERS)
+    yields: Array[float] = sized(counts.ASTRONAUTS)  # of the row in hand
 
 
 @rule
@@ -28,18 +28,18 @@ def rate_main_actions(state: State, pack: Pack, style: Style, view: Outlook, rat
     held = 1 << state.turn.astronaut if state.turn.swapped else rules.types_among(agency.to_deploy)
     may_swap = agency.leader == Leader.CANADA_A and not state.turn.swapped
     choices.types = ALL_TYPES if may_swap else held
-    for astronaut in range(rules.ASTRONAUTS):
+    for astronaut in range(counts.ASTRONAUTS):
         choices.best[astronaut] = NEVER
         scarcity = view.turns_in_round / (1.0 + view.turns_in_round) / max(1, agency.to_deploy[astronaut])
         choices.regret[astronaut] = astronaut_worth(style, astronaut) * scarcity
     corporate.shortlist(state, pack, style, view, options, ratings)
     choices.action = options.best[0]
     _rate_crater(state, pack, style, view, choices, ratings)
-    for command in range(rules.COMMANDS):
-        if is_legal(state, Action.COMMAND + rules.COMMANDS * lowest_bit(held) + command):
+    for command in range(counts.COMMANDS):
+        if is_legal(state, Action.COMMAND + counts.COMMANDS * lowest_bit(held) + command):
             plain, bonus = _command_worth(state, pack, style, view, options, command, ratings)
             for astronaut in bits(choices.types):
-                action = Action.COMMAND + rules.COMMANDS * astronaut + command
+                action = Action.COMMAND + counts.COMMANDS * astronaut + command
                 _rate(choices, astronaut, action, plain + bonus * (astronaut == command), ratings)
     visit = style.gateway + worth(view, Good.CREDITS, rules.GATEWAY_CREDITS) + view.triggers[When.GATEWAY]
     for astronaut in bits(choices.types):
@@ -86,7 +86,7 @@ def _tokens_along(choices: Choices, sectors: int, corners: int) -> float:
     total = 0.0
     for sector in bits(sectors):
         best, chosen = 0.0, 0
-        for corner in bits(rules.CORNERS_OF[sector] & corners):
+        for corner in bits(crater.CORNERS_OF[sector] & corners):
             if choices.token[corner] > best:
                 best, chosen = choices.token[corner], 1 << corner
         total += best
@@ -98,14 +98,14 @@ def _tokens_along(choices: Choices, sectors: int, corners: int) -> float:
 def _rate_crater(state: State, pack: Pack, style: Style, view: Outlook, choices: Choices, ratings: Ratings) -> None:
     seat, agency = state.player, rules.own_agency(state)
     taken, corners = rules.taken_slots(state), rules.occupied_corners(state)
-    for kind in range(rules.TOKEN_KINDS):
+    for kind in range(counts.TOKEN_KINDS):
         for corner in bits(state.tokens[kind]):
-            choices.token[corner] = style.harvesting * view.price[rules.FIRST_TOKEN + kind]
+            choices.token[corner] = style.harvesting * view.price[counts.FIRST_TOKEN + kind]
     common = style.crater + leaders.follow_up(state, pack, view, Leader.EUROPE_B, choices.action, 0)
     refund = rules.leader_number(pack, agency) if agency.leader == Leader.EUROPE_A else 0
     gift = style.spite * view.maintenances / (state.players - 1)
     toll = style.tolls * view.youth / (state.players - 1)
-    for row in range(rules.ROWS):
+    for row in range(crater.ROWS):
         sectors = rules.activated_in(state, row)
         if sectors == 0:
             continue
@@ -113,7 +113,7 @@ def _rate_crater(state: State, pack: Pack, style: Style, view: Outlook, choices:
         choices.yields[Astronaut.ENGINEER] = ore_worth(pack, view, sectors)
         if has(choices.types, Astronaut.SCIENTIST):
             choices.yields[Astronaut.SCIENTIST] = _tokens_along(choices, sectors, corners)
-        for slot in rules.ROW_ENDS[row]:
+        for slot in crater.ROW_ENDS[row]:
             fees = charged * rules.fee_per_sector(pack, agency, slot)
             if has(taken, slot) or fees > agency.stock[Good.CREDITS]:
                 continue
@@ -126,7 +126,7 @@ def _rate_crater(state: State, pack: Pack, style: Style, view: Outlook, choices:
             for astronaut in bits(choices.types):
                 gained = shared + choices.yields[astronaut] + view.triggers[When.ENGINEER_AT_CRATER + astronaut]
                 gained += view.retrieval[astronaut] * (retriever == seat)
-                _rate(choices, astronaut, Action.CRATER + rules.SLOTS * astronaut + slot, gained, ratings)
+                _rate(choices, astronaut, Action.CRATER + crater.SLOTS * astronaut + slot, gained, ratings)
 
 
 @rule
@@ -134,7 +134,7 @@ def _rate_swaps(state: State, pack: Pack, view: Outlook, choices: Choices, ratin
     agency = rules.own_agency(state)
     price = rules.leader_number(pack, agency)
     doubt = SWAP_DOUBT * (1 + max(0, SWAP_RESERVE + price - agency.stock[Good.CREDITS]) * (price > 0))
-    for own in range(rules.ASTRONAUTS):
-        for wanted in range(rules.ASTRONAUTS):
+    for own in range(counts.ASTRONAUTS):
+        for wanted in range(counts.ASTRONAUTS):
             gained = leaders.paid_for(pack, agency, view, choices.best[wanted])
-            ratings.of[Action.SWAP + rules.ASTRONAUTS * own + wanted] = gained - choices.regret[own] - doubt
+            ratings.of[Action.SWAP + counts.ASTRONAUTS * own + wanted] = gained - choices.regret[own] - doubt

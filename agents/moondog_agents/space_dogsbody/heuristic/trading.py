@@ -3,17 +3,7 @@
 from moondog.kit import Array, Ratings, Record, UInt8, bits, local, rule, sized
 from moondog.space_dogsbody import public as rules
 from moondog.space_dogsbody.public import Action, Kind, Pack, Site, State, Tourist, Track, Upgrade
-from moondog_agents.space_dogsbody.heuristic.holds import (
-    TURNS_TO_SELL,
-    bound_for,
-    count_in,
-    loss_of,
-    lot_worth,
-    progress,
-    setback,
-    with_tile,
-    without_tile,
-)
+from moondog_agents.space_dogsbody.heuristic import holds
 from moondog_agents.space_dogsbody.heuristic.jobs import tip_for
 from moondog_agents.space_dogsbody.heuristic.outlook import WIN, Outlook, finish, moves_between, next_reward
 from moondog_agents.space_dogsbody.heuristic.styles import Style
@@ -33,9 +23,10 @@ def tile_gain(style: Style, view: Outlook, resource: int) -> float:
     if view.free_holds <= 0:
         if view.spare == rules.NONE:
             return 0.0
-        load, worth = without_tile(load, view.spare), worth - view.tile_worth[view.spare]
-    load = with_tile(load, resource)
-    return worth + progress(style, view, load) - view.load_progress + lot_worth(style, view, load) - view.load_lot
+        load, worth = holds.without_tile(load, view.spare), worth - view.tile_worth[view.spare]
+    load = holds.with_tile(load, resource)
+    worth = worth + holds.progress(style, view, load) - view.load_progress
+    return worth + holds.lot_worth(style, view, load) - view.load_lot
 
 
 @rule
@@ -46,23 +37,23 @@ def _haul(style: Style, view: Outlook, site: Site, first: int, per_action: int) 
     if room <= 0:
         if view.spare == rules.NONE:
             return -view.wage, load
-        load, room, total = without_tile(load, view.spare), 1, total - view.tile_worth[view.spare]
+        load, room, total = holds.without_tile(load, view.spare), 1, total - view.tile_worth[view.spare]
     best, best_load, kinds = -WIN, load, rules.resources_lying(site)
     for count in range(room):
         choice, choice_worth = rules.NONE, -1.0
         for resource in bits(1 << first if count == 0 and first != rules.NONE else kinds):
-            worth = view.tile_worth[resource] + progress(style, view, with_tile(load, resource))
+            worth = view.tile_worth[resource] + holds.progress(style, view, holds.with_tile(load, resource))
             if worth > choice_worth:
                 choice, choice_worth = resource, worth
         if choice == rules.NONE:
             break
-        load = with_tile(load, choice)
+        load = holds.with_tile(load, choice)
         taken.tiles[choice] += 1
         if taken.tiles[choice] == site.resources[choice]:
             kinds &= ~(1 << choice)
         if count & (per_action - 1) == 0:
             total -= view.wage
-        haul = total + choice_worth + lot_worth(style, view, load)
+        haul = total + choice_worth + holds.lot_worth(style, view, load)
         if haul > best:
             best, best_load = haul, load
         total += view.tile_worth[choice]
@@ -106,7 +97,7 @@ def rate_source(state: State, pack: Pack, style: Style, view: Outlook, tile: int
         gain = _prospects(pack, style, view, tile, per_action, view.free_holds)
         ratings.of[Action.PROSPECT] = gain
     if gain > 0:
-        gain = max(LEAST_SHARE * gain, gain - style.haulage * moves_between(view, space, bound_for(view, load)))
+        gain = max(LEAST_SHARE * gain, gain - style.haulage * moves_between(view, space, holds.bound_for(view, load)))
     gain = max(0.0, gain)
     if site.cash > 0:
         cash = site.cash - view.wage + finish(view, site.cash)
@@ -172,8 +163,8 @@ def sale_gain(state: State, pack: Pack, style: Style, view: Outlook, tile: int, 
     """From selling one tile of a kind on board, the action aside."""
     price = rules.selling_price(state, pack, tile, resource)
     if pack.tiles[tile].kind != Kind.WHOLESALE:
-        return price - loss_of(style, view, resource)
-    return style.selling * (price + view.step_worth[Track.MERCHANT]) - setback(style, view, resource)
+        return price - holds.loss_of(style, view, resource)
+    return style.selling * (price + view.step_worth[Track.MERCHANT]) - holds.setback(style, view, resource)
 
 
 @rule
@@ -202,13 +193,13 @@ def rate_sales(state: State, pack: Pack, style: Style, view: Outlook, tile: int,
     for resource in bits(rules.resources_aboard(ship)):
         gain = sale_gain(state, pack, style, view, tile, resource)
         ratings.of[Action.SELL + resource] = min(0.0, gain)
-        total += max(0.0, gain) * count_in(view.load, resource)
-        count += (gain > 0) * count_in(view.load, resource)
+        total += max(0.0, gain) * holds.count_in(view.load, resource)
+        count += (gain > 0) * holds.count_in(view.load, resource)
         best = max(best, min(0.0, gain))
     if pack.tiles[tile].kind == Kind.WHOLESALE:
         total += style.rewards * next_reward(state, pack, Track.MERCHANT, count)
     for resource in bits(rules.resources_aboard(ship)):
         ratings.of[Action.SELL + resource] += total
     # A trip with empty holds is partly wasted, unless time is running out.
-    waste = style.half_empty * view.free_holds * (view.rival_turns > TURNS_TO_SELL)
+    waste = style.half_empty * view.free_holds * (view.rival_turns > holds.TURNS_TO_SELL)
     return max(0.0, LEAST_SHARE * (total + best), total + best - waste)

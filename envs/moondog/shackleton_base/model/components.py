@@ -1,24 +1,7 @@
 """The record that holds a pack's numbers."""
 
 from moondog.kit import MAX_PLAYERS, Array, Record, UInt8, UInt16, UInt32, sized
-from moondog.shackleton_base.model.counts import (
-    ASTRONAUTS,
-    BOARD_TOKENS,
-    CORPORATIONS,
-    DOMES,
-    GOAL_LEVELS,
-    GOODS,
-    IN_PLAY,
-    KINDS,
-    LEADERS,
-    MAX_REPUTATION,
-    PANELS,
-    PROJECTS,
-    REPUTATION_ACTIONS,
-    ROUNDS,
-    SHUTTLES_PER_ROUND,
-    WHENS,
-)
+from moondog.shackleton_base.model import counts
 from moondog.shackleton_base.model.crater import SLOTS
 
 TRIPLES = 35
@@ -37,7 +20,7 @@ class Bundle(Record):
     """A cost or a gain."""
 
     goods: UInt32  # those with an amount, as bits
-    amounts: Array[UInt8] = sized(GOODS)
+    amounts: Array[UInt8] = sized(counts.GOODS)
 
 
 class Ability(Record):
@@ -54,7 +37,7 @@ class ProjectView(Record):
 
     vp: float
     now: Array[float] = sized(GOOD_GROUPS)
-    when: Array[float] = sized(WHENS)
+    when: Array[float] = sized(counts.WHENS)
     gain: Array[float] = sized(GOOD_GROUPS)
     per: float
     cost: float
@@ -83,9 +66,9 @@ class Goal(Record):
 class Sheet(Record):
     """What every corporation has."""
 
-    prices: Array[Price] = sized(BOARD_TOKENS + 1)  # by the tokens that have left its board
-    goals: Array[Goal] = sized(GOAL_LEVELS)
-    projects: Array[Project] = sized(PROJECTS)
+    prices: Array[Price] = sized(counts.BOARD_TOKENS + 1)  # by the tokens that have left its board
+    goals: Array[Goal] = sized(counts.GOAL_LEVELS)
+    projects: Array[Project] = sized(counts.PROJECTS)
     action_projects: Array[UInt8] = sized(ACTION_PROJECTS)  # PROJECTS where there is none
     prizes: Array[UInt8] = sized(MAX_PLAYERS)  # by rank, if its final scoring has any
 
@@ -154,13 +137,13 @@ class Berth(Record):
 class Mars(Record):
     berths: Array[Berth] = sized(BERTHS)
     boarding: Bundle
-    module_vp: Array[UInt8] = sized(KINDS)
+    module_vp: Array[UInt8] = sized(counts.KINDS)
     crewed_vp: UInt8
 
 
 class Shuttle(Record):
     number: UInt8
-    astronauts: Array[UInt8] = sized(ASTRONAUTS)
+    astronauts: Array[UInt8] = sized(counts.ASTRONAUTS)
     cargo: Bundle
 
 
@@ -177,27 +160,27 @@ class ReputationSpace(Record):
 
 
 class Pack(Record):
-    triples: Array[Array[UInt8]] = sized(TRIPLES, IN_PLAY)  # to draw the corporations from
+    triples: Array[Array[UInt8]] = sized(TRIPLES, counts.IN_PLAY)  # to draw the corporations from
     triple_count: UInt8
 
     rare_sectors: UInt32
     neutral_sectors: UInt32
     fees: Array[UInt8] = sized(SLOTS)
-    panel_energy: Array[UInt8] = sized(PANELS)
+    panel_energy: Array[UInt8] = sized(counts.PANELS)
     reputation_marks: UInt16  # spaces of the Energy track, as bits
     energy_price: UInt8
     command_costs: Array[UInt8] = sized(COMMAND_SLOTS)  # for this number of players
-    reputation: Array[ReputationSpace] = sized(MAX_REPUTATION + 1)
-    reputation_gains: Array[Bundle] = sized(REPUTATION_ACTIONS)
-    shuttles: Array[Shuttle] = sized(ROUNDS * SHUTTLES_PER_ROUND)  # by round, then by number
-    leaders: Array[Array[UInt8]] = sized(LEADERS, 2)  # each one's number, without and with Headquarters
+    reputation: Array[ReputationSpace] = sized(counts.MAX_REPUTATION + 1)
+    reputation_gains: Array[Bundle] = sized(counts.REPUTATION_ACTIONS)
+    shuttles: Array[Shuttle] = sized(counts.SHUTTLES)  # by round, then by number
+    leaders: Array[Array[UInt8]] = sized(counts.LEADERS, 2)  # each one's number, without and with Headquarters
 
-    dome_costs: Array[Cost] = sized(DOMES)
-    dome_bonuses: Array[Bundle] = sized(DOMES)
-    costs: Array[Cost] = sized(KINDS)  # of the other kinds
+    dome_costs: Array[Cost] = sized(counts.DOMES)
+    dome_bonuses: Array[Bundle] = sized(counts.DOMES)
+    costs: Array[Cost] = sized(counts.KINDS)  # of the other kinds
     laboratory_types: Array[UInt8] = sized(3)
 
-    sheets: Array[Sheet] = sized(CORPORATIONS)
+    sheets: Array[Sheet] = sized(counts.CORPORATIONS)
     tours: Tours
     mining: Mining
     research: Research

@@ -3,24 +3,8 @@
 from enum import auto
 
 from moondog.kit import MAX_PLAYERS, Array, Header, Int8, Int32, Names, Record, UInt8, UInt16, UInt32, rule, sized
+from moondog.shackleton_base.model import counts
 from moondog.shackleton_base.model.components import ASTEROIDS, BERTHS, CONTRACTS, OPEN_CONTRACTS
-from moondog.shackleton_base.model.counts import (
-    ASTRONAUTS,
-    BOARD_TOKENS,
-    COMMANDS,
-    CORPORATIONS,
-    IN_PLAY,
-    KINDS,
-    OFFERS,
-    PLACES,
-    PROJECTS,
-    ROUNDS,
-    SHUTTLES_PER_ROUND,
-    STOCKED_GOODS,
-    STRUCTURES,
-    TOKEN_KINDS,
-    WHENS,
-)
 from moondog.shackleton_base.model.crater import ROWS, SLOTS
 
 NEUTRAL = MAX_PLAYERS  # the colour of the two-player game's extra Domes
@@ -98,7 +82,7 @@ class Part(Names):
 
 PARTS = len(Part)
 FIRST_BOARD_SOURCE = len(Source)
-SOURCES = FIRST_BOARD_SOURCE + IN_PLAY * PARTS
+SOURCES = FIRST_BOARD_SOURCE + counts.IN_PLAY * PARTS
 
 
 class Task(Record):
@@ -111,21 +95,21 @@ class Task(Record):
 class Agency(Record):
     """A player."""
 
-    stock: Array[UInt16] = sized(STOCKED_GOODS)
+    stock: Array[UInt16] = sized(counts.STOCKED_GOODS)
     reputation: UInt8
     leader: Int8  # NONE until chosen
     shuttle: Int8  # this round's, or NONE
-    to_deploy: Array[UInt8] = sized(ASTRONAUTS)
-    unhoused: Array[UInt8] = sized(ASTRONAUTS)  # in Maintenance: retrieved or lifted, and not yet placed
-    built: Array[UInt8] = sized(STRUCTURES)
-    housed: Array[Array[UInt8]] = sized(PLACES, ASTRONAUTS)
-    vacancies: Array[UInt8] = sized(PLACES)
-    goals: Array[Int8] = sized(IN_PLAY)  # the level claimed, or NONE
+    to_deploy: Array[UInt8] = sized(counts.ASTRONAUTS)
+    unhoused: Array[UInt8] = sized(counts.ASTRONAUTS)  # in Maintenance: retrieved or lifted, and not yet placed
+    built: Array[UInt8] = sized(counts.STRUCTURES)
+    housed: Array[Array[UInt8]] = sized(counts.PLACES, counts.ASTRONAUTS)
+    vacancies: Array[UInt8] = sized(counts.PLACES)
+    goals: Array[Int8] = sized(counts.IN_PLAY)  # the level claimed, or NONE
     projects: UInt32  # bit `PROJECTS * board + card`
     rotated: UInt32  # projects used this round
-    abilities: Array[UInt16] = sized(WHENS)  # the sum of their worth, which for a discount is its size
+    abilities: Array[UInt16] = sized(counts.WHENS)  # the sum of their worth, which for a discount is its size
 
-    tourists: Array[UInt8] = sized(STRUCTURES)
+    tourists: Array[UInt8] = sized(counts.STRUCTURES)
     holds_filled: UInt8
     holds_on_rocket: UInt8
     contracts: UInt8
@@ -139,17 +123,17 @@ class Colour(Record):
     """One colour's structures in the crater, as sets of sectors."""
 
     sectors: UInt32
-    of_kind: Array[UInt32] = sized(KINDS)
+    of_kind: Array[UInt32] = sized(counts.KINDS)
 
 
 class Board(Record):
     """A corporation in play."""
 
     corporation: UInt8
-    tokens: Array[UInt8] = sized(BOARD_TOKENS)  # their kinds, in the order that they leave
+    tokens: Array[UInt8] = sized(counts.BOARD_TOKENS)  # their kinds, in the order that they leave
     tokens_placed: UInt8
-    offers: Array[Int8] = sized(OFFERS)
-    deck: Array[UInt8] = sized(PROJECTS)
+    offers: Array[Int8] = sized(counts.OFFERS)
+    deck: Array[UInt8] = sized(counts.PROJECTS)
     drawn: UInt8
 
 
@@ -187,17 +171,17 @@ class State(Header):
     order: Array[UInt8] = sized(MAX_PLAYERS)
     leaders_offered: UInt8  # as bits
     shuttles_offered: UInt16  # as bits
-    shuttles: Array[UInt8] = sized(ROUNDS * SHUTTLES_PER_ROUND)  # each round's five, in the order they show
+    shuttles: Array[UInt8] = sized(counts.SHUTTLES)  # each round's five, in the order they show
 
     energy: UInt8
     panels_taken: UInt8  # from around the crater
     centre_panels: UInt8
-    gateway: Array[UInt8] = sized(ASTRONAUTS)
-    commands_used: Array[UInt8] = sized(COMMANDS)
-    deployed: Array[UInt32] = sized(ASTRONAUTS)  # crater slots
+    gateway: Array[UInt8] = sized(counts.ASTRONAUTS)
+    commands_used: Array[UInt8] = sized(counts.COMMANDS)
+    deployed: Array[UInt32] = sized(counts.ASTRONAUTS)  # crater slots
     powered: UInt32  # sectors
     greenhouses: UInt32  # sectors
-    tokens: Array[UInt32] = sized(TOKEN_KINDS)  # corners
+    tokens: Array[UInt32] = sized(counts.TOKEN_KINDS)  # corners
     colours: Array[Colour] = sized(COLOURS)
 
     # Worked out from `colours` whenever that changes.
@@ -205,8 +189,8 @@ class State(Header):
     strengths: Array[Array[UInt8]] = sized(ROWS, COLOURS)
     retrievers: Array[Int8] = sized(SLOTS)  # the colour that would gain an astronaut there, or NONE
 
-    boards: Array[Board] = sized(IN_PLAY)
-    board_of: Array[Int8] = sized(CORPORATIONS)  # NONE for one that is not in play
+    boards: Array[Board] = sized(counts.IN_PLAY)
+    board_of: Array[Int8] = sized(counts.CORPORATIONS)  # NONE for one that is not in play
     rocket_holds_filled: UInt8
     open_contracts: Array[Int8] = sized(OPEN_CONTRACTS)
     contracts: Array[UInt8] = sized(CONTRACTS)

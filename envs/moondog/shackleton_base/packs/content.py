@@ -4,17 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from moondog.kit import MAX_PLAYERS, MIN_PLAYERS, Content, Entry, fill
+from moondog.shackleton_base.model import counts
 from moondog.shackleton_base.model.components import Cost, Pack
-from moondog.shackleton_base.model.counts import (
-    DOMES,
-    MAX_ENERGY,
-    MAX_REPUTATION,
-    PANELS,
-    REPUTATION_ACTIONS,
-    ROUNDS,
-    SHUTTLES_PER_ROUND,
-    TURNS_PER_ROUND,
-)
 from moondog.shackleton_base.model.crater import CENTRAL_SECTORS, CORNERS, SECTORS, SLOTS
 from moondog.shackleton_base.model.terms import Astronaut, Corporation, Good, Kind, Leader, Structure
 from moondog.shackleton_base.packs import options as corporation_option
@@ -73,8 +64,8 @@ def _read_crater(entry: Entry, pack: Pack) -> None:
 
 
 def _read_energy(entry: Entry, pack: Pack) -> None:
-    fill(pack.panel_energy, entry.integers("panels", 1, 2, PANELS))
-    pack.reputation_marks = sum(1 << space for space in entry.distinct("reputation_marks", 1, MAX_ENERGY))
+    fill(pack.panel_energy, entry.integers("panels", 1, 2, counts.PANELS))
+    pack.reputation_marks = sum(1 << space for space in entry.distinct("reputation_marks", 1, counts.MAX_ENERGY))
     pack.energy_price = entry.integer("price", 1, MOST_OF_A_GOOD)
 
 
@@ -86,9 +77,9 @@ def _read_commands(entry: Entry, pack: Pack, players: int) -> None:
 
 
 def _read_reputation(entry: Entry, pack: Pack) -> None:
-    actions = entry.integers("actions", 0, MAX_REPUTATION, REPUTATION_ACTIONS)
-    upkeep = entry.integers("upkeep", 0, MAX_REPUTATION, _TRACK_STEPS)
-    goal_bonus = entry.integers("goal_bonus", 0, MAX_REPUTATION, _TRACK_STEPS)
+    actions = entry.integers("actions", 0, counts.MAX_REPUTATION, counts.REPUTATION_ACTIONS)
+    upkeep = entry.integers("upkeep", 0, counts.MAX_REPUTATION, _TRACK_STEPS)
+    goal_bonus = entry.integers("goal_bonus", 0, counts.MAX_REPUTATION, _TRACK_STEPS)
     for reached, space in enumerate(pack.reputation):
         space.actions = sum(1 << action for action, needed in enumerate(actions) if reached >= needed)
         space.upkeep = sum(reached >= needed for needed in upkeep)
@@ -102,7 +93,7 @@ def _read_cost(entry: Entry, cost: Cost) -> None:
 
 
 def _read_structures(entry: Entry, pack: Pack) -> None:
-    domes = entry.entries("domes", DOMES, DOMES)
+    domes = entry.entries("domes", counts.DOMES, counts.DOMES)
     for dome, cost, bonus in zip(domes, pack.dome_costs, pack.dome_bonuses, strict=True):
         _read_cost(dome, cost)
         read_bundle(dome, "bonus", bonus)
@@ -112,15 +103,14 @@ def _read_structures(entry: Entry, pack: Pack) -> None:
 
 
 def _read_shuttles(entry: Entry, pack: Pack) -> None:
-    count = ROUNDS * SHUTTLES_PER_ROUND
-    tiles = entry.entries("shuttles", count, count)
-    keys = [(tile.integer("round", 1, ROUNDS), tile.integer("number", 1, 99)) for tile in tiles]
-    for number in range(1, ROUNDS + 1):
-        if len({key for key in keys if key[0] == number}) != SHUTTLES_PER_ROUND:
-            entry.fail(f"shuttles: round {number} needs {SHUTTLES_PER_ROUND} with different numbers")
-    for index, shuttle in zip(sorted(range(count), key=keys.__getitem__), pack.shuttles, strict=True):
+    tiles = entry.entries("shuttles", counts.SHUTTLES, counts.SHUTTLES)
+    keys = [(tile.integer("round", 1, counts.ROUNDS), tile.integer("number", 1, 99)) for tile in tiles]
+    for number in range(1, counts.ROUNDS + 1):
+        if len({key for key in keys if key[0] == number}) != counts.SHUTTLES_PER_ROUND:
+            entry.fail(f"shuttles: round {number} needs {counts.SHUTTLES_PER_ROUND} with different numbers")
+    for index, shuttle in zip(sorted(range(len(tiles)), key=keys.__getitem__), pack.shuttles, strict=True):
         tile, shuttle.number = tiles[index], keys[index][1]
-        fill(shuttle.astronauts, [tile.integer(f"{name}s", 0, TURNS_PER_ROUND) for name in Astronaut.labels()])
-        if sum(shuttle.astronauts) != TURNS_PER_ROUND:
-            tile.fail(f"a Shuttle brings {TURNS_PER_ROUND} astronauts, not {sum(shuttle.astronauts)}")
+        fill(shuttle.astronauts, [tile.integer(f"{name}s", 0, counts.TURNS_PER_ROUND) for name in Astronaut.labels()])
+        if sum(shuttle.astronauts) != counts.TURNS_PER_ROUND:
+            tile.fail(f"a Shuttle brings {counts.TURNS_PER_ROUND} astronauts, not {sum(shuttle.astronauts)}")
         read_bundle(tile, "cargo", shuttle.cargo, (Good.CREDITS, Good.TITANIUM, Good.RARE_EARTH))

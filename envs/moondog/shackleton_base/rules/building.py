@@ -13,7 +13,7 @@ from moondog.shackleton_base.rules.energy import MOST_ENERGY_FOR_A_PANEL, PANEL_
 from moondog.shackleton_base.rules.leaders import leader_number
 from moondog.shackleton_base.rules.sectors import ore_of, power, put_structure, room_for, within_reach_of_power
 
-CENTRAL_LABORATORY_CREDITS = 3
+LABORATORY_CREDITS = 3  # from the central one
 
 
 @rule
@@ -25,7 +25,7 @@ def cost_of(pack: Pack, agency: Agency, structure: int) -> Cost:
 
 
 @rule
-def payments_open_to(agency: Agency) -> int:
+def ways_to_pay(agency: Agency) -> int:
     """How many. Anyone may pay in ore; USA A may replace one ore, and with a Headquarters one of each."""
     if agency.leader != Leader.USA_A:
         return 1
@@ -43,7 +43,7 @@ def amounts_due(pack: Pack, agency: Agency, cost: Cost, payment: int) -> tuple[i
 def _affordable_payments(pack: Pack, agency: Agency, cost: Cost, credits: int, titanium: int, rare_earth: int) -> int:
     """As bits."""
     payments = 0
-    for payment in range(payments_open_to(agency)):
+    for payment in range(ways_to_pay(agency)):
         credits_due, titanium_due, rare_earth_due = amounts_due(pack, agency, cost, payment)
         if credits_due <= credits and 0 <= titanium_due <= titanium and 0 <= rare_earth_due <= rare_earth:
             payments |= 1 << payment
@@ -155,7 +155,7 @@ def _use_laboratories(state: State, pack: Pack, sector: int) -> None:
     """A new Laboratory sets off the ability of every one that the player has, its own included."""
     seat, built = state.player, own_agency(state).built
     gain_stock(state, seat, ore_of(pack, sector), built[Structure.TOP_LABORATORY])
-    gain_stock(state, seat, Good.CREDITS, CENTRAL_LABORATORY_CREDITS * built[Structure.CENTRAL_LABORATORY])
+    gain_stock(state, seat, Good.CREDITS, LABORATORY_CREDITS * built[Structure.CENTRAL_LABORATORY])
     schedule(state, Step.TOKEN_AROUND, seat, built[Structure.BOTTOM_LABORATORY], sector)
 
 

@@ -15,17 +15,9 @@ from moondog.kit import (
     sized,
     stack_up,
 )
+from moondog.shackleton_base.model import counts
 from moondog.shackleton_base.model.actions import Action
 from moondog.shackleton_base.model.components import Pack
-from moondog.shackleton_base.model.counts import (
-    CORPORATIONS,
-    IN_PLAY,
-    OFFERS,
-    PROJECTS,
-    ROUNDS,
-    SHUTTLES_PER_ROUND,
-    WAITING,
-)
 from moondog.shackleton_base.model.crater import CENTRAL_SECTORS, SLOTS
 from moondog.shackleton_base.model.events import Event
 from moondog.shackleton_base.model.state import NEUTRAL, State, Step, own_agency, schedule
@@ -46,9 +38,9 @@ def set_up(state: State, pack: Pack) -> None:
     state.energy = state.players + 2
     for slot in range(SLOTS):
         state.retrievers[slot] = NONE
-    for round_index in range(ROUNDS):
-        start = SHUTTLES_PER_ROUND * round_index
-        stack_up(state.chance, state.shuttles, start, start + SHUTTLES_PER_ROUND)
+    for round_index in range(counts.ROUNDS):
+        start = counts.SHUTTLES_PER_ROUND * round_index
+        stack_up(state.chance, state.shuttles, start, start + counts.SHUTTLES_PER_ROUND)
     _offer_leaders(state)
     _set_up_corporations(state, pack)
     if state.players == 2:
@@ -71,10 +63,10 @@ def _offer_leaders(state: State) -> None:
 
 @rule
 def _set_up_corporations(state: State, pack: Pack) -> None:
-    for corporation in range(CORPORATIONS):
+    for corporation in range(counts.CORPORATIONS):
         state.board_of[corporation] = NONE
     triple = pack.triples[below(state.chance, pack.triple_count)]
-    for index in range(IN_PLAY):
+    for index in range(counts.IN_PLAY):
         board = state.boards[index]
         board.corporation = triple[index]
         for agency in state.agencies:  # empty seats too, so that a count of claims can run over all
@@ -82,8 +74,8 @@ def _set_up_corporations(state: State, pack: Pack) -> None:
         state.board_of[board.corporation] = index
         report(state, Event.CORPORATION, NOBODY, board.corporation)
         put_token(state, corporations.set_up(state, pack, board), 2 * index)
-        stack_up(state.chance, board.deck, 0, PROJECTS)
-        for offer in range(OFFERS):
+        stack_up(state.chance, board.deck, 0, counts.PROJECTS)
+        for offer in range(counts.OFFERS):
             reveal_project(state, board, offer)
 
 
@@ -91,7 +83,7 @@ def _set_up_corporations(state: State, pack: Pack) -> None:
 def _seat_player(state: State, seat: int) -> None:
     agency = state.agencies[seat]
     agency.leader = agency.shuttle = NONE
-    agency.vacancies[WAITING] = 1
+    agency.vacancies[counts.WAITING] = 1
     state.order[seat] = seat
     schedule(state, Step.FIRST_DOME, seat)
     schedule(state, Step.LEADER, seat)

@@ -1,16 +1,8 @@
 """The part of the observation that shows the corporations."""
 
 from moondog.kit import bits, few, has, level, lowest_bit, relative_seat, rule
+from moondog.shackleton_base.model import counts
 from moondog.shackleton_base.model.components import ACTION_PROJECTS, BERTHS, OPEN_CONTRACTS, Exchange, Pack
-from moondog.shackleton_base.model.counts import (
-    BOARD_TOKENS,
-    GOAL_LEVELS,
-    MAX_ENERGY,
-    OFFERS,
-    SAMPLE_KINDS,
-    SIZE,
-    TOKENS_OF,
-)
 from moondog.shackleton_base.model.state import State
 from moondog.shackleton_base.model.terms import NONE, Corporation, Good
 from moondog.shackleton_base.rules import abilities, corporations, funding, goals
@@ -30,17 +22,18 @@ def observe_board(state: State, pack: Pack, viewer: int, index: int, progress: i
     board, agency = state.boards[index], state.agencies[viewer]
     sheet = pack.sheets[board.corporation]
     view.corporation[board.corporation] = 1.0
-    view.tokens_placed = level(board.tokens_placed, BOARD_TOKENS)
-    if board.tokens_placed < BOARD_TOKENS:
-        view.next_token = 1 - 0.25 * (board.tokens[board.tokens_placed] - lowest_bit(TOKENS_OF[board.corporation]))
+    view.tokens_placed = level(board.tokens_placed, counts.BOARD_TOKENS)
+    if board.tokens_placed < counts.BOARD_TOKENS:
+        first_kind = lowest_bit(counts.TOKENS_OF[board.corporation])
+        view.next_token = 1 - 0.25 * (board.tokens[board.tokens_placed] - first_kind)
     view.credits = level(funding.credits_asked(pack, agency, board), 10)
-    view.energy = level(funding.energy_asked(pack, agency, board), MAX_ENERGY)
+    view.energy = level(funding.energy_asked(pack, agency, board), counts.MAX_ENERGY)
     view.consumption = few(funding.price_on(pack, board).consumption)
     view.final_vp = level(corporations.final_vp(state, pack, board.corporation, viewer), 32)
-    for goal in range(GOAL_LEVELS):
+    for goal in range(counts.GOAL_LEVELS):
         view.goals[goal].missing = few(max(0, sheet.goals[goal].needs - progress))
         view.goals[goal].free_slots = few(goals.free_goal_slots(state, pack, index, goal))
-    for offer in range(OFFERS):
+    for offer in range(counts.OFFERS):
         if board.offers[offer] != NONE:
             view.offers[offer] = sheet.projects[board.offers[offer]].face
     rotated = 0
@@ -81,7 +74,7 @@ def observe_sheets(state: State, pack: Pack, viewer: int, view: SheetsView) -> N
             module, seen = state.modules[berth], view.modules[berth]
             if module.owner != NONE:
                 seen.owner = owner_mark(relative_seat(state, viewer, module.owner))
-                seen.size, seen.crewed = few(SIZE[module.kind]), module.crewed
+                seen.size, seen.crewed = few(counts.SIZE[module.kind]), module.crewed
 
 
 @rule
@@ -89,7 +82,7 @@ def _observe_contracts(state: State, pack: Pack, view: SheetsView) -> None:
     for place in range(OPEN_CONTRACTS):
         if state.open_contracts[place] != NONE:
             contract = pack.research.contracts[state.open_contracts[place]]
-            for kind in range(SAMPLE_KINDS):
+            for kind in range(counts.SAMPLE_KINDS):
                 view.contracts[place].cost[kind] = few(contract.cost.amounts[Good.ICE_SAMPLES + kind])
             _observe_gain(contract, view.contracts[place])
     for index in range(pack.research.contract_count):

@@ -3,20 +3,8 @@
 from typing import Any
 
 from moondog.kit import Content, bits, counted, has
+from moondog.shackleton_base.model import counts
 from moondog.shackleton_base.model.components import Pack
-from moondog.shackleton_base.model.counts import (
-    FIRST_TOKEN,
-    IN_PLAY,
-    KIND_OF,
-    PANELS,
-    PLACE_NAMES,
-    PROJECTS,
-    ROUNDS,
-    SHUTTLES_PER_ROUND,
-    SIZE,
-    STOCKED_GOODS,
-    STRUCTURES,
-)
 from moondog.shackleton_base.model.crater import CORNERS_OF, FACING, SECTORS, SLOTS
 from moondog.shackleton_base.model.state import NEUTRAL, Part, Source, State, Step, board_source, task_in_hand
 from moondog.shackleton_base.model.terms import NONE, Command, ReputationAction
@@ -27,7 +15,7 @@ from moondog.shackleton_base.views.board_data import board_data, project_data
 
 def to_dict(state: State, content: Content[Pack], viewer: int | None) -> dict[str, Any]:
     pack, names = content.pack, content.names
-    later = range(SHUTTLES_PER_ROUND * state.round, SHUTTLES_PER_ROUND * ROUNDS)
+    later = range(counts.SHUTTLES_PER_ROUND * state.round, counts.SHUTTLES)
     return {
         "round": state.round,
         "decision": None if state.over else _decision(state, content),
@@ -37,7 +25,7 @@ def to_dict(state: State, content: Content[Pack], viewer: int | None) -> dict[st
         "later_shuttles": [pack.shuttles[state.shuttles[index]].number for index in later] if viewer is None else None,
         "energy": state.energy,
         "reputation_marks": list(bits(pack.reputation_marks)),
-        "panels_left": list(pack.panel_energy)[state.panels_taken : PANELS],
+        "panels_left": list(pack.panel_energy)[state.panels_taken : counts.PANELS],
         "centre_panels": state.centre_panels,
         "gateway": counted(names["astronaut"], state.gateway),
         "commands": {
@@ -46,12 +34,12 @@ def to_dict(state: State, content: Content[Pack], viewer: int | None) -> dict[st
         },
         "sectors": [_sector(state, content, sector) for sector in range(SECTORS)],
         "tokens": [
-            {"corner": corner + 1, "sectors": sectors_at(corner), "good": names["good"][FIRST_TOKEN + kind]}
+            {"corner": corner + 1, "sectors": sectors_at(corner), "good": names["good"][counts.FIRST_TOKEN + kind]}
             for kind, corners in enumerate(state.tokens)
             for corner in bits(corners)
         ],
         "slots": [_slot(state, content, slot) for slot in range(SLOTS)],
-        "corporations": [board_data(state, content, board, viewer is None) for board in range(IN_PLAY)],
+        "corporations": [board_data(state, content, board, viewer is None) for board in range(counts.IN_PLAY)],
         "agencies": [_agency(state, content, seat) for seat in range(state.players)],
     }
 
@@ -129,7 +117,7 @@ def _slot(state: State, content: Content[Pack], slot: int) -> dict[str, Any]:
 def _agency(state: State, content: Content[Pack], seat: int) -> dict[str, Any]:
     agency, names = state.agencies[seat], content.names
     breakdown = dict(zip(Source.labels(), agency.vp, strict=False))
-    for board in range(IN_PLAY):
+    for board in range(counts.IN_PLAY):
         corporation = names["corporation"][state.boards[board].corporation]
         breakdown |= {f"{corporation}: {Part.labels()[part]}": agency.vp[board_source(board, part)] for part in Part}
     return {
@@ -137,7 +125,7 @@ def _agency(state: State, content: Content[Pack], seat: int) -> dict[str, Any]:
         "vp": state.scores[seat],
         "vp_breakdown": breakdown,
         "reputation": agency.reputation,
-        "stock": counted(names["good"][:STOCKED_GOODS], agency.stock),
+        "stock": counted(names["good"][: counts.STOCKED_GOODS], agency.stock),
         "upkeep": maintenance.upkeep(content.pack, agency),
         "shuttle": None if agency.shuttle == NONE else content.pack.shuttles[agency.shuttle].number,
         "to_deploy": counted(names["astronaut"], agency.to_deploy),
@@ -145,15 +133,15 @@ def _agency(state: State, content: Content[Pack], seat: int) -> dict[str, Any]:
         "base": [
             {
                 "place": name,
-                "built": agency.built[place] if place < STRUCTURES else 1,
-                "slots": agency.built[place] * SIZE[KIND_OF[place]] if place < STRUCTURES else 1,
+                "built": agency.built[place] if place < counts.STRUCTURES else 1,
+                "slots": agency.built[place] * counts.SIZE[counts.KIND_OF[place]] if place < counts.STRUCTURES else 1,
                 "astronauts": counted(names["astronaut"], agency.housed[place]),
-                "tourists": agency.tourists[place] if place < STRUCTURES else 0,
+                "tourists": agency.tourists[place] if place < counts.STRUCTURES else 0,
             }
-            for place, name in enumerate(PLACE_NAMES)
+            for place, name in enumerate(counts.PLACE_NAMES)
         ],
         "projects": [
-            project_data(content, state.boards[project // PROJECTS].corporation, project % PROJECTS)
+            project_data(content, state.boards[project // counts.PROJECTS].corporation, project % counts.PROJECTS)
             | {"rotated": has(agency.rotated, project)}
             for project in bits(agency.projects)
         ],

@@ -1,17 +1,9 @@
 """What a legal action does in a position, in words."""
 
 from moondog.kit import Content, amounts, bits, count_bits, counted, has
+from moondog.shackleton_base.model import counts
 from moondog.shackleton_base.model.actions import Action
 from moondog.shackleton_base.model.components import ACTION_PROJECTS, Pack
-from moondog.shackleton_base.model.counts import (
-    ASTRONAUTS,
-    COMMANDS,
-    FIRST_TOKEN,
-    GOAL_LEVELS,
-    OFFERS,
-    PLACE_NAMES,
-    PROJECTS,
-)
 from moondog.shackleton_base.model.crater import ROW_OF, SLOTS
 from moondog.shackleton_base.model.state import State, Step, own_agency, task_in_hand
 from moondog.shackleton_base.model.terms import Good
@@ -39,7 +31,7 @@ def _main_action(state: State, content: Content[Pack], family: Action, choice: i
     pack, agency, astronauts = content.pack, own_agency(state), content.names["astronaut"]
     match family:
         case Action.SWAP:
-            own, wanted = (astronauts[each] for each in divmod(choice, ASTRONAUTS))
+            own, wanted = (astronauts[each] for each in divmod(choice, counts.ASTRONAUTS))
             price = leaders.leader_number(pack, agency)
             return f"Pay {price} Credits to deploy the Gateway's {wanted} in place of your {own}"
         case Action.CRATER:
@@ -49,7 +41,7 @@ def _main_action(state: State, content: Content[Pack], family: Action, choice: i
             fee = charged * exploiting.fee_per_sector(pack, agency, slot)
             return f"{astronauts[astronaut]} to slot {slot + 1}: activate sector(s) {sectors} for {fee} Credits"
         case Action.COMMAND:
-            astronaut, command = divmod(choice, COMMANDS)
+            astronaut, command = divmod(choice, counts.COMMANDS)
             bonus = ", with its bonus" if astronaut == command else ""
             cost = commands.slot_cost(state, pack, agency, command)
             return f"{astronauts[astronaut]} to {_COMMANDS[command]} for {cost} Credits{bonus}"
@@ -74,13 +66,13 @@ def _command(state: State, content: Content[Pack], family: Action, choice: int) 
             panel = "" if has(state.powered, choice) else ", which gets a panel"
             return f"{verb} sector {choice + 1} ({names['good'][ore_of(pack, choice)]}){panel}"
         case Action.FUND:
-            board = state.boards[choice // OFFERS]
-            card = board_data.project_data(content, board.corporation, board.offers[choice % OFFERS])
+            board = state.boards[choice // counts.OFFERS]
+            card = board_data.project_data(content, board.corporation, board.offers[choice % counts.OFFERS])
             credits, energy = funding.credits_asked(pack, agency, board), funding.price_on(pack, board).consumption
             return f"Fund {card['name']} ({card['text']}) for {credits} Credits, {energy} Energy"
         case Action.PLACE_TOKEN:
             board = state.boards[choice]
-            good = names["good"][FIRST_TOKEN + board.tokens[board.tokens_placed]]
+            good = names["good"][counts.FIRST_TOKEN + board.tokens[board.tokens_placed]]
             return f"Place the next token of {names['corporation'][board.corporation]} and gain 1 {good}"
         case Action.CORNER:
             sectors = ", ".join(map(str, sectors_at(choice)))
@@ -102,7 +94,7 @@ def _corporation(state: State, content: Content[Pack], family: Action, choice: i
         case Action.PROJECT_ACTION:
             corporation, nth = divmod(choice, ACTION_PROJECTS)
             project = abilities.action_project(state, pack, state.board_of[corporation], nth)
-            card = board_data.project_data(content, corporation, project % PROJECTS)
+            card = board_data.project_data(content, corporation, project % counts.PROJECTS)
             return f"Use {card['name']} ({card['text']})"
         case Action.HOUSE_TOURIST:
             deal = phrases.exchange_text(content, pack.tours.tourist)
@@ -135,24 +127,24 @@ def _corporation(state: State, content: Content[Pack], family: Action, choice: i
 
 def _other(state: State, content: Content[Pack], family: Action, choice: int) -> str:
     names, step = content.names, task_in_hand(state).step
-    place, astronaut = divmod(choice, ASTRONAUTS)
+    place, astronaut = divmod(choice, counts.ASTRONAUTS)
     match family:
         case Action.LEADER:
             return f"Take {names['leader'][choice]}: {phrases.leader_text(content, choice)}"
         case Action.SHUTTLE:
             return f"Take {shuttle_text(shuttle_data(content, rounds.first_shuttle(state) + choice))}"
         case Action.ACTIVATE:
-            return f"Activate a token for 1 {names['good'][FIRST_TOKEN + choice]}"
+            return f"Activate a token for 1 {names['good'][counts.FIRST_TOKEN + choice]}"
         case Action.HOUSE:
             whose = "your" if step == Step.HOUSE else "the Gateway's"
-            return f"Put {whose} {names['astronaut'][astronaut]} in your {PLACE_NAMES[place]}"
+            return f"Put {whose} {names['astronaut'][astronaut]} in your {counts.PLACE_NAMES[place]}"
         case Action.LIFT:
             purpose = "into the new structure" if step == Step.MOVE_IN else "to be rehoused"
-            return f"Take the {names['astronaut'][astronaut]} from your {PLACE_NAMES[place]} {purpose}"
+            return f"Take the {names['astronaut'][astronaut]} from your {counts.PLACE_NAMES[place]} {purpose}"
         case Action.USE_LEADER:
             return f"Use the leader: {phrases.leader_text(content, own_agency(state).leader)}"
         case Action.CLAIM:
-            board, level = divmod(choice, GOAL_LEVELS)
+            board, level = divmod(choice, counts.GOAL_LEVELS)
             vp = goals.goal_vp(state, content.pack, state.player, board, level)
             return f"Claim goal {level + 1} of {names['corporation'][state.boards[board].corporation]} for {vp} VP"
     return "Keep the other astronauts where they are" if step == Step.LIFT else "Do no more of this"

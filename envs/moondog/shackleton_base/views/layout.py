@@ -1,32 +1,8 @@
 """The layout of the observation. `observation` fills it in."""
 
 from moondog.kit import MAX_PLAYERS, Array, Record, sized
-from moondog.shackleton_base.model.components import (
-    ACTION_PROJECTS,
-    ASTEROIDS,
-    BERTHS,
-    CONTRACTS,
-    OPEN_CONTRACTS,
-    TECHNOLOGIES,
-    ProjectView,
-)
-from moondog.shackleton_base.model.counts import (
-    ASTRONAUTS,
-    COMMANDS,
-    CORPORATIONS,
-    GOAL_LEVELS,
-    IN_PLAY,
-    LEADERS,
-    OFFERS,
-    PLACES,
-    PROJECTS,
-    REPUTATION_ACTIONS,
-    ROUNDS,
-    SHUTTLES_PER_ROUND,
-    STOCKED_GOODS,
-    STRUCTURES,
-    WHENS,
-)
+from moondog.shackleton_base.model import components, counts
+from moondog.shackleton_base.model.components import ProjectView
 from moondog.shackleton_base.model.crater import CORNERS, ROWS, SECTORS, SLOTS
 from moondog.shackleton_base.model.state import FIRST_AUTOMATIC
 
@@ -36,17 +12,17 @@ class DecisionView(Record):
     later: Array[float] = sized(FIRST_AUTOMATIC)  # how many of each the decider still has to come
     seat: Array[float] = sized(MAX_PLAYERS)
     count: float
-    detail: Array[float] = sized(STRUCTURES)  # the board, berth or structure that the step is about
-    astronaut: Array[float] = sized(ASTRONAUTS)  # deployed or swapped in
+    detail: Array[float] = sized(counts.STRUCTURES)  # the board, berth or structure that the step is about
+    astronaut: Array[float] = sized(counts.ASTRONAUTS)  # deployed or swapped in
     swapped: float
     commanding: float
     recruit_due: float
     panel_built: float
-    reputation_actions_used: Array[float] = sized(REPUTATION_ACTIONS)
+    reputation_actions_used: Array[float] = sized(counts.REPUTATION_ACTIONS)
 
 
 class TableView(Record):
-    round: Array[float] = sized(ROUNDS)
+    round: Array[float] = sized(counts.ROUNDS)
     turns_left: float  # the viewer's, in this round
     over: float
     lead: float
@@ -55,36 +31,36 @@ class TableView(Record):
     centre_panels: float
     panel_energy: float  # of the next one
     panel_reputation: float
-    gateway: Array[float] = sized(ASTRONAUTS)
-    command_slots: Array[float] = sized(COMMANDS)
-    command_costs: Array[float] = sized(COMMANDS)  # for the viewer
-    leaders: Array[float] = sized(LEADERS)  # on offer
-    vacancies: Array[float] = sized(PLACES)  # on the viewer's base
+    gateway: Array[float] = sized(counts.ASTRONAUTS)
+    command_slots: Array[float] = sized(counts.COMMANDS)
+    command_costs: Array[float] = sized(counts.COMMANDS)  # for the viewer
+    leaders: Array[float] = sized(counts.LEADERS)  # on offer
+    vacancies: Array[float] = sized(counts.PLACES)  # on the viewer's base
 
 
 class ShuttleView(Record):
-    astronauts: Array[float] = sized(ASTRONAUTS)
+    astronauts: Array[float] = sized(counts.ASTRONAUTS)
     cargo: Array[float] = sized(3)  # Credits, Titanium, Rare Earth
 
 
 class AgencyView(Record):
     position: float  # in the turn order; 0 for an empty seat
     shuttle: float  # which of the round's five it took
-    leader: Array[float] = sized(LEADERS)
+    leader: Array[float] = sized(counts.LEADERS)
     vp: float
     reputation: float
     upkeep: float
-    stock: Array[float] = sized(STOCKED_GOODS)
-    to_deploy: Array[float] = sized(ASTRONAUTS)
-    unhoused: Array[float] = sized(ASTRONAUTS)
-    built: Array[float] = sized(STRUCTURES)
-    housed: Array[Array[float]] = sized(PLACES, ASTRONAUTS)
-    tourists: Array[float] = sized(STRUCTURES)
-    abilities: Array[float] = sized(WHENS)  # their summed worth, by when they work
-    technologies: Array[float] = sized(TECHNOLOGIES)
+    stock: Array[float] = sized(counts.STOCKED_GOODS)
+    to_deploy: Array[float] = sized(counts.ASTRONAUTS)
+    unhoused: Array[float] = sized(counts.ASTRONAUTS)
+    built: Array[float] = sized(counts.STRUCTURES)
+    housed: Array[Array[float]] = sized(counts.PLACES, counts.ASTRONAUTS)
+    tourists: Array[float] = sized(counts.STRUCTURES)
+    abilities: Array[float] = sized(counts.WHENS)  # their summed worth, by when they work
+    technologies: Array[float] = sized(components.TECHNOLOGIES)
     holds_on_rocket: float
-    progress: Array[float] = sized(IN_PLAY)
-    goals: Array[float] = sized(IN_PLAY)
+    progress: Array[float] = sized(counts.IN_PLAY)
+    goals: Array[float] = sized(counts.IN_PLAY)
 
 
 class SectorView(Record):
@@ -105,7 +81,7 @@ class RowView(Record):
 
 
 class SlotView(Record):
-    astronaut: Array[float] = sized(ASTRONAUTS)
+    astronaut: Array[float] = sized(counts.ASTRONAUTS)
     fee: float  # in all, for the viewer
     retriever: float  # 1 for the viewer, -1 for another colour
 
@@ -116,17 +92,17 @@ class GoalView(Record):
 
 
 class BoardView(Record):
-    corporation: Array[float] = sized(CORPORATIONS)
+    corporation: Array[float] = sized(counts.CORPORATIONS)
     tokens_placed: float
     next_token: float  # which kind of sample
     credits: float  # this and the Energy asked are the viewer's prices
     energy: float
     consumption: float
     final_vp: float  # for the viewer, were the game to end now
-    goals: Array[GoalView] = sized(GOAL_LEVELS)
-    offers: Array[ProjectView] = sized(OFFERS)
-    owners: Array[float] = sized(PROJECTS)  # 1 for the viewer, negative for a rival
-    rotated: Array[float] = sized(ACTION_PROJECTS)
+    goals: Array[GoalView] = sized(counts.GOAL_LEVELS)
+    offers: Array[ProjectView] = sized(counts.OFFERS)
+    owners: Array[float] = sized(counts.PROJECTS)  # 1 for the viewer, negative for a rival
+    rotated: Array[float] = sized(components.ACTION_PROJECTS)
 
 
 class DealView(Record):
@@ -149,23 +125,23 @@ class SheetsView(Record):
 
     holds_left: float
     next_hold: DealView
-    contracts: Array[DealView] = sized(OPEN_CONTRACTS)
-    contracts_seen: Array[float] = sized(CONTRACTS)
+    contracts: Array[DealView] = sized(components.OPEN_CONTRACTS)
+    contracts_seen: Array[float] = sized(components.CONTRACTS)
     asteroid_strength: float
     defence_margin: float
-    asteroids_seen: Array[float] = sized(ASTEROIDS)
+    asteroids_seen: Array[float] = sized(components.ASTEROIDS)
     threatened: Array[float] = sized(SECTORS)
-    modules: Array[ModuleView] = sized(BERTHS)
+    modules: Array[ModuleView] = sized(components.BERTHS)
 
 
 class Observation(Record):
     decision: DecisionView
     table: TableView
-    shuttles: Array[ShuttleView] = sized(SHUTTLES_PER_ROUND)
+    shuttles: Array[ShuttleView] = sized(counts.SHUTTLES_PER_ROUND)
     agencies: Array[AgencyView] = sized(MAX_PLAYERS)
     sectors: Array[SectorView] = sized(SECTORS)
-    corners: Array[Array[float]] = sized(CORNERS, IN_PLAY)  # a token, by its board; negative once used
+    corners: Array[Array[float]] = sized(CORNERS, counts.IN_PLAY)  # a token, by its board; negative once used
     rows: Array[RowView] = sized(ROWS)
     slots: Array[SlotView] = sized(SLOTS)
-    boards: Array[BoardView] = sized(IN_PLAY)
+    boards: Array[BoardView] = sized(counts.IN_PLAY)
     sheets: SheetsView

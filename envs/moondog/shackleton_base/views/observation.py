@@ -1,28 +1,8 @@
 """What a seat observes. Nothing here is hidden from anyone; it is arranged for the viewer's use."""
 
 from moondog.kit import MAX_PLAYERS, Array, bits, count_bits, few, has, level, relative_seat, rule, seat_after, table
+from moondog.shackleton_base.model import counts
 from moondog.shackleton_base.model.components import TECHNOLOGIES, Pack
-from moondog.shackleton_base.model.counts import (
-    ASTRONAUTS,
-    COMMANDS,
-    CORPORATION_OF,
-    FIRST_TOKEN,
-    GOAL_LEVELS,
-    IN_PLAY,
-    MAX_ENERGY,
-    MAX_REPUTATION,
-    PANELS,
-    PLACES,
-    PROJECTS,
-    REPUTATION_ACTIONS,
-    SHUTTLES_PER_ROUND,
-    SIZE,
-    STOCKED_GOODS,
-    STRUCTURES,
-    TOKEN_KINDS,
-    TURNS_PER_ROUND,
-    WHENS,
-)
 from moondog.shackleton_base.model.crater import CORNERS_OF, ROW_ENDS, ROWS, SECTORS
 from moondog.shackleton_base.model.state import FIRST_AUTOMATIC, NEUTRAL, State, Step, task_in_hand
 from moondog.shackleton_base.model.terms import NONE, Good
@@ -34,7 +14,7 @@ from moondog.shackleton_base.views.board_observation import observe_board, obser
 from moondog.shackleton_base.views.layout import AgencyView, Observation, ShuttleView, TableView
 
 # The stock of each good that reads as 0.5.
-_HALF_FULL: Array[int] = table([12 if good == Good.CREDITS else 3 for good in range(STOCKED_GOODS)])
+_HALF_FULL: Array[int] = table([12 if good == Good.CREDITS else 3 for good in range(counts.STOCKED_GOODS)])
 
 
 @rule
@@ -48,11 +28,11 @@ def observe(state: State, pack: Pack, viewer: int, view: Observation) -> None:
         seat = seat_after(state, viewer, steps)
         _observe_agency(state, pack, seat, view.agencies[steps])
         for project in bits(state.agencies[seat].projects):
-            view.boards[project // PROJECTS].owners[project % PROJECTS] = owner_mark(steps)
+            view.boards[project // counts.PROJECTS].owners[project % counts.PROJECTS] = owner_mark(steps)
     _observe_sectors(state, pack, viewer, view)
     _observe_tokens(state, view)
     _observe_rows(state, pack, viewer, view)
-    for board in range(IN_PLAY):
+    for board in range(counts.IN_PLAY):
         progress = _observe_progress(state, viewer, board, view)
         observe_board(state, pack, viewer, board, progress, view.boards[board])
     observe_sheets(state, pack, viewer, view.sheets)
@@ -82,7 +62,7 @@ def _observe_decision(state: State, viewer: int, whole: Observation) -> None:
     view.astronaut[turn.astronaut] = turn.deployed or turn.swapped
     view.swapped, view.commanding = turn.swapped, turn.commanding
     view.recruit_due, view.panel_built = turn.recruit_due, turn.panel_built
-    for action in range(REPUTATION_ACTIONS):
+    for action in range(counts.REPUTATION_ACTIONS):
         view.reputation_actions_used[action] = has(turn.reputation_actions, action)
 
 
@@ -91,35 +71,36 @@ def _observe_table(state: State, pack: Pack, viewer: int, view: TableView) -> No
     agency = state.agencies[viewer]
     if state.round > 0:
         view.round[state.round - 1] = 1.0
-    view.turns_left = level(headcount(agency.to_deploy), TURNS_PER_ROUND)
+    view.turns_left = level(headcount(agency.to_deploy), counts.TURNS_PER_ROUND)
     view.over = state.over
     best_rival = 0
     for steps in range(1, state.players):
         best_rival = max(best_rival, state.scores[seat_after(state, viewer, steps)])
     view.lead = level(state.scores[viewer] - best_rival, 48)
-    view.energy = level(state.energy, MAX_ENERGY)
-    view.panels_left, view.centre_panels = level(PANELS - state.panels_taken, PANELS), few(state.centre_panels)
-    if state.panels_taken < PANELS:
+    view.energy = level(state.energy, counts.MAX_ENERGY)
+    view.panels_left = level(counts.PANELS - state.panels_taken, counts.PANELS)
+    view.centre_panels = few(state.centre_panels)
+    if state.panels_taken < counts.PANELS:
         produced = pack.panel_energy[state.panels_taken]
         view.panel_energy = 0.5 * produced
         view.panel_reputation = 0.5 * energy.marks_reached(pack, state.energy, produced)
-    for astronaut in range(ASTRONAUTS):
+    for astronaut in range(counts.ASTRONAUTS):
         view.gateway[astronaut] = few(state.gateway[astronaut])
-    for command in range(COMMANDS):
+    for command in range(counts.COMMANDS):
         if commands.slots_left(state, command) > 0:
             view.command_slots[command] = few(commands.slots_left(state, command))
             view.command_costs[command] = level(commands.slot_cost(state, pack, agency, command), 4)
     for leader in bits(state.leaders_offered):
         view.leaders[leader] = 1.0
-    for place in range(PLACES):
+    for place in range(counts.PLACES):
         view.vacancies[place] = few(agency.vacancies[place])
 
 
 @rule
 def _observe_shuttle(pack: Pack, number: int, view: ShuttleView) -> None:
     shuttle = pack.shuttles[number]
-    for astronaut in range(ASTRONAUTS):
-        view.astronauts[astronaut] = level(shuttle.astronauts[astronaut], TURNS_PER_ROUND)
+    for astronaut in range(counts.ASTRONAUTS):
+        view.astronauts[astronaut] = level(shuttle.astronauts[astronaut], counts.TURNS_PER_ROUND)
     for good in range(len(view.cargo)):
         view.cargo[good] = level(shuttle.cargo.amounts[good], 16 if good == Good.CREDITS else 4)
 
@@ -132,29 +113,29 @@ def _observe_agency(state: State, pack: Pack, seat: int, view: AgencyView) -> No
         position = each if state.order[each] == seat else position
     view.position = 0.25 * (position + 1)
     if agency.shuttle != NONE:
-        view.shuttle = level(1 + agency.shuttle - rounds.first_shuttle(state), SHUTTLES_PER_ROUND)
+        view.shuttle = level(1 + agency.shuttle - rounds.first_shuttle(state), counts.SHUTTLES_PER_ROUND)
     if agency.leader != NONE:
         view.leader[agency.leader] = 1.0
-    view.vp, view.reputation = level(state.scores[seat], 192), level(agency.reputation, MAX_REPUTATION)
+    view.vp, view.reputation = level(state.scores[seat], 192), level(agency.reputation, counts.MAX_REPUTATION)
     view.upkeep = level(maintenance.upkeep(pack, agency), 32)
-    for good in range(STOCKED_GOODS):
+    for good in range(counts.STOCKED_GOODS):
         view.stock[good] = agency.stock[good] / (agency.stock[good] + _HALF_FULL[good])
-    for astronaut in range(ASTRONAUTS):
+    for astronaut in range(counts.ASTRONAUTS):
         view.to_deploy[astronaut] = few(agency.to_deploy[astronaut])
         view.unhoused[astronaut] = few(agency.unhoused[astronaut])
-    for structure in range(STRUCTURES):
+    for structure in range(counts.STRUCTURES):
         view.built[structure] = few(agency.built[structure])
         view.tourists[structure] = few(agency.tourists[structure])
-    for place in range(PLACES):
-        for astronaut in range(ASTRONAUTS):
+    for place in range(counts.PLACES):
+        for astronaut in range(counts.ASTRONAUTS):
             view.housed[place][astronaut] = few(agency.housed[place][astronaut])
-    for when in range(WHENS):
+    for when in range(counts.WHENS):
         view.abilities[when] = min(agency.abilities[when], 16) * (1 / 16)
     for technology in range(TECHNOLOGIES):
         view.technologies[technology] = has(agency.technologies, technology)
     view.holds_on_rocket = few(agency.holds_on_rocket)
-    for board in range(IN_PLAY):
-        view.goals[board] = (agency.goals[board] + 1) * (1.0 / GOAL_LEVELS)
+    for board in range(counts.IN_PLAY):
+        view.goals[board] = (agency.goals[board] + 1) * (1.0 / counts.GOAL_LEVELS)
 
 
 @rule
@@ -172,7 +153,7 @@ def _observe_sectors(state: State, pack: Pack, viewer: int, view: Observation) -
     for steps in range(state.players):
         colour = state.colours[seat_after(state, viewer, steps)]
         for sector in bits(colour.sectors):
-            view.sectors[sector].sizes[steps] = few(SIZE[kind_in(colour, sector)])
+            view.sectors[sector].sizes[steps] = few(counts.SIZE[kind_in(colour, sector)])
     for sector in bits(state.colours[NEUTRAL].sectors):  # only with two players, so the last place is free
         view.sectors[sector].sizes[MAX_PLAYERS - 1] = few(1)
     for sector in bits(state.greenhouses):
@@ -189,11 +170,12 @@ def _observe_sectors(state: State, pack: Pack, viewer: int, view: Observation) -
 def _observe_tokens(state: State, view: Observation) -> None:
     """Selenium's three kinds read as 1, 0.75 and 0.5."""
     on_second = on_third = 0
-    for kind in range(TOKEN_KINDS):
-        board = state.board_of[CORPORATION_OF[kind]]
+    for kind in range(counts.TOKEN_KINDS):
+        board = state.board_of[counts.CORPORATION_OF[kind]]
         on_second |= state.tokens[kind] * (board == 1)
         on_third |= state.tokens[kind] * (board == 2)
-    rock, dust = state.tokens[Good.ROCK_SAMPLES - FIRST_TOKEN], state.tokens[Good.DUST_SAMPLES - FIRST_TOKEN]
+    rock = state.tokens[Good.ROCK_SAMPLES - counts.FIRST_TOKEN]
+    dust = state.tokens[Good.DUST_SAMPLES - counts.FIRST_TOKEN]
     for corner in bits(tokens.occupied_corners(state)):
         quarters = (4 - has(rock, corner) - 2 * has(dust, corner)) * (1 - 2 * has(state.turn.corners_used, corner))
         view.corners[corner][has(on_second, corner) + 2 * has(on_third, corner)] = 0.25 * quarters

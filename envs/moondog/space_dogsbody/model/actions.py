@@ -1,9 +1,8 @@
 """The action space."""
 
 from moondog.kit import MAX_PLAYERS, Actions
-from moondog.space_dogsbody.model.components import MAX_OFFERS, RESOURCES
+from moondog.space_dogsbody.model.components import MAX_MISSIONS, MAX_OFFERS, MAX_RAIDERS, RESOURCES
 from moondog.space_dogsbody.model.sector import Direction
-from moondog.space_dogsbody.model.state import MAX_MISSIONS, MAX_RAIDERS
 from moondog.space_dogsbody.model.terms import Resource, Tourist, Upgrade
 
 CASH = RESOURCES  # where tiles or cash can be chosen, cash follows the five resources

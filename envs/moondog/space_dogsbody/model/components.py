@@ -9,6 +9,8 @@ MAX_ROUNDS = 1000  # keeps every count in a position within its field
 MAX_PRICE = 20
 MAX_CARDS = 40
 MAX_OFFERS = 2  # mission cards on one tile
+MAX_MISSIONS = 3  # held by one player
+MAX_RAIDERS = 2
 REWARDS_PER_TRACK = 3
 
 # Compiled code cannot take the length of an enum.
@@ -17,6 +19,8 @@ UPGRADES = len(Upgrade)
 KINDS = len(Kind)
 TOURISTS = len(Tourist)
 TRACKS = len(Track)
+
+JOBS = MAX_MISSIONS + TOURISTS
 TILES_OF_COLOUR = (5, 10, 10)
 TILES = sum(TILES_OF_COLOUR)
 

@@ -3,13 +3,10 @@
 from enum import auto
 
 from moondog.kit import MAX_PLAYERS, Array, Header, Int8, Names, Record, UInt8, UInt16, UInt32, UInt64, rule, sized
-from moondog.space_dogsbody.model.components import MAX_CARDS, MAX_OFFERS, RESOURCES, TILES, TOURISTS, TRACKS, UPGRADES
+from moondog.space_dogsbody.model import components
 from moondog.space_dogsbody.model.sector import SPACES
 
 ACTIONS_PER_TURN = 3
-MAX_MISSIONS = 3
-JOBS = MAX_MISSIONS + TOURISTS
-MAX_RAIDERS = 2
 
 
 class Phase(Names):
@@ -54,18 +51,18 @@ class Ship(Record):
     deposits: UInt16  # since then
     cash: UInt16
     space: UInt8
-    upgrades: Array[UInt8] = sized(UPGRADES)
-    resources: Array[UInt8] = sized(RESOURCES)
-    reputation: Array[UInt8] = sized(TRACKS)
-    jobs: Array[Job] = sized(JOBS)  # the missions, then one place for each Tourist
+    upgrades: Array[UInt8] = sized(components.UPGRADES)
+    resources: Array[UInt8] = sized(components.RESOURCES)
+    reputation: Array[UInt8] = sized(components.TRACKS)
+    jobs: Array[Job] = sized(components.JOBS)  # the missions, then one place for each Tourist
 
 
 class Site(Record):
     """What lies on a space tile. In the market variant, a vendor's resources are its stock."""
 
-    resources: Array[UInt16] = sized(RESOURCES)
+    resources: Array[UInt16] = sized(components.RESOURCES)
     cash: UInt16
-    offers: Array[Int8] = sized(MAX_OFFERS)
+    offers: Array[Int8] = sized(components.MAX_OFFERS)
 
 
 class Turn(Record):
@@ -99,15 +96,15 @@ class State(Header):
 
     face_up: UInt32  # spaces, as bits
     tile_at: Array[UInt8] = sized(SPACES)
-    space_of: Array[UInt8] = sized(TILES)
-    raiders: Array[UInt8] = sized(MAX_RAIDERS)  # their spaces
+    space_of: Array[UInt8] = sized(components.TILES)
+    raiders: Array[UInt8] = sized(components.MAX_RAIDERS)  # their spaces
     raider_count: UInt8
     lair_destroyed: bool
-    sites: Array[Site] = sized(TILES)
+    sites: Array[Site] = sized(components.TILES)
 
     discards: UInt64  # cards, as bits
     deck_size: UInt8
-    deck: Array[UInt8] = sized(MAX_CARDS)  # drawn from the end
+    deck: Array[UInt8] = sized(components.MAX_CARDS)  # drawn from the end
 
 
 @rule

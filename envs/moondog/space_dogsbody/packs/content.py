@@ -4,19 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from moondog.kit import MAX_PLAYERS, Array, Content, Entry, fill
-from moondog.space_dogsbody.model.components import (
-    MAX_CARDS,
-    MAX_OFFERS,
-    MAX_PRICE,
-    NONE,
-    REWARDS_PER_TRACK,
-    TILES,
-    TILES_OF_COLOUR,
-    UPGRADES,
-    Card,
-    Pack,
-    Tile,
-)
+from moondog.space_dogsbody.model import components
+from moondog.space_dogsbody.model.components import MAX_PRICE, NONE, Card, Pack, Tile
 from moondog.space_dogsbody.model.sector import SPACES, space_name
 from moondog.space_dogsbody.model.terms import Colour, Kind, Mission, Resource, Tourist, Track, Upgrade
 
@@ -33,7 +22,8 @@ def read_pack(entry: Entry, options: Mapping[str, Any]) -> Content[Pack]:
     _read_economy(entry, pack)
     _read_pirates(entry.entry("pirates"), pack)
     _read_reputation(entry.entry("reputation"), pack)
-    for upgrade in entry.entry("setup").choices("starting_upgrades", Upgrade.labels(), MAX_PLAYERS, UPGRADES):
+    setup = entry.entry("setup")
+    for upgrade in setup.choices("starting_upgrades", Upgrade.labels(), MAX_PLAYERS, components.UPGRADES):
         pack.starting_upgrades[upgrade] += 1
     tile_names = _read_tiles(entry, pack)
     card_names = _read_cards(entry, pack, tile_names)
@@ -74,7 +64,7 @@ def _read_pirates(entry: Entry, pack: Pack) -> None:
 def _read_reputation(entry: Entry, pack: Pack) -> None:
     for name, highlights in zip(Track.labels(), pack.highlights, strict=True):
         previous = 0
-        rewards = entry.entries(name, REWARDS_PER_TRACK, REWARDS_PER_TRACK)
+        rewards = entry.entries(name, components.REWARDS_PER_TRACK, components.REWARDS_PER_TRACK)
         for reward, highlight in zip(rewards, highlights, strict=True):
             previous = highlight.space = reward.integer("space", previous + 1, 30)
             highlight.cash = reward.integer("cash", 0, MAX_PRICE)
@@ -82,9 +72,10 @@ def _read_reputation(entry: Entry, pack: Pack) -> None:
 
 
 def _read_tiles(entry: Entry, pack: Pack) -> list[str]:
+    entries = entry.entries("tiles", components.TILES, components.TILES)
     # Sorted, so that a place in the observation means much the same in every pack.
-    entries = sorted(entry.entries("tiles", TILES, TILES), key=lambda tile: (_colour(tile), _kind(tile)))
-    for colour, count in zip(Colour, TILES_OF_COLOUR, strict=True):
+    entries = sorted(entries, key=lambda tile: (_colour(tile), _kind(tile)))
+    for colour, count in zip(Colour, components.TILES_OF_COLOUR, strict=True):
         if (found := sum(_colour(tile) == colour for tile in entries)) != count:
             entry.fail(f"tiles: {count} must be {colour.name.lower()}, not {found}")
     for index, tile_entry in enumerate(entries):
@@ -112,7 +103,7 @@ def _kind(tile: Entry) -> int:
 
 def _read_tile(entry: Entry, tile: Tile) -> None:
     tile.kind = _kind(entry)
-    tile.mission_slots = entry.integer("missions", 0, MAX_OFFERS, default=0)
+    tile.mission_slots = entry.integer("missions", 0, components.MAX_OFFERS, default=0)
     if tile.kind == Kind.BANK and _colour(entry) != Colour.GREEN:
         entry.fail("the bank must be green")
     if tile.kind == Kind.LAIR and _colour(entry) != Colour.RED:
@@ -125,7 +116,7 @@ def _read_tile(entry: Entry, tile: Tile) -> None:
         elif tile.yellow_squares + tile.red_squares == 0:
             entry.fail("an asteroid belt needs yellow_tiles or red_tiles")
     if tile.kind == Kind.STATION:
-        for offer in entry.entries("upgrades", 1, UPGRADES):
+        for offer in entry.entries("upgrades", 1, components.UPGRADES):
             upgrade = offer.choice("upgrade", Upgrade.labels())
             if tile.upgrades >> upgrade & 1:
                 offer.fail(f"this station already offers {Upgrade.labels()[upgrade]}")
@@ -134,7 +125,7 @@ def _read_tile(entry: Entry, tile: Tile) -> None:
 
 
 def _read_cards(entry: Entry, pack: Pack, tile_names: Sequence[str]) -> list[str]:
-    entries = entry.entries("missions", 1, MAX_CARDS)
+    entries = entry.entries("missions", 1, components.MAX_CARDS)
     pack.card_count = len(entries)
     tourists = set()
     for card_entry, card in zip(entries, pack.cards, strict=False):

@@ -2,8 +2,8 @@
 
 from moondog.kit import Array, UInt8, allow, allow_each, count_bits, rule
 from moondog.space_dogsbody.model.actions import Action
-from moondog.space_dogsbody.model.components import NONE, RESOURCES
-from moondog.space_dogsbody.model.state import JOBS, Job, Phase, Ship, Site, State, Stowage, own_ship
+from moondog.space_dogsbody.model.components import JOBS, NONE, RESOURCES
+from moondog.space_dogsbody.model.state import Job, Phase, Ship, Site, State, Stowage, own_ship
 from moondog.space_dogsbody.model.terms import Upgrade
 from moondog.space_dogsbody.rules.supply import discard_card
 

@@ -5,19 +5,7 @@ from moondog.space_dogsbody.model.actions import CASH, FAMILY, GOODS, Action
 from moondog.space_dogsbody.model.components import Pack
 from moondog.space_dogsbody.model.state import Phase, State, Stowage, own_ship, site_here, tile_here
 from moondog.space_dogsbody.model.terms import Kind
-from moondog.space_dogsbody.rules import (
-    cargo,
-    combat,
-    missions,
-    money,
-    raiders,
-    setup,
-    supply,
-    trade,
-    travel,
-    turn,
-    upgrades,
-)
+from moondog.space_dogsbody.rules import cargo, combat, missions, money, raiders, setup, trade, travel, turn, upgrades
 
 
 @rule
@@ -139,7 +127,7 @@ def _perform(state: State, pack: Pack, family: int, choice: int) -> None:
         case Action.MINE:
             trade.mine(state, choice)
         case Action.PROSPECT:
-            supply.fill_squares(state, pack, tile_here(state))
+            trade.prospect(state, pack)
         case Action.LOOT:
             trade.loot(state, choice)
         case Action.BUY:

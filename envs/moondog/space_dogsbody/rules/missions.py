@@ -2,19 +2,9 @@
 
 from moondog.kit import allow, report, rule
 from moondog.space_dogsbody.model.actions import Action
-from moondog.space_dogsbody.model.components import MAX_OFFERS, NONE, RESOURCES, Card, Pack
+from moondog.space_dogsbody.model.components import MAX_MISSIONS, MAX_OFFERS, NONE, RESOURCES, Card, Pack
 from moondog.space_dogsbody.model.events import Event
-from moondog.space_dogsbody.model.state import (
-    MAX_MISSIONS,
-    Phase,
-    Ship,
-    State,
-    Stowage,
-    Turn,
-    own_ship,
-    site_here,
-    tile_here,
-)
+from moondog.space_dogsbody.model.state import Phase, Ship, State, Stowage, Turn, own_ship, site_here, tile_here
 from moondog.space_dogsbody.model.terms import Mission, Tourist, Track, Upgrade
 from moondog.space_dogsbody.rules.cargo import carries, give_up, take_on_board
 from moondog.space_dogsbody.rules.money import advance_reputation, earn

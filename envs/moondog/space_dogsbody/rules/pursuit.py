@@ -4,9 +4,9 @@ A choice of target matters only through the step it leads to, so the player is a
 """
 
 from moondog.kit import bits, count_bits, lowest_bit, rule
-from moondog.space_dogsbody.model.components import NONE
+from moondog.space_dogsbody.model.components import MAX_RAIDERS, NONE
 from moondog.space_dogsbody.model.sector import DIRECTIONS, DISTANCE, NEIGHBOUR, PURSUIT, SPACES
-from moondog.space_dogsbody.model.state import MAX_RAIDERS, State
+from moondog.space_dogsbody.model.state import State
 
 STAY = DIRECTIONS  # a fifth choice of step
 STEPS = DIRECTIONS + 1

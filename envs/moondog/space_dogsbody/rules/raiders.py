@@ -2,10 +2,10 @@
 
 from moondog.kit import NOBODY, allow, allow_each, count_bits, has, lowest_bit, report, rule
 from moondog.space_dogsbody.model.actions import Action
-from moondog.space_dogsbody.model.components import Pack
+from moondog.space_dogsbody.model.components import MAX_RAIDERS, Pack
 from moondog.space_dogsbody.model.events import Event
 from moondog.space_dogsbody.model.sector import NEIGHBOUR, TOP_CENTRE
-from moondog.space_dogsbody.model.state import MAX_RAIDERS, Phase, State, is_face_up
+from moondog.space_dogsbody.model.state import Phase, State, is_face_up
 from moondog.space_dogsbody.model.terms import Kind
 from moondog.space_dogsbody.rules import pursuit
 from moondog.space_dogsbody.rules.supply import roll

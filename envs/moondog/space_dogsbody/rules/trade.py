@@ -8,6 +8,7 @@ from moondog.space_dogsbody.model.state import Phase, State, is_face_up, own_shi
 from moondog.space_dogsbody.model.terms import Kind, Track, Upgrade
 from moondog.space_dogsbody.rules.cargo import gain_resource, offer_to_make_room, resources_aboard, resources_lying
 from moondog.space_dogsbody.rules.money import advance_reputation, earn
+from moondog.space_dogsbody.rules.supply import fill_squares
 
 
 @rule
@@ -81,6 +82,11 @@ def mine(state: State, resource: int) -> None:
     belt.resources[resource] -= 1
     first_of_two = state.phase == Phase.ACTION and own_ship(state).upgrades[Upgrade.DRILL] > 0
     gain_resource(state, resource, Phase.DRILL if first_of_two and resources_lying(belt) != 0 else Phase.ACTION)
+
+
+@rule
+def prospect(state: State, pack: Pack) -> None:
+    fill_squares(state, pack, tile_here(state))
 
 
 @rule

@@ -1,10 +1,10 @@
 """The three steps of a turn, and the two ways in which the game ends."""
 
 from moondog.kit import NOBODY, clear, report, rule, seat_after
-from moondog.space_dogsbody.model.components import NONE, TOURISTS, Pack
+from moondog.space_dogsbody.model.components import MAX_MISSIONS, NONE, TOURISTS, Pack
 from moondog.space_dogsbody.model.events import Event
 from moondog.space_dogsbody.model.sector import ALL_SPACES
-from moondog.space_dogsbody.model.state import ACTIONS_PER_TURN, MAX_MISSIONS, Phase, State, own_ship
+from moondog.space_dogsbody.model.state import ACTIONS_PER_TURN, Phase, State, own_ship
 from moondog.space_dogsbody.model.terms import Upgrade
 from moondog.space_dogsbody.rules.missions import fare, lower_urgent_fees, tip
 from moondog.space_dogsbody.rules.money import TARGET, earn, publish_balance

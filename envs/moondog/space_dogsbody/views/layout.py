@@ -1,18 +1,9 @@
 """The layout of the observation. `observation` fills it in."""
 
 from moondog.kit import MAX_PLAYERS, Array, Record, sized
-from moondog.space_dogsbody.model.components import (
-    KINDS,
-    MAX_CARDS,
-    MAX_OFFERS,
-    RESOURCES,
-    TILES,
-    TOURISTS,
-    TRACKS,
-    UPGRADES,
-)
+from moondog.space_dogsbody.model import components
 from moondog.space_dogsbody.model.sector import DIRECTIONS
-from moondog.space_dogsbody.model.state import ACTIONS_PER_TURN, MAX_MISSIONS, MAX_RAIDERS, Phase
+from moondog.space_dogsbody.model.state import ACTIONS_PER_TURN, Phase
 from moondog.space_dogsbody.model.terms import Mission
 
 PHASES = len(Phase)
@@ -30,7 +21,7 @@ class CardView(Record):
     kind: Array[float] = sized(len(Mission))
     fee: float
     falls_by: float
-    needs: Array[float] = sized(RESOURCES)
+    needs: Array[float] = sized(components.RESOURCES)
     ready: float  # the viewer carries what it needs
     destination: Bearing
 
@@ -38,7 +29,7 @@ class CardView(Record):
 class DecisionView(Record):
     phase: Array[float] = sized(PHASES)
     seat: Array[float] = sized(MAX_PLAYERS)
-    pending: Array[float] = sized(UPGRADES)  # the Raider, upgrade, offer or job that it is about
+    pending: Array[float] = sized(components.UPGRADES)  # the Raider, upgrade, offer or job that it is about
     actions_left: Array[float] = sized(ACTIONS_PER_TURN)
     boosts_left: float
     can_boost: float
@@ -81,29 +72,29 @@ class ShipView(Record):
     total: float  # cash and bank; for a rival, the last public balance
     known_bank: float
     deposits: float
-    upgrades: Array[float] = sized(UPGRADES)
+    upgrades: Array[float] = sized(components.UPGRADES)
     free_slots: float
-    resources: Array[float] = sized(RESOURCES)
+    resources: Array[float] = sized(components.RESOURCES)
     free_holds: float
-    reputation: Array[float] = sized(TRACKS)
-    tourists: Array[float] = sized(TOURISTS)  # 0.5 in a bed, 1 in a cabin
-    missions: Array[HeldView] = sized(MAX_MISSIONS)
+    reputation: Array[float] = sized(components.TRACKS)
+    tourists: Array[float] = sized(components.TOURISTS)  # 0.5 in a bed, 1 in a cabin
+    missions: Array[HeldView] = sized(components.MAX_MISSIONS)
 
 
 class HereView(Record):
     column: float
     row: float
-    kind: Array[float] = sized(KINDS)
+    kind: Array[float] = sized(components.KINDS)
     raider: float
-    resources: Array[float] = sized(RESOURCES)
+    resources: Array[float] = sized(components.RESOURCES)
     cash: float
-    prices: Array[float] = sized(RESOURCES)
+    prices: Array[float] = sized(components.RESOURCES)
     cargo_value: float  # at the Wholesale's fixed prices
 
 
 class OfferView(Record):
     card: CardView
-    tourist: Array[float] = sized(TOURISTS)
+    tourist: Array[float] = sized(components.TOURISTS)
 
 
 class ExitView(Record):
@@ -130,21 +121,21 @@ class UpgradeView(Record):
 
 class TileView(Record):
     place: Bearing
-    resources: Array[float] = sized(RESOURCES)
+    resources: Array[float] = sized(components.RESOURCES)
     cash: float
-    offers: Array[float] = sized(MAX_OFFERS)  # card numbers
+    offers: Array[float] = sized(components.MAX_OFFERS)  # card numbers
 
 
 class Observation(Record):
     decision: DecisionView
     progress: ProgressView
     ships: Array[ShipView] = sized(MAX_PLAYERS)
-    missions: Array[CardView] = sized(MAX_MISSIONS)
+    missions: Array[CardView] = sized(components.MAX_MISSIONS)
     here: HereView
-    offers: Array[OfferView] = sized(MAX_OFFERS)
+    offers: Array[OfferView] = sized(components.MAX_OFFERS)
     exits: Array[ExitView] = sized(DIRECTIONS)
-    raiders: Array[Bearing] = sized(MAX_RAIDERS)
+    raiders: Array[Bearing] = sized(components.MAX_RAIDERS)
     nearest: NearestView
-    upgrades: Array[UpgradeView] = sized(UPGRADES)
-    tiles: Array[TileView] = sized(TILES)
-    discards: Array[float] = sized(MAX_CARDS)
+    upgrades: Array[UpgradeView] = sized(components.UPGRADES)
+    tiles: Array[TileView] = sized(components.TILES)
+    discards: Array[float] = sized(components.MAX_CARDS)

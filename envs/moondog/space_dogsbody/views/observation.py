@@ -1,81 +1,19 @@
 """What a seat observes. The map is shuffled, so places are given as seen from the viewer's ship."""
 
-import math
-
-from moondog.kit import (
-    Array,
-    UInt32,
-    bits,
-    count_bits,
-    few,
-    has,
-    level,
-    lowest_bit,
-    relative_seat,
-    rule,
-    seat_after,
-    table,
-)
-from moondog.space_dogsbody.model.components import (
-    MAX_CARDS,
-    MAX_OFFERS,
-    MAX_PRICE,
-    NONE,
-    RESOURCES,
-    REWARDS_PER_TRACK,
-    TILES,
-    TOURISTS,
-    TRACKS,
-    UPGRADES,
-    Pack,
-)
-from moondog.space_dogsbody.model.sector import ALL_SPACES, DIRECTIONS, DISTANCE, NEIGHBOUR, SIDE, SPACES, offset
-from moondog.space_dogsbody.model.state import (
-    ACTIONS_PER_TURN,
-    MAX_MISSIONS,
-    MAX_RAIDERS,
-    Phase,
-    Ship,
-    Site,
-    State,
-    Stowage,
-    is_face_up,
-)
+from moondog.kit import bits, count_bits, few, has, level, lowest_bit, relative_seat, rule, seat_after
+from moondog.space_dogsbody.model import components
+from moondog.space_dogsbody.model.components import MAX_CARDS, MAX_MISSIONS, NONE, RESOURCES, Pack
+from moondog.space_dogsbody.model.sector import ALL_SPACES, DIRECTIONS, NEIGHBOUR, SIDE
+from moondog.space_dogsbody.model.state import ACTIONS_PER_TURN, Phase, Ship, Site, State, Stowage, is_face_up
 from moondog.space_dogsbody.model.terms import Kind, Mission
 from moondog.space_dogsbody.rules import cargo, trade, upgrades
 from moondog.space_dogsbody.rules.money import TARGET
 from moondog.space_dogsbody.rules.raiders import raider_at
-from moondog.space_dogsbody.views.layout import (
-    Bearing,
-    CardView,
-    DecisionView,
-    Observation,
-    ProgressView,
-    ShipView,
-    TileView,
-)
+from moondog.space_dogsbody.views import layout
+from moondog.space_dogsbody.views.bearings import BEARINGS, nearest, place_of, point, point_to_nearest
+from moondog.space_dogsbody.views.layout import Observation
 
 MONEY = 64  # the sum that reads as 1
-
-
-def _bearing(start: int, end: int) -> list[float]:
-    # The jump at zero makes the way to go stand out, even for a place next door.
-    leans = [math.copysign(0.5 + abs(steps) / 8, steps) if steps else 0.0 for steps in offset(start, end)]
-    return [1 / (1 + DISTANCE[start][end]), *leans]
-
-
-# The place of a thing that is face down or absent. Looking it up is quicker than branching around it.
-NOWHERE = 32
-_BEARINGS: Array[Array[Array[float]]] = table(
-    [[_bearing(a, b) if b < SPACES else [0.0] * 3 for b in range(NOWHERE + 1)] for a in range(SPACES)], float
-)
-_RINGS: Array[Array[int]] = table(  # the spaces at each distance from each space, the furthest first
-    [
-        [sum(1 << b for b in range(SPACES) if DISTANCE[a][b] == distance) for distance in reversed(range(2 * SIDE - 1))]
-        for a in range(SPACES)
-    ],
-    UInt32,
-)
 
 
 @rule
@@ -92,7 +30,7 @@ def observe(state: State, pack: Pack, viewer: int, view: Observation) -> None:
             view.missions[place].fee = level(ship.jobs[place].fee, 20)
     _observe_here(state, pack, ship, view)
     for raider in range(state.raider_count):
-        _point(view.raiders[raider], ship.space, state.raiders[raider])
+        point(view.raiders[raider], ship.space, state.raiders[raider])
     _observe_tiles(state, pack, ship, view)
     _observe_upgrades(state, pack, ship, view)
     for card in range(MAX_CARDS):
@@ -106,32 +44,7 @@ def _heap(amount: int) -> float:
 
 
 @rule
-def _point(bearing: Bearing, start: int, end: int) -> None:
-    values = _BEARINGS[start][end]
-    bearing.near, bearing.east, bearing.north = values[0], values[1], values[2]
-
-
-@rule
-def _place_of(state: State, tile: int) -> int:
-    return state.space_of[tile] if is_face_up(state, tile) else NOWHERE
-
-
-@rule
-def _nearest(start: int, spaces: int) -> int:
-    """The nearest of a set of spaces, or NOWHERE if it is empty. Of equals, the lowest numbered."""
-    nearest = 1 << NOWHERE
-    for ring in _RINGS[start]:
-        nearest = spaces & ring if spaces & ring != 0 else nearest
-    return lowest_bit(nearest)
-
-
-@rule
-def _point_to_nearest(bearing: Bearing, start: int, spaces: int) -> None:
-    _point(bearing, start, _nearest(start, spaces))
-
-
-@rule
-def _observe_decision(state: State, viewer: int, view: DecisionView) -> None:
+def _observe_decision(state: State, viewer: int, view: layout.DecisionView) -> None:
     turn, phase = state.turn, state.phase
     view.phase[phase] = 1.0
     view.seat[relative_seat(state, viewer, state.player)] = 1.0
@@ -153,7 +66,7 @@ def _observe_decision(state: State, viewer: int, view: DecisionView) -> None:
 
 
 @rule
-def _observe_progress(state: State, pack: Pack, viewer: int, view: ProgressView) -> None:
+def _observe_progress(state: State, pack: Pack, viewer: int, view: layout.ProgressView) -> None:
     view.own_seat[viewer] = 1.0
     view.round = level(state.round, 32)
     view.rounds_left = level(pack.max_rounds - state.round, 32)
@@ -168,35 +81,35 @@ def _observe_progress(state: State, pack: Pack, viewer: int, view: ProgressView)
 
 
 @rule
-def _observe_ship(state: State, pack: Pack, viewer: int, seat: int, view: ShipView) -> None:
+def _observe_ship(state: State, pack: Pack, viewer: int, seat: int, view: layout.ShipView) -> None:
     ship = state.ships[seat]
-    _point(view.place, state.ships[viewer].space, ship.space)
+    point(view.place, state.ships[viewer].space, ship.space)
     view.cash = level(ship.cash, MONEY)
     view.total = level(ship.cash + (ship.bank if seat == viewer else ship.known_bank), MONEY)
     view.known_bank = level(ship.known_bank, MONEY)
     view.deposits = _heap(ship.deposits)
-    for upgrade in range(UPGRADES):
+    for upgrade in range(components.UPGRADES):
         view.upgrades[upgrade] = 0.5 * ship.upgrades[upgrade]
     view.free_slots = 0.25 * upgrades.free_slots(ship)
     for resource in range(RESOURCES):
         view.resources[resource] = few(ship.resources[resource])
     view.free_holds = 0.125 * cargo.free_holds(ship)
-    for track in range(TRACKS):
-        view.reputation[track] = ship.reputation[track] / pack.highlights[track][REWARDS_PER_TRACK - 1].space
-    for tourist in range(TOURISTS):
+    for track in range(components.TRACKS):
+        view.reputation[track] = ship.reputation[track] / pack.highlights[track][components.REWARDS_PER_TRACK - 1].space
+    for tourist in range(components.TOURISTS):
         job = ship.jobs[MAX_MISSIONS + tourist]
         view.tourists[tourist] = 0.5 * (job.card != NONE) + 0.5 * (job.stowage == Stowage.CABIN)
     for place in range(MAX_MISSIONS):
         job, held = ship.jobs[place], view.missions[place]
-        held.card, held.fee = (job.card + 1) * (1 / MAX_CARDS), job.fee * (1 / MAX_PRICE)
+        held.card, held.fee = (job.card + 1) * (1 / MAX_CARDS), job.fee * (1 / components.MAX_PRICE)
         held.in_hold = (job.stowage == Stowage.HOLD) | (job.stowage == Stowage.BED)
         held.in_cabin = job.stowage == Stowage.CABIN
         destination = max(0, pack.cards[max(0, job.card)].destination)  # anything, for an empty place
-        held.near = _BEARINGS[ship.space][_place_of(state, destination)][0] * (job.card != NONE)
+        held.near = BEARINGS[ship.space][place_of(state, destination)][0] * (job.card != NONE)
 
 
 @rule
-def _observe_card(state: State, pack: Pack, ship: Ship, number: int, view: CardView) -> None:
+def _observe_card(state: State, pack: Pack, ship: Ship, number: int, view: layout.CardView) -> None:
     card = pack.cards[number]
     view.kind[card.kind] = 1.0
     view.fee, view.falls_by = level(card.fee, 20), level(card.falls_by, 4)
@@ -204,7 +117,7 @@ def _observe_card(state: State, pack: Pack, ship: Ship, number: int, view: CardV
         view.needs[resource] = few(card.needs[resource])
     view.ready = cargo.carries(ship, card.needs)
     if card.destination != NONE:
-        _point(view.destination, ship.space, _place_of(state, card.destination))
+        point(view.destination, ship.space, place_of(state, card.destination))
 
 
 @rule
@@ -222,7 +135,7 @@ def _observe_here(state: State, pack: Pack, ship: Ship, view: Observation) -> No
         if kind == Kind.WHOLESALE or kind == Kind.TRADING_POST:
             here.prices[resource] = level(trade.selling_price(state, pack, tile, resource), 8)
     here.cargo_value = level(value, 16)
-    for slot in range(MAX_OFFERS):
+    for slot in range(components.MAX_OFFERS):
         if site.offers[slot] != NONE:
             _observe_card(state, pack, ship, site.offers[slot], view.offers[slot].card)
             card = pack.cards[site.offers[slot]]
@@ -232,7 +145,7 @@ def _observe_here(state: State, pack: Pack, ship: Ship, view: Observation) -> No
 @rule
 def _observe_exits(state: State, ship: Ship, vortexes: int, stocked: int, view: Observation) -> None:
     raiders = 0
-    for raider in range(MAX_RAIDERS):
+    for raider in range(components.MAX_RAIDERS):
         raiders |= (raider < state.raider_count) << state.raiders[raider]
     for direction in range(DIRECTIONS):
         way, neighbour = view.exits[direction], NEIGHBOUR[ship.space][direction]
@@ -251,7 +164,7 @@ def _spaces_of(state: State, tiles: int) -> int:
 
 
 @rule
-def _observe_resources(site: Site, view: TileView) -> bool:
+def _observe_resources(site: Site, view: layout.TileView) -> bool:
     """Whether there are any."""
     lying = 0
     for resource in range(RESOURCES):
@@ -263,8 +176,8 @@ def _observe_resources(site: Site, view: TileView) -> bool:
 @rule
 def _observe_tiles(state: State, pack: Pack, ship: Ship, view: Observation) -> None:
     """The loops run over the pack's tiles, not the face-up ones, so that they are the same in every game."""
-    for tile in range(TILES):
-        _point(view.tiles[tile].place, ship.space, _place_of(state, tile))
+    for tile in range(components.TILES):
+        point(view.tiles[tile].place, ship.space, place_of(state, tile))
     kinds, stocked, loot, belts, rich_belts = pack.tiles_of_kind, 0, 0, 0, 0
     for tile in bits(kinds[Kind.ASTEROID_BELT]):
         belt = _observe_resources(state.sites[tile], view.tiles[tile]) << state.space_of[tile]
@@ -277,32 +190,31 @@ def _observe_tiles(state: State, pack: Pack, ship: Ship, view: Observation) -> N
     for tile in bits(trade.vendors(pack) * pack.market):
         _observe_resources(state.sites[tile], view.tiles[tile])
     for tile in bits(pack.tiles_with_missions):
-        for slot in range(MAX_OFFERS):
+        for slot in range(components.MAX_OFFERS):
             view.tiles[tile].offers[slot] = (state.sites[tile].offers[slot] + 1) * (1.0 / MAX_CARDS)
     _observe_exits(state, ship, _spaces_of(state, kinds[Kind.VORTEX]), stocked | belts, view)
     deliveries = 0
     for place in range(MAX_MISSIONS):
         destination = max(0, pack.cards[max(0, ship.jobs[place].card)].destination)
         deliveries |= (view.missions[place].ready > 0) << state.space_of[destination]
-    nearest = view.nearest
-    _point_to_nearest(nearest.stocked_belt, ship.space, belts)
-    _point_to_nearest(nearest.rich_belt, ship.space, rich_belts)
-    _point_to_nearest(nearest.loot, ship.space, loot | stocked)
-    _point_to_nearest(nearest.missions, ship.space, _spaces_of(state, pack.tiles_with_missions))
-    _point_to_nearest(nearest.delivery, ship.space, deliveries & state.face_up)
-    _point_to_nearest(nearest.face_down, ship.space, ALL_SPACES & ~state.face_up)
+    point_to_nearest(view.nearest.stocked_belt, ship.space, belts)
+    point_to_nearest(view.nearest.rich_belt, ship.space, rich_belts)
+    point_to_nearest(view.nearest.loot, ship.space, loot | stocked)
+    point_to_nearest(view.nearest.missions, ship.space, _spaces_of(state, pack.tiles_with_missions))
+    point_to_nearest(view.nearest.delivery, ship.space, deliveries & state.face_up)
+    point_to_nearest(view.nearest.face_down, ship.space, ALL_SPACES & ~state.face_up)
 
 
 @rule
 def _observe_upgrades(state: State, pack: Pack, ship: Ship, view: Observation) -> None:
-    for upgrade in range(UPGRADES):
+    for upgrade in range(components.UPGRADES):
         stations = pack.stations_offering[upgrade]
         if stations == 0:
             continue
         station = lowest_bit(stations)
         if count_bits(stations) > 1 and _spaces_of(state, stations) != 0:
-            station = state.tile_at[_nearest(ship.space, _spaces_of(state, stations))]
-        _point(view.upgrades[upgrade].station, ship.space, _place_of(state, station))
+            station = state.tile_at[nearest(ship.space, _spaces_of(state, stations))]
+        point(view.upgrades[upgrade].station, ship.space, place_of(state, station))
         cost = pack.tiles[station].costs[upgrade]
         asked = carried = 0
         for resource in range(RESOURCES):

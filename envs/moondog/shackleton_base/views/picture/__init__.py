@@ -2,20 +2,8 @@
 
 from typing import Any
 
-from moondog.kit.drawing import (
-    GAP,
-    HEADING,
-    MARGIN,
-    Box,
-    Canvas,
-    Chip,
-    flow,
-    panel,
-    player_panel,
-    seats_by_space,
-    sheet,
-    track,
-)
+from moondog.kit import drawing
+from moondog.kit.drawing import GAP, HEADING, MARGIN, Box, Canvas, Chip
 from moondog.shackleton_base.model.counts import IN_PLAY, MAX_ENERGY, MAX_REPUTATION
 from moondog.shackleton_base.views import text
 from moondog.shackleton_base.views.picture import boards
@@ -31,27 +19,28 @@ _AGENCIES = Box(MARGIN, _TRACKS.bottom + GAP, SIZE[0] - 2 * MARGIN, SIZE[1] - MA
 
 
 def to_svg(data: dict[str, Any]) -> str:
-    canvas = sheet(SIZE, text.title(data), text.status(data), data)
+    canvas = drawing.sheet(SIZE, text.title(data), text.status(data), data)
     draw_crater(canvas, _CRATER.centre, data)
     _tracks(canvas, data)
-    flow(canvas, panel(canvas, _MAIN_BOARD, "Main board"), boards.main_board(data), 17)
-    draw_key(canvas, panel(canvas, _KEY, "Key"), data)
+    drawing.flow(canvas, drawing.panel(canvas, _MAIN_BOARD, "Main board"), boards.main_board(data), 17)
+    draw_key(canvas, drawing.panel(canvas, _KEY, "Key"), data)
     for board, box in zip(data["corporations"], _CORPORATIONS.rows(IN_PLAY, GAP), strict=True):
-        flow(canvas, panel(canvas, box, board["name"], boards.price(board)), boards.corporation(board), 16)
+        inside = drawing.panel(canvas, box, board["name"], boards.price(board))
+        drawing.flow(canvas, inside, boards.corporation(board), 16)
     for seat, box in enumerate(_AGENCIES.columns(len(data["agencies"]), GAP)):
         agency = data["agencies"][seat]
-        inside = player_panel(canvas, box, seat, f"upkeep {agency['upkeep']} · {agency['vp']} VP", data)
-        flow(canvas, inside, boards.agency(agency), 17)
+        inside = drawing.player_panel(canvas, box, seat, f"upkeep {agency['upkeep']} · {agency['vp']} VP", data)
+        drawing.flow(canvas, inside, boards.agency(agency), 17)
     return canvas.finish()
 
 
 def _tracks(canvas: Canvas, data: dict[str, Any]) -> None:
     energy, reputation = _TRACKS.rows(2, 4)
     marks = dict.fromkeys(data["reputation_marks"], "Rep")
-    reached = seats_by_space([agency["reputation"] for agency in data["agencies"]])
+    reached = drawing.seats_by_space([agency["reputation"] for agency in data["agencies"]])
     for name, row, last, markers, notes in (
         ("Energy", energy, MAX_ENERGY, {data["energy"]: [Chip(str(data["energy"]), "#f0e442")]}, marks),
         ("Reputation", reputation, MAX_REPUTATION, reached, {}),
     ):
         canvas.text(name, complex(row.x, row.centre.imag), 13, bold=True)
-        track(canvas, row._replace(x=row.x + 76, width=row.width - 76), range(last + 1), markers, notes)
+        drawing.track(canvas, row._replace(x=row.x + 76, width=row.width - 76), range(last + 1), markers, notes)

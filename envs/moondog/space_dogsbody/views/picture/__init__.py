@@ -2,23 +2,8 @@
 
 from typing import Any
 
-from moondog.kit.drawing import (
-    GAP,
-    HEADING,
-    MARGIN,
-    Box,
-    Canvas,
-    Paragraph,
-    Part,
-    bold,
-    faint,
-    flow,
-    panel,
-    player_panel,
-    seats_by_space,
-    sheet,
-    track,
-)
+from moondog.kit import drawing
+from moondog.kit.drawing import GAP, HEADING, MARGIN, Box, Canvas, Paragraph, Part, bold, faint
 from moondog.space_dogsbody.views import text
 from moondog.space_dogsbody.views.picture import pieces
 from moondog.space_dogsbody.views.picture.sector import draw_sector
@@ -32,13 +17,14 @@ _MOST_CELLS = 10
 
 
 def to_svg(data: dict[str, Any]) -> str:
-    canvas = sheet(SIZE, f"Space Dogsbody, round {data['round']}", text.status(data), data)
+    canvas = drawing.sheet(SIZE, f"Space Dogsbody, round {data['round']}", text.status(data), data)
     draw_sector(canvas, _SECTOR, data)
     for seat, box in enumerate(_SHIPS.rows(len(data["ships"]), GAP)):
         ship = data["ships"][seat]
-        flow(canvas, player_panel(canvas, box, seat, f"at {ship['space']}", data), _ship_board(ship), 17)
+        inside = drawing.player_panel(canvas, box, seat, f"at {ship['space']}", data)
+        drawing.flow(canvas, inside, _ship_board(ship), 17)
     _reputation(canvas, data)
-    flow(canvas, _KEY, _key(data), 13)
+    drawing.flow(canvas, _KEY, _key(data), 13)
     return canvas.finish()
 
 
@@ -60,7 +46,8 @@ def _mission(card: dict[str, Any]) -> Paragraph:
 
 
 def _reputation(canvas: Canvas, data: dict[str, Any]) -> None:
-    inside, rewards = panel(canvas, _TRACKS, "Reputation", "reward + bonus for the first"), data["reputation_rewards"]
+    inside = drawing.panel(canvas, _TRACKS, "Reputation", "reward + bonus for the first")
+    rewards = data["reputation_rewards"]
     for (name, highlights), row in zip(rewards.items(), inside.rows(len(rewards), 3), strict=True):
         reached = [ship["reputation"][name] for ship in data["ships"]]
         notes = {
@@ -71,7 +58,8 @@ def _reputation(canvas: Canvas, data: dict[str, Any]) -> None:
         if spaces[-1] < _MOST_CELLS:  # a longer track shows only the spaces that matter
             spaces = list(range(spaces[-1] + 1))
         canvas.text(name.title(), complex(row.x, row.centre.imag), 12)
-        track(canvas, row._replace(x=row.x + 64, width=row.width - 64), spaces, seats_by_space(reached), notes)
+        cells = row._replace(x=row.x + 64, width=row.width - 64)
+        drawing.track(canvas, cells, spaces, drawing.seats_by_space(reached), notes)
 
 
 def _key(data: dict[str, Any]) -> list[Paragraph]:

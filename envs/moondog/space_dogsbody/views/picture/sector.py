@@ -2,22 +2,8 @@
 
 from typing import Any
 
-from moondog.kit.drawing import (
-    FAINT,
-    INK,
-    PAPER,
-    RULE,
-    SEAT_COLOURS,
-    Box,
-    Canvas,
-    Paint,
-    Paragraph,
-    Part,
-    bold,
-    faint,
-    flow,
-    remembered,
-)
+from moondog.kit import drawing
+from moondog.kit.drawing import FAINT, INK, PAPER, RULE, Box, Canvas, Paint, Paragraph, Part, bold, faint
 from moondog.space_dogsbody.model.sector import SIDE
 from moondog.space_dogsbody.views.picture import pieces
 
@@ -63,14 +49,14 @@ def _back(canvas: Canvas, cell: Box, space: dict[str, Any]) -> None:
     canvas.text(under, cell.centre + 18j, 13, _BACK_INK, anchor="middle", room=cell.width - 10)
 
 
-@remembered
+@drawing.remembered
 def _face(canvas: Canvas, cell: Box, space: dict[str, Any], lair_destroyed: bool) -> None:
     band, ground = _TINTS[space["colour"]]
     canvas.rectangle(cell, Paint(ground, RULE))
     canvas.rectangle(cell._replace(height=_TITLE), Paint(band))
     canvas.shape(_ICONS[space["kind"]], complex(cell.x + 14, cell.y + _TITLE / 2), 17, Paint("none", INK, 1.2))
     canvas.text(space["tile"], complex(cell.x + 28, cell.y + _TITLE / 2), 14, bold=True, room=cell.width - 32)
-    flow(canvas, cell.inset(6, _TITLE + 3, _DOCK), _details(space, lair_destroyed), 14)
+    drawing.flow(canvas, cell.inset(6, _TITLE + 3, _DOCK), _details(space, lair_destroyed), 14)
 
 
 def _details(space: dict[str, Any], lair_destroyed: bool) -> list[Paragraph]:
@@ -95,7 +81,7 @@ def _details(space: dict[str, Any], lair_destroyed: bool) -> list[Paragraph]:
 
 def _craft(canvas: Canvas, cell: Box, space: str, data: dict[str, Any]) -> None:
     seats = [seat for seat, ship in enumerate(data["ships"]) if ship["space"] == space]
-    ships = [(_SHIP, SEAT_COLOURS[seat], str(seat)) for seat in seats]
+    ships = [(_SHIP, drawing.SEAT_COLOURS[seat], str(seat)) for seat in seats]
     raiders = [(_RAIDER, INK, f"R{number}") for number, at in enumerate(data["raiders"], start=1) if at == space]
     count = len(ships + raiders)
     pitch = min(_DOCK, (cell.width - 4) / max(1, count))
