@@ -12,6 +12,7 @@ from moondog.engine.header import Header
 from moondog.engine.heuristics import DEFAULT_STYLE, Ratings, best_rated
 from moondog.seats import kernels
 from moondog.seats.actors import CompiledActor
+from moondog.seats.specs import OtherVersion
 
 
 def heuristic_of(game: Game) -> heuristics.Heuristic | None:
@@ -37,6 +38,18 @@ class Heuristic(CompiledActor):
         return (_unit, found.unit), found.styles[self.style]
 
 
-def heuristic(game: Game, style: str) -> Heuristic | str:
+def first(game: Game, style: str) -> Heuristic | str:
+    if game.version > 0:
+        raise OtherVersion(f"heuristic-v0 plays version 0 of a game; {game._definition.id} has heuristic-v1")
+    return _own(game, style)
+
+
+def later(game: Game, style: str) -> Heuristic | str:
+    if game.version == 0:
+        raise OtherVersion(f"heuristic-v1 plays a game's later versions; {game._definition.id} has heuristic-v0")
+    return _own(game, style)
+
+
+def _own(game: Game, style: str) -> Heuristic | str:
     """In a game without one, `random` stands in."""
     return Heuristic(game, style) if style or heuristic_of(game) else "random"

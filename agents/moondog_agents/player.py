@@ -50,7 +50,9 @@ class Player:
 
     def _choose(self, games: Positions) -> NDArray[np.int64]:
         if games.game._definition is not self._actor.game._definition:
-            raise ValueError(f"{self.name} was made for {self._actor.game.name}, not for {games.game.name}")
+            raise ValueError(
+                f"{self.name} was made for {self._actor.game._definition.id}, not for {games.game._definition.id}"
+            )
         self._asked += 1
         return self._actor.choose(games, games.all, games.mix_each(mix(self._key, self._asked), games.all))
 

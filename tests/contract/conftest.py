@@ -1,8 +1,13 @@
-"""Every test here runs for each game, and for each player count if it asks for `players` or `game`."""
+"""Every test here runs for each version of each game, and for each player count if it asks for `players` or `game`."""
 
 import pytest
 
 from tests.support import games
+
+
+@pytest.fixture(params=games.VERSIONS)
+def name(request):
+    return request.param
 
 
 @pytest.fixture(params=games.PLAYER_COUNTS)

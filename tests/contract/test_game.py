@@ -1,17 +1,17 @@
-import importlib.resources
 import json
 import pickle
 
+import numpy as np
 import pytest
 
 import moondog
-from tests.support.games import PLAYER_COUNTS, after, finished, load, raw, short, variants
+from tests.support.games import PLAYER_COUNTS, after, finished, load, positions, raw, short, variants
 
 
 @pytest.fixture
 def pack_file(name, tmp_path):
     path = tmp_path / "pack.toml"
-    standard = importlib.resources.files(f"moondog.{name}") / "standard.toml"
+    standard = load(name)._definition.standard_pack
     path.write_text("# My own copy\n\n" + standard.read_text(encoding="utf-8"), encoding="utf-8")
     return path
 
@@ -80,3 +80,22 @@ def test_a_pickled_game_does_not_need_its_pack_file(name, pack_file):
     pickled = pickle.dumps(moondog.load(name, content=pack_file))
     pack_file.unlink()
     assert raw(after(pickle.loads(pickled), 20)) == raw(after(load(name), 20))
+
+
+def test_every_feature_has_a_name_and_every_part_a_shape(game):
+    names, layout, shapes = game.observation_names, game.observation_layout, game.observation_shapes
+    assert len(set(names)) == len(names) == game.observation_size
+    for part, span in layout.items():
+        grid = np.array(names[span]).reshape(shapes[part])
+        assert all(name.startswith(part) for name in grid.flat)
+        if len(shapes[part]) > 1:
+            assert all(name.startswith(f"{part}[{row}]") for row in range(len(grid)) for name in grid[row].flat)
+
+
+def test_from_version_1_on_each_float_is_exactly_a_byte_times_its_scale(name, players):
+    scale = load(name).observation_scale
+    assert (scale is None) == (load(name).version == 0)
+    if scale is not None:
+        seen = np.array([state.observe(n % players) for n, state in enumerate(positions(name, players, 300))])
+        assert scale.dtype == np.float32
+        assert np.array_equal((seen / scale).round().astype(np.uint8) * scale, seen)

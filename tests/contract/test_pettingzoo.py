@@ -41,7 +41,7 @@ def test_render_test(name):
 
 
 def test_the_registry_makes_the_same_environment(name, options):
-    env = pettingzoo.make("aec", f"moondog/{name}-v{load(name).version}", **options)
+    env = pettingzoo.make("aec", f"moondog/{load(name).name}-v{load(name).version}", **options)
     env.reset(seed=0)
     same(run_to_the_end(env), run_to_the_end(started(name, **options)))
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import moondog
 import moondog_agents
 from tests.support.games import after, load, random_actions
 
@@ -73,3 +74,16 @@ def test_a_truncated_game_pays_nothing(name, truncating, reward):
 def test_the_reward_does_not_change_the_game(name, players):
     win, rank, score = (after(load(name, players=players, reward=each), 30) for each in ("win", "rank", "score"))
     assert win.to_dict() == rank.to_dict() == score.to_dict()
+
+
+def test_the_margin_sums_to_zero_at_every_step_and_to_each_seats_final_lead(name, options):
+    game = moondog.load(name, **options, reward="margin")
+    batch, agent, paid = game.new_batch(1, seed=3), moondog_agents.make("heuristic", game), []
+    step = batch.reset()
+    while not (step.terminated | step.truncated)[0]:
+        paid.append((step := batch.step(agent.act_batch(batch))).rewards[0])
+    scores = batch.final_state(0).scores()
+    leads = [score - np.delete(scores, seat).mean() for seat, score in enumerate(scores)]
+    np.testing.assert_allclose(np.sum(paid, axis=1), 0, atol=1e-4)
+    np.testing.assert_allclose(np.sum(paid, axis=0), leads, atol=1e-3)
+    assert np.count_nonzero(np.any(paid, axis=1)) > 5

@@ -1,36 +1,30 @@
-"""Rewrites the tables of components on each game's page: `python -m tests.docs.components`."""
+"""Rewrites the rules and components on each version's page from `game.rules()`: `python -m tests.docs.components`."""
 
-import importlib
-import tomllib
 from pathlib import Path
 
 import moondog
-from tests.support.games import OUR_GAMES
+from moondog.engine import catalogue
+from tests.support.games import VERSIONS
 
 DOCS = Path(__file__).parents[2] / "docs"
-START, END = "<!-- components: generated -->\n", "<!-- components: end -->\n"
+START, END = "<!-- rules: generated -->\n", "<!-- rules: end -->\n"
 
 
-def page_of(name):
-    return DOCS / f"{name.replace('_', '-')}.md"
+def page_of(game):
+    """The newest version has the plain name."""
+    suffix = "" if game.version == dict(catalogue.ids())[game.name] else f"-v{game.version}"
+    return DOCS / f"{game.name.replace('_', '-')}{suffix}.md"
 
 
-def components(game):
-    """The record that the rules read keeps no sources, so each game's module is also given the pack as typed."""
-    blocks = importlib.import_module(f"tests.docs.{game.name}").blocks(game, tomllib.loads(game._pack_text))
-    return "\n" + "\n\n".join(blocks) + "\n\n"
-
-
-def regenerated(name):
-    before, rest = page_of(name).read_text(encoding="utf-8").split(START)
-    _, after = rest.split(END)
-    return before + START + components(moondog.load(name)) + END + after
+def regenerated(game):
+    before, rest = page_of(game).read_text(encoding="utf-8").split(START)
+    return f"{before}{START}\n{game.rules().split(chr(10) * 2, 2)[2]}\n{END}{rest.split(END)[1]}"
 
 
 def main():
-    for name in OUR_GAMES:
-        page_of(name).write_text(regenerated(name), encoding="utf-8")
-        print(f"wrote docs/{page_of(name).name}")
+    for game in map(moondog.load, VERSIONS):
+        page_of(game).write_text(regenerated(game), encoding="utf-8")
+        print(f"wrote docs/{page_of(game).name}")
 
 
 if __name__ == "__main__":

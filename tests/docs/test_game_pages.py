@@ -7,30 +7,32 @@ import re
 import pytest
 
 import moondog
+from moondog.kit.rulebook import entry_table, table
 from tests.docs import components
-from tests.docs.markdown import entry_table, table
-from tests.support.games import OUR_GAMES
+from tests.packs.editing import frozen_path, frozen_text, load
+from tests.support.games import VERSIONS
+from tests.support.pictures import MARKUP, with_markup_for_names
 
 
-@pytest.fixture(params=OUR_GAMES)
+@pytest.fixture(params=VERSIONS)
 def game(request):
     return moondog.load(request.param)
 
 
 def rows_under(game, heading):
     """The cells of the first table after a heading, without its header."""
-    page = components.page_of(game.name).read_text(encoding="utf-8")
+    page = components.page_of(game).read_text(encoding="utf-8")
     lines = re.search(r"(^\|.*\n)+", page[page.index(f"{heading}\n") :], re.MULTILINE)[0].splitlines()
     return [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines[2:]]
 
 
-def test_the_components_are_those_of_the_standard_pack(game):
-    page = components.page_of(game.name).read_text(encoding="utf-8")
-    assert page == components.regenerated(game.name), "run: python -m tests.docs.components"
+def test_the_rules_and_components_are_the_games_own(game):
+    page = components.page_of(game).read_text(encoding="utf-8")
+    assert page == components.regenerated(game), "run: python -m tests.docs.components"
 
 
 def test_the_spec_gives_the_sizes_of_both_spaces(game):
-    spec = dict(rows_under(game, f"# {game._definition.title}"))
+    spec = dict(rows_under(game, components.page_of(game).read_text(encoding="utf-8").partition("\n")[0]))
     assert spec["Actions"].startswith(f"{game.num_actions},")
     assert spec["Observation"].startswith(f"{game.observation_size:,} ")
 
@@ -73,3 +75,13 @@ def test_a_table_from_one_source_is_marked_in_its_caption(source, mark):
 def test_a_table_from_several_sources_marks_each_row():
     text = entry_table("Bags", ["Bag"], [["red"], ["blue"]], [{"source": "rules"}, {}], {"source": "reported"})
     assert text == "**Bags**\n\n| Bag | Source |\n|---|---|\n| red | from the rules |\n| blue | reported |"
+
+
+def test_the_rules_have_this_packs_components_as_text_however_it_was_typed(name, tmp_path):
+    clean = moondog.load(name, content=frozen_path(name), players=3).rules()
+    assert "`players=3`" in clean
+    shouted = load(name, tmp_path, frozen_text(name).upper().replace("= TRUE", "= true"), players=3).rules()
+    assert shouted.lower() == clean.lower()
+    marked = with_markup_for_names(name, tmp_path).rules()
+    assert r"\<img src=x\>\&lt;0" in marked
+    assert MARKUP not in marked

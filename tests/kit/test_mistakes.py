@@ -91,7 +91,7 @@ def test_a_signature_that_does_not_fit(tmp_path, signature, message):
         ("    turn_total: kit.Int32", "    turn_total: list[int]", "State.turn_total: rules have no list"),
         ("    turn_total: kit.Int32", "    turn_total: int = 5", "State.turn_total: .* takes no default"),
         (" = kit.sized(2)", "", "State.banked: .* needs its length"),
-        ("own_turn: float", "own_turn: bool", "nothing but floats"),
+        ("own_turn: float", "own_turn: bool", "nothing but floats, or nothing but bytes"),
         ('HOLD = "hold"', 'HOLD = "hold {}", range(600)', "2 to 512 actions"),
         ("players=(2,)", 'options=[kit.Option.switch("reward", "")]', "names of their own"),
         ('rolls a {number}"', 'rolls {a} {b} {c} {d}"', "at most three"),

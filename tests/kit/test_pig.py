@@ -116,7 +116,7 @@ def test_each_version_has_its_own_heuristic_and_a_bare_name_is_the_first(registe
     for name, version, least in ("pig", 0, 20), ("pig-v1", 1, 5):
         game = moondog.load(name)
         state, agent = game.new_state(0), moondog_agents.make("heuristic", game)
-        assert (game.version, agent.name) == (version, "heuristic-v0")
+        assert (game.version, agent.name) == (version, f"heuristic-v{version}")
         for _ in play(state, care=1):
             assert agent.act(state) == (state.to_dict()["turn_total"] >= least)
     assert gymnasium.make("moondog/Pig-v1").unwrapped.game.version == 1
@@ -198,3 +198,18 @@ def test_a_broken_game_is_named_and_breaks_no_other(tmp_path):
             True,
             True,
         )
+
+
+def test_an_observation_of_bytes_is_scaled_by_its_annotations(register):
+    changes = ["GOAL = 100", "from typing import Annotated\n\nGOAL = 100", "own_turn: float", "own_turn: bool"]
+    for field, value in ("own_bank", "banked[seat]"), ("rival_bank", "banked[1 - seat]"), ("turn_total", "turn_total"):
+        changes += [f"{field}: float", f"{field}: Annotated[kit.UInt8, GOAL]"]
+        changes += [f"kit.level(state.{value}, GOAL)", f"min(state.{value}, GOAL)"]
+    register(*changes)
+    game = moondog.load("pig")
+    assert game.observation_names == ("own_bank", "rival_bank", "turn_total", "own_turn")
+    assert game.observation_scale.tolist() == pytest.approx([0.01, 0.01, 0.01, 1])
+    state = game.new_state(0)
+    assert state.observe(state.current_player).tolist() == pytest.approx([0, 0, state.to_dict()["turn_total"] / 100, 1])
+    assert kit.check_game(game, 20).games == 20
+    assert "A 1 loses".lower() in game.rules().lower()

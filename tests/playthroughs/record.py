@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 import moondog
-from tests.support.games import OUR_GAMES, contract, play
+from tests.support.games import VERSIONS, contract, play
 
 FOLDER = Path(__file__).parent
 CARE = {"random": 0.0, "heuristic": 1.0}
@@ -82,4 +82,4 @@ def main(names):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or OUR_GAMES)
+    main(sys.argv[1:] or VERSIONS)

@@ -4,10 +4,10 @@ import itertools
 import pytest
 
 from tests.playthroughs.record import FOLDER, path_of, transcript
-from tests.support.games import OUR_GAMES, contract
+from tests.support.games import VERSIONS, contract
 from tests.support.processes import run
 
-RECORDED = [(name, title) for name in OUR_GAMES for title in contract(name).PLAYTHROUGHS]
+RECORDED = [(name, title) for name in VERSIONS for title in contract(name).PLAYTHROUGHS]
 
 
 @pytest.mark.parametrize(("name", "title"), RECORDED)
@@ -23,12 +23,12 @@ def test_each_recording_is_listed_by_its_game():
     assert set(FOLDER.glob("*/*.txt")) == set(itertools.starmap(path_of, RECORDED))
 
 
-@pytest.mark.parametrize("name", OUR_GAMES)
+@pytest.mark.parametrize("name", VERSIONS)
 def test_a_real_ending_is_recorded(name):
     assert any("\ntruncated: False\n" in path.read_text(encoding="utf-8") for path in (FOLDER / name).glob("*.txt"))
 
 
-@pytest.mark.parametrize("name", OUR_GAMES)
+@pytest.mark.parametrize("name", VERSIONS)
 def test_the_build_that_users_get_plays_as_recorded_too(name):
     """Every other test compiles with checks."""
     code = f"""

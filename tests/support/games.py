@@ -1,6 +1,6 @@
 """Any game, for tests that name none: what it tells them, and seeded play.
 
-Each game has a `tests/<game>/contract.py` that defines:
+Each game has a `tests/<game>/contract.py`, and a `contract_vN.py` for each later version, that defines:
 
 VARIANTS       a list of option dicts that between them cover all of its rules
 SHORT          options that keep a random game to a few hundred decisions; {} if it needs none
@@ -25,13 +25,16 @@ import numpy as np
 
 import moondog
 import moondog_agents
+from moondog.engine import catalogue
 
 OUR_GAMES = ("shackleton_base", "space_dogsbody")  # others may be installed
+VERSIONS = (*OUR_GAMES, *(id for id in catalogue.OURS if not id.endswith("-v0")))  # a bare name is version 0
 PLAYER_COUNTS = (2, 3, 4)
 
 
 def contract(name):
-    return importlib.import_module(f"tests.{name}.contract")
+    game, _, version = name.partition("-")
+    return importlib.import_module(f"tests.{game}.contract{'_' * bool(version)}{version}")
 
 
 def load(name, **options):
@@ -129,7 +132,7 @@ def same(first, second):
 
 
 def gymnasium_id(name):
-    return f"moondog/{name.title().replace('_', '')}-v{load(name).version}"
+    return f"moondog/{load(name).name.title().replace('_', '')}-v{load(name).version}"
 
 
 # Both must give an object that goes on as the original would, and shares nothing with it.

@@ -27,13 +27,13 @@ class GameRecord:
     truncated: bool
 
     def win_share(self, seat: int) -> float:
-        """Ties are split, and a truncated game is a tie between all."""
+        """Ties are split. In version 0, a truncated game is a tie between all."""
         best = max(self.returns)
         return (self.returns[seat] == best) / self.returns.count(best)
 
     def won_outright(self, seat: int) -> bool:
         """Alone, in a game that ended by the rules."""
-        return self.win_share(seat) == 1
+        return self.win_share(seat) == 1 and not self.truncated
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ class MatchResult(Result):
             (agent.name, *agent._win_cells(agent.win_rate), f"{agent.mean_score:.1f}", f"{agent.ms_per_decision:.4f}")
             for agent in self.agents
         ]
-        title = f"{self.game}, {self.games:,} games, seed {self.seed}, {self.truncated:,} truncated"
+        title = f"{self._name}, {self.games:,} games, seed {self.seed}, {self.truncated:,} truncated"
         return f"{title}\n" + tables.table(("agent", *WIN_COLUMNS, "mean score", "ms/decision"), rows)
 
 

@@ -25,6 +25,11 @@ class Result:
     options: dict[str, Any]
     seed: int
 
+    @property
+    def _name(self) -> str:
+        """As `moondog.load` takes it."""
+        return f"{self.game}-v{self.game_version}" if self.game_version else self.game
+
     def to_dict(self) -> dict[str, Any]:
         data: dict[str, Any] = json.loads(self._json())
         return data

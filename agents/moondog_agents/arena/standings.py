@@ -28,7 +28,7 @@ class Outright:
 class AgentResult(Outright):
     name: str
     win_rate: float
-    """Ties are split, and a truncated game is a tie between all."""
+    """Ties are split, and a truncated game counts as it pays."""
     win_rate_interval: tuple[float, float]
     """95%."""
     mean_score: float

@@ -84,7 +84,7 @@ class TournamentResult(Result):
 
     def _title(self) -> str:
         games = f"{self.games:,} games ({self.truncated:,} truncated)"
-        return f"{self.game}, {self.options['players']} players, {games}, seed {self.seed}"
+        return f"{self._name}, {self.options['players']} players, {games}, seed {self.seed}"
 
 
 def round_robin(agents: int, players: int, games: int, seed: int) -> list[Deal]:

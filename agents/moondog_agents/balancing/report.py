@@ -22,6 +22,12 @@ class Source:
 
 
 @dataclass(frozen=True)
+class Measure:
+    mean: float
+    interval: tuple[float, float]
+
+
+@dataclass(frozen=True)
 class Component:
     category: str
     name: str
@@ -51,6 +57,7 @@ class BalanceResult(Result):
     nearly_always_win: list[str]
     outright_seats: list[Rate] = field(default_factory=list)
     outright_strategies: dict[str, Rate] = field(default_factory=dict)
+    measures: dict[str, Measure] = field(default_factory=dict)
 
     def __str__(self) -> str:
         sources = [
@@ -66,6 +73,9 @@ class BalanceResult(Result):
             (f"{each.category}: {each.name}", f"{each.use.rate:.1%}", *_cells(each.outright_wins))
             for each in self.components
         ]
+        measures = [
+            (name, f"{m.mean:z.2f}", "{:z.2f} to {:z.2f}".format(*m.interval)) for name, m in self.measures.items()
+        ]
         low, median, high = self.rounds
         return "\n\n".join(
             part
@@ -76,6 +86,7 @@ class BalanceResult(Result):
                 _rates("seat", "outright wins", self._seats()),
                 _rates("strategy", "outright wins", self.outright_strategies.items()),
                 _rates("outcome", "games", self.outcomes.items()),
+                tables.table(("measure", "mean", "95% interval"), measures),
                 tables.table(("source of score", "mean", "95% interval", "of the winner's"), sources),
                 tables.table(("component", "games", "users' outright wins", "95% interval"), components),
                 f"Never used: {', '.join(self.never_used) or 'none'}\n"
@@ -104,7 +115,7 @@ class BalanceResult(Result):
 
     def _title(self, agent: str) -> str:
         games = f"{self.games:,} games of {agent} ({self.truncated:,} truncated)"
-        return f"{self.game}, {self.options['players']} players, {games}, seed {self.seed}"
+        return f"{self._name}, {self.options['players']} players, {games}, seed {self.seed}"
 
 
 def _cells(rate: Rate) -> tuple[str, str]:

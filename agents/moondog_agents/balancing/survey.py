@@ -20,7 +20,7 @@ from moondog_agents.arena.results import provenance
 from moondog_agents.arena.standings import Seats, outright_wins, seats_of, split_wins
 from moondog_agents.arena.tournament import round_robin
 from moondog_agents.arena.workers import MAX_GAMES, Progress, Workers, play_all
-from moondog_agents.balancing.report import BalanceResult, Component, Source
+from moondog_agents.balancing.report import BalanceResult, Component, Measure, Source
 from moondog_agents.heuristic import heuristic_of
 
 NEARLY_ALWAYS = 0.8  # the whole interval of its users' wins lies above this
@@ -68,6 +68,7 @@ def balance(
             name: Rate.of((record.seed, facts.outcomes[name]) for record, facts in studied if name in facts.outcomes)
             for name in outcomes
         },
+        measures=_measures(studied),
         sources=sorted(_sources(studied), key=lambda source: -source.mean),
         components=components,
         never_used=[f"{each.category}: {each.name}" for each in components if each.wins.count == 0],
@@ -106,6 +107,14 @@ def _strategies(game: Game, games: int, seed: int, workers: Workers, progress: P
     actors = [resolve(f"heuristic:{style}", game) for style in styles]
     records = play_all(game, actors, round_robin(len(actors), game.players, games, seed), workers, progress).records
     return {style: seats_of(index, records) for index, style in enumerate(styles)}
+
+
+def _measures(studied: Studied) -> dict[str, Measure]:
+    values = defaultdict(list)
+    for _, facts in studied:
+        for name, value in facts.measures.items():
+            values[name].append(value)
+    return {name: Measure(statistics.fmean(each), mean_interval(each)) for name, each in values.items()}
 
 
 def _sources(studied: Studied) -> Iterator[Source]:

@@ -58,8 +58,8 @@ def _new_table(parsed: argparse.Namespace) -> Table:
 
 def _resumed_table(parsed: argparse.Namespace) -> Table:
     replay = Replay.load(parsed.resume)
-    if replay.game != catalogue.definition(parsed.game).name:
-        raise ValueError(f"{parsed.resume} is a game of {replay.game}, not of {parsed.game}")
+    if (id := f"{replay.game}-v{replay.game_version}") != catalogue.definition(parsed.game).id:
+        raise ValueError(f"{parsed.resume} is a game of {id}, not of {parsed.game}")
     if replay.is_over or HUMAN not in replay.agents:
         raise ValueError(f"{parsed.resume} is not an unfinished game of yours; watch it with moondog replay")
     if replay.divergence is not None:
@@ -99,5 +99,6 @@ def _keep(table: Table, shelf: Shelf, resumed: Path | None, recording: bool) -> 
     else:
         specs = [actor.name for actor in table.seated if actor is not None]
         against = ["--against", *specs] if any(map(runs_code, specs)) else []
-        advice = f"To go on: {shell_line('moondog', 'play', game.name, '--resume', path, *against)}"
+        name = game._definition.id if game.version else game.name
+        advice = f"To go on: {shell_line('moondog', 'play', name, '--resume', path, *against)}"
     print(checks.printable(f"The game is saved. {advice}"))

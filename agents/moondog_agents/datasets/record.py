@@ -28,7 +28,7 @@ class DatasetResult(Result):
     decisions: int
 
     def __str__(self) -> str:
-        return f"{self.game}, {self.games:,} games, seed {self.seed}, {self.decisions:,} decisions"
+        return f"{self._name}, {self.games:,} games, seed {self.seed}, {self.decisions:,} decisions"
 
 
 def record(

@@ -56,7 +56,7 @@ class TrainingResult(Result):
             )
             for each in self.standings
         ]
-        title = f"{self.game}, {self.options['players']} players: {self.steps:,} steps in {self.seconds:.0f} s"
+        title = f"{self._name}, {self.options['players']} players: {self.steps:,} steps in {self.seconds:.0f} s"
         return f"{title}\n" + tables.table(("PPO against", "games", "truncated", *WIN_COLUMNS, "mean score"), rows)
 
 

@@ -10,7 +10,7 @@ from moondog_agents.specs import split_greedy
 
 def shipped_network(game: Game) -> Network:
     if (path := game._definition.part("policy")) is None:
-        raise ValueError(f"no trained policy comes with {game.name}; `moondog train` makes one")
+        raise ValueError(f"no trained policy comes with {game._definition.id}; `moondog train` makes one")
     return Network.load(path, game)
 
 

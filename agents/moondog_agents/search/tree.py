@@ -80,7 +80,7 @@ def new_node(plan: Plan, seat: int, action: int) -> int:
 @rule
 def _utility(plan: Plan, state: Header, seat: int) -> float:
     """Between -1 and 1. The margin says far more about a move than the bare result does."""
-    if state.truncated:
+    if state.truncated and not state.ranked:
         return 0.0
     best_rival = -(1 << 31)
     for other in range(state.players):

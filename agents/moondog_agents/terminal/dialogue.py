@@ -24,7 +24,8 @@ def play(table: Table) -> None:
         _show(table)
     if state.is_over:
         print("\nScores: " + ", ".join(f"Player {seat} has {score}" for seat, score in enumerate(state.scores())))
-        print("You won." if state.returns()[table.seat] > 0 else "You lost." if state.returns().any() else "A tie.")
+        verdict = "You won." if state.returns()[table.seat] > 0 else "You lost." if state.returns().any() else "A tie."
+        print("The game was cut off. " * state.truncated + verdict)
 
 
 def _show(table: Table) -> None:

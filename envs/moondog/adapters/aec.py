@@ -27,7 +27,7 @@ class TableEnv(AECEnv):
         self.metadata = rendering.metadata(name=f"{game.name}_v{game.version}", is_parallelizable=False)
         self.possible_agents = agent_names(game)
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
-        self._pays_every_step = game.options["reward"] == "score"
+        self._pays_every_step = game.options["reward"] in ("score", "margin")
         self._seed: int | None = None
         self.state_space = observation_box(game, game.players)
         self.action_spaces = {agent: spaces.Discrete(game.num_actions) for agent in self.possible_agents}

@@ -73,7 +73,7 @@ class LearnerVecEnv(Members, VecEnv):
             "TimeLimit.truncated": bool(outcome.truncated[row] and not outcome.terminated[row]),
             "episode": {"r": float(self._returns[row]), "l": length, "t": time.time() - self._began},
             "illegal_action": bool(outcome.forfeited[row]),
-            "is_success": bool(end.returns()[self.learners.seats[row]] > 0),
+            "is_success": bool(end.returns()[self.learners.seats[row]] > 0 and not end.truncated),
             "scores": end.scores(),
         }
 

@@ -60,7 +60,7 @@ def storage(annotation: Any, lengths: Sequence[int] = ()) -> Any:
         return storage(get_args(annotation)[0], lengths[1:]) * lengths[0]
     if get_origin(annotation) is Annotated:
         return get_args(annotation)[1]
-    if isinstance(annotation, type) and issubclass(annotation, ctypes.Structure | ctypes.Array):
+    if isinstance(annotation, type) and issubclass(annotation, ctypes.Structure | ctypes.Array | ctypes.c_float):
         return annotation
     if isinstance(annotation, NamesType) or annotation in _BUILTINS:
         return _BUILTINS.get(annotation, ctypes.c_int16)

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from types import NoneType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
+from moondog.compiler.primitives import beyond
 from moondog.compiler.records import Array, Record, storage
 
 Function = Callable[..., Any]
@@ -48,7 +49,9 @@ def hook(function: F) -> F:
 
     @functools.wraps(function)
     def plain(*arguments: Any) -> Any:
-        return _bound.get()[plain](*arguments)
+        provider = _bound.get()[plain]
+        given = zip(arguments, slots(provider), strict=False)
+        return provider(*(beyond(slot.stored, each, 0) if slot.kind == "record" else each for each, slot in given))
 
     vars(plain)["role"] = "hook"
     return plain  # type: ignore[return-value]

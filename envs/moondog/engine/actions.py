@@ -28,6 +28,13 @@ class Actions(Names):
         return tuple(name for family in cls for name in family.names)
 
     @classmethod
+    def before(cls, family: "Actions") -> type["Actions"]:
+        """The same actions without this family and those after it, for an older version of a game."""
+        kept = {each.name: ("{}", each.names) for each in cls if each < family}
+        earlier: type[Actions] = Actions(cls.__name__, kept)  # type: ignore[assignment, arg-type]
+        return earlier
+
+    @classmethod
     def split(cls, action: int) -> tuple[Self, int]:
         """An action's family, and which of its choices it is."""
         family = max(family for family in cls if family <= action)

@@ -90,6 +90,7 @@ class Definition(ABC, Generic[S, P, V]):
     to_text: Callable[[dict[str, Any]], str]
     to_svg: Callable[[dict[str, Any]], str]
     """Both work from `State.to_dict`, so they cannot show more than their viewer may know."""
+    rules: Callable[[Any, Mapping[str, Any]], str] | None = None
     heuristic: Heuristic | str | None = None
 
     @abstractmethod

@@ -2,12 +2,13 @@
 
 from enum import auto
 
-from moondog.compiler import bits, clear, clear_bytes, count_bits, hook, mix, rule
-from moondog.compiler.records import Array, Names, Record, UInt8
+from moondog.compiler import beyond, bits, clear, clear_bytes, count_bits, hook, local, mix, rule
+from moondog.compiler.records import Array, Names, Record, UInt8, sized
 from moondog.engine.chance import Purpose, open_stream, scale
 from moondog.engine.events import CHOSEN, FORCED, report
 from moondog.engine.header import LEGAL_WORDS, NO_SEED, Header, nth_legal
 
+MAX_BYTE_FEATURES = 2048
 LONGEST_CHAIN = 10_000  # of decisions with one answer
 
 
@@ -15,6 +16,7 @@ class Reward(Names):
     WIN = auto()
     RANK = auto()
     SCORE = auto()
+    MARGIN = auto()
 
 
 class Fault(Names):
@@ -35,6 +37,14 @@ FAULTS: dict[int, str] = {
 }
 
 
+class _Bytes(Record):
+    of: Array[UInt8] = sized(MAX_BYTE_FEATURES)
+
+
+class _Floats(Record):
+    of: Array[float] = sized(MAX_BYTE_FEATURES)
+
+
 class Rules(Record):
     """One game with its options. Its components follow, in the same block of memory."""
 
@@ -44,6 +54,8 @@ class Rules(Record):
     max_decisions: int
     state_bytes: int
     observation_bytes: int
+    byte_features: int  # 0 for a game that writes floats
+    scale: _Floats
     pack: Record
 
 
@@ -142,20 +154,42 @@ def play_out(rules: Rules, state: Header, key: int) -> None:
 
 
 @rule
+def _due(rules: Rules, state: Header, seat: int) -> int:
+    """A dense reward's sum so far. The margin is summed over the rivals, so that it is a whole number."""
+    if rules.reward != Reward.MARGIN:
+        return state.scores[seat]
+    lead = 0
+    for other in range(state.players):
+        lead += state.scores[seat] - state.scores[other]
+    return lead
+
+
+@rule
+def is_decided(state: Header) -> bool:
+    return state.over and (state.ranked or not state.truncated)
+
+
+@rule
 def determinize(rules: Rules, state: Header, seat: int, seed: int) -> None:
     state.seed = NO_SEED
     open_stream(state.chance, seed, Purpose.REDRAW)
     redraw(state, rules.pack, seat)
     # What rivals have been paid would give away their hidden scores.
     for other in range(state.players):
-        if other != seat:
-            state.rewarded[other] = state.scores[other]
+        if other != seat or rules.reward == Reward.MARGIN:
+            state.rewarded[other] = _due(rules, state, other)
 
 
 @rule
 def observe(rules: Rules, state: Header, seat: int, observation: Record) -> None:
-    clear_bytes(observation, rules.observation_bytes)
-    write_observation(state, rules.pack, seat, observation)
+    if rules.byte_features == 0:
+        clear_bytes(observation, rules.observation_bytes)
+        write_observation(state, rules.pack, seat, observation)
+        return
+    narrow, wide = local(_Bytes), beyond(_Floats, observation, 0)
+    write_observation(state, rules.pack, seat, narrow)
+    for index in range(rules.byte_features):
+        wide.of[index] = narrow.of[index] * rules.scale.of[index]
 
 
 @rule
@@ -186,8 +220,8 @@ def _rivals_ahead_and_behind(state: Header, seat: int) -> tuple[int, int]:
 
 @rule
 def win_payoff(state: Header, seat: int) -> float:
-    """Winners share 1 and the others share -1. A running, truncated or all-tied game pays nothing."""
-    if not state.over or state.truncated:
+    """Winners share 1 and the others share -1. A game that is undecided or all tied pays nothing."""
+    if not is_decided(state):
         return 0.0
     winners = 0
     for other in range(state.players):
@@ -200,11 +234,11 @@ def win_payoff(state: Header, seat: int) -> float:
 @rule
 def collect_reward(rules: Rules, state: Header, seat: int) -> float:
     """What the seat has earned since it last collected."""
-    if rules.reward == Reward.SCORE:
-        earned = state.scores[seat] - state.rewarded[seat]
-        state.rewarded[seat] = state.scores[seat]
-        return earned
-    if not state.over or state.truncated:
+    if rules.reward == Reward.SCORE or rules.reward == Reward.MARGIN:
+        earned = _due(rules, state, seat) - state.rewarded[seat]
+        state.rewarded[seat] += earned
+        return earned / (state.players - 1 if rules.reward == Reward.MARGIN else 1)
+    if not is_decided(state):
         return 0.0
     if rules.reward == Reward.WIN:
         return win_payoff(state, seat)

@@ -3,16 +3,22 @@
 import copy
 import dataclasses
 import functools
+import inspect
+import itertools
 import json
+import math
 import os
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from moondog import checks, locks
 from moondog.compiler import Unit, cpu
-from moondog.compiler.records import extended, fields, size_of
+from moondog.compiler.records import extended, size_of
 from moondog.compiler.units import CHECKED
-from moondog.engine import kernels
+from moondog.engine import kernels, observations
 from moondog.engine.batch import Batch
 from moondog.engine.definition import Definition, Option
 from moondog.engine.driver import Reward, Rules
@@ -20,7 +26,6 @@ from moondog.engine.events import Event, Narrator
 from moondog.engine.state import State
 
 STANDARD = "standard"
-_FLOAT_BYTES = 4
 
 
 def _content(value: object) -> str:
@@ -35,7 +40,11 @@ def options_of(definition: Definition[Any, Any, Any]) -> list[Option]:
         Option.integer("players", least, least, most, "how many seats there are"),
         Option("content", STANDARD, _content, "'standard', or the path of a content pack", str),
         Option(
-            "reward", "win", lambda value: checks.one_of("reward", value, Reward.labels()), "win, rank or score", str
+            "reward",
+            "win",
+            lambda value: checks.one_of("reward", value, Reward.labels()),
+            "win, rank, score or margin",
+            str,
         ),
         *definition.options,
     ]
@@ -58,7 +67,8 @@ class Game:
         self._options = {name: option.check(options.get(name, option.default)) for name, option in known.items()}
         content, self._pack_text, self._content_hash = definition.open_pack(self._options, pack_text)
         self._action_names = definition.actions.all_names()
-        self._observation_size = size_of(definition.observation) // _FLOAT_BYTES
+        self._observation_size = len(observations.features(definition.observation))
+        scale = self.observation_scale
         self._rules = extended(Rules, pack=type(content.pack))(
             players=self.players,
             reward=Reward[self._options["reward"].upper()],
@@ -66,8 +76,10 @@ class Game:
             max_decisions=definition.max_decisions,
             state_bytes=size_of(definition.state),
             observation_bytes=size_of(definition.observation),
+            byte_features=0 if scale is None else len(scale),
             pack=content.pack,
         )
+        self._rules.scale.of[: self._rules.byte_features] = [] if scale is None else scale.tolist()
         self._content = dataclasses.replace(content, pack=self._rules.pack)
 
     @property
@@ -85,7 +97,7 @@ class Game:
 
     @property
     def options(self) -> dict[str, Any]:
-        """Every option, defaults included: `moondog.load(game.name, **game.options)` is this game."""
+        """Every option, defaults included: loading this name and version with them gives this game."""
         return copy.deepcopy(self._options)
 
     @property
@@ -107,10 +119,35 @@ class Game:
 
     @property
     def observation_layout(self) -> dict[str, slice]:
-        return {
-            name: slice(offset // _FLOAT_BYTES, (offset + size_of(ctype)) // _FLOAT_BYTES)
-            for name, (offset, ctype) in fields(self._definition.observation).items()
-        }
+        shapes = self.observation_shapes
+        ends = itertools.pairwise([0, *itertools.accumulate(map(math.prod, shapes.values()))])
+        return {name: slice(*span) for name, span in zip(shapes, ends, strict=True)}
+
+    @property
+    def observation_shapes(self) -> dict[str, tuple[int, ...]]:
+        """Of each slice of the layout."""
+        return observations.shapes(self._definition.observation)
+
+    @property
+    def observation_names(self) -> tuple[str, ...]:
+        return tuple(each.name for each in observations.features(self._definition.observation))
+
+    @property
+    def observation_scale(self) -> NDArray[np.float32] | None:
+        """Each float is exactly a byte times this. None for a game that writes floats."""
+        record = self._definition.observation
+        mosts = [each.most for each in observations.features(record)]
+        return np.reciprocal(np.array(mosts, np.float32)) if observations.is_bytes(record) else None
+
+    def rules(self) -> str:
+        """The rules as Markdown, with this pack's components and these options."""
+        definition = self._definition
+        options = ", ".join(f"`{name}={value!r}`" for name, value in self._options.items() if name != "content")
+        if definition.rules is None:
+            text = inspect.getdoc(inspect.getmodule(definition.apply)) or "Its author has written no rules."
+        else:
+            text = definition.rules(self._content, self._options)
+        return f"# {definition.title}\n\nThis is `{definition.id}` with {options}.\n\n{text.strip()}\n"
 
     def new_state(self, seed: int | None = None, log: list[Event] | None = None) -> State:
         """Deals a game, at random without a seed. The events of the deal are appended to `log`."""
@@ -154,7 +191,7 @@ class Game:
 
     def __repr__(self) -> str:
         options = ", ".join(f"{name}={value!r}" for name, value in self._options.items())
-        return f"moondog.load({self.name!r}, {options})"
+        return f"moondog.load({self._definition.id if self.version else self.name!r}, {options})"
 
 
 @functools.lru_cache(maxsize=16)

@@ -25,6 +25,7 @@ class Header(Record):
     player: UInt8  # who decides
     over: bool
     truncated: bool
+    ranked: bool  # a truncated game is won on the scores, and is no tie
     fault: UInt8  # a `driver.Fault`, which has stopped the game
 
 

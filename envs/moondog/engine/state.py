@@ -127,7 +127,8 @@ class State:
         """Where some are hidden, nothing tells which, so a viewer gets their observation instead."""
         definition = self._game._definition
         if viewer is not None and definition.redraw is not nothing_hidden:
-            return {"observation": to_plain(definition.observation.from_buffer(self.observe(viewer)))}
+            seen = self.observe(viewer).astype(float).round(4).tolist()
+            return {"observation": dict(zip(self._game.observation_names, seen, strict=True))}
         own = {name: value for name, value in to_plain(self._record).items() if name not in fields(Header)}
         return {"scores": self.scores().tolist(), **own}
 

@@ -1,5 +1,6 @@
 """The contract that every game keeps, as checks of one position or one step."""
 
+import ctypes
 import json
 import math
 import random
@@ -10,7 +11,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from moondog.compiler import Unit
-from moondog.compiler.records import Record, fields, to_plain
+from moondog.compiler.records import Record, extended, fields, to_plain
 from moondog.engine import heuristics, kernels
 from moondog.engine.driver import Rules
 from moondog.engine.events import Event
@@ -38,6 +39,8 @@ class Referee:
         definition = self._definition = game._definition
         self.game, self._fast = (Game(definition, game.options, game._pack_text, checked) for checked in (True, False))
         self._builds = self.game._kernels, self._fast._kernels  # a mistake that does not compile has no seed
+        self._names = game.observation_names
+        self._floats = extended(Record, **dict.fromkeys(self._names, ctypes.c_float))
         self.heuristic = definition.part("heuristic")
         self._rater = self.heuristic and self.game._link(_unit, self.heuristic.unit)
 
@@ -66,13 +69,13 @@ class Referee:
             raise Broken(f"list_legal allows action {beyond - 1}, and there are only {self.game.num_actions}")
         if not np.abs(observation).max() <= 1:
             index = int((np.abs(observation) <= 1).argmin())
-            raise Broken(f"an observation out of range: {self._feature(index)} is {observation[index]:g}, not -1 to 1")
+            raise Broken(f"an observation out of range: {self._names[index]} is {observation[index]:g}, not -1 to 1")
         self._builds[0].settle(self.game._rules, record)
         if bytes(record) != before:
             raise Broken(f"observe or list_legal changes {_difference(type(record).from_buffer_copy(before), record)}")
         twin = self._relisted(state.determinize(seat, luck.getrandbits(63)), seat)
         if (differing := np.flatnonzero(twin.observe(seat) != observation)).size:
-            raise self._leak(seat, f"its observation's {self._feature(differing[0])}")
+            raise self._leak(seat, f"its observation's {self._names[differing[0]]}")
 
     def look_closely(self, state: State, luck: random.Random) -> None:
         seat, seed = (
@@ -89,9 +92,7 @@ class Referee:
             if view(state) != view(twin):
                 raise self._leak(seat, what)
         self._compare("redraw", state, "determinize", (seat, seed), twin._record, True)
-        self._compare(
-            "observe", state, "observe", (seat,), self._definition.observation.from_buffer(state.observe(seat)), True
-        )
+        self._compare("observe", state, "observe", (seat,), self._floats.from_buffer(state.observe(seat)), True)
         if state.is_over or not state._record.decisions:
             state.to_text()
             ElementTree.fromstring(state.to_svg(seat))
@@ -140,10 +141,6 @@ class Referee:
 
     def _leak(self, seat: int, what: str) -> Broken:
         return Broken(f"a leak: for seat {seat}, {what} depends on future chance or on a fact that redraw hides")
-
-    def _feature(self, index: int) -> str:
-        name, span = next(each for each in self.game.observation_layout.items() if index < each[1].stop)
-        return name if span.stop - span.start == 1 else f"{name}[{index - span.start}]"
 
 
 def _difference(one: Any, other: Any) -> str:

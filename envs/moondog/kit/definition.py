@@ -3,16 +3,17 @@
 import ctypes
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from moondog import checks
-from moondog.compiler.records import Record, fields, layout
+from moondog.compiler.records import Record, fields
 from moondog.compiler.units import mistake, slots
-from moondog.engine import catalogue, definition
+from moondog.engine import catalogue, definition, observations
 from moondog.engine.actions import Actions
 from moondog.engine.definition import P, S, V
+from moondog.engine.driver import MAX_BYTE_FEATURES
 from moondog.engine.game import STANDARD, options_of
 from moondog.engine.header import MAX_ACTIONS, MAX_PLAYERS, MIN_PLAYERS, Header
 from moondog.kit import plain
@@ -27,6 +28,8 @@ from moondog.storage.packs import MAX_NAME_LENGTH, Entry, read_pack_text
 class Content(definition.Content[P]):
     plurals: Sequence[str] = ()
     """The nouns in the game's text that lose their s after a 1."""
+    entries: Mapping[str, Any] = field(default_factory=dict)
+    """Filled in by the kit: the pack's tables, with each key and choice spelt as its reader spells it."""
 
     def polish(self, text: str) -> str:
         return singulars(text, self.plurals)
@@ -65,8 +68,11 @@ class Definition(definition.Definition[S, P, V]):
             yield isinstance(kind, type) and issubclass(kind, parent), f"{part} must be a subclass of {parent.__name__}"
         taken = [name for name, place in fields(Header).items() if fields(self.state)[name] != place]
         yield not taken, f"the Header already has {' and '.join(taken)}; use that, or choose another name"
-        kinds = set(re.findall(r"[<>|](\w+)", layout(self.observation)))
-        yield kinds == {"f4"}, "an observation has floats, and nothing but floats"
+        seen, small = observations.features(self.observation), observations.is_bytes(self.observation)
+        alike = seen and (small or all(each.stored is ctypes.c_float for each in seen))
+        yield alike, "an observation has nothing but floats, or nothing but bytes and bools"
+        yield not small or len(seen) <= MAX_BYTE_FEATURES, f"an observation has at most {MAX_BYTE_FEATURES:,} bytes"
+        yield all(each.most in range(1, 256) for each in seen), "the byte that reads as 1 must be from 1 to 255"
         names = self.actions.all_names()
         yield 2 <= len(set(names)) == len(names) <= MAX_ACTIONS, f"it needs 2 to {MAX_ACTIONS} actions, all named apart"
         options = [option.name for option in options_of(self)]
@@ -91,7 +97,7 @@ class Definition(definition.Definition[S, P, V]):
         heuristic = [] if self.heuristic is None or isinstance(self.heuristic, str) else [self.heuristic.rate]
         for function in (*self.unit.provided.values(), *heuristic):
             self._check_parameter(function, 1, type(content.pack))
-        return content, text, entry.finish()
+        return replace(content, entries=entry.tidied()), text, entry.finish()
 
     def _pack_of(self, options: Mapping[str, Any]) -> Any:
         kind = max((slots(each)[1].stored for each in self.unit.provided.values()), key=ctypes.sizeof)

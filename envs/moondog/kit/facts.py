@@ -20,6 +20,8 @@ class Facts:
     """By seat: its score by source. A source that could not occur in this game is left out."""
     outcomes: dict[str, bool] = field(default_factory=dict)
     """Whether each thing happened that could have."""
+    measures: dict[str, float] = field(default_factory=dict)
+    """Any other figures of this game, to be averaged over the games that have them."""
 
     @classmethod
     def blank(cls, rounds: int, players: int) -> Self:

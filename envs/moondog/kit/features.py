@@ -1,4 +1,4 @@
-"""Helpers for writing observations, whose numbers all lie in [-1, 1]."""
+"""Helpers for writing observations, whose floats all lie in [-1, 1]."""
 
 from moondog.compiler import rule
 from moondog.compiler.records import Array, table

@@ -15,12 +15,13 @@ def amounts(counts: Mapping[str, int]) -> str:
 
 def outcome(data: Mapping[str, Any]) -> str:
     """How the game in a `to_dict` ended."""
-    if data["truncated"]:
-        return "The game was cut off, as a tie."
     winners = [str(seat) for seat, payoff in enumerate(data["returns"]) if payoff > 0]
     if not winners:
-        return "The game ended in a tie."
-    return f"Player {winners[0]} won." if len(winners) == 1 else f"Players {' and '.join(winners)} shared the win."
+        return "The game was cut off, as a tie." if data["truncated"] else "The game ended in a tie."
+    who = f"Player {winners[0]}" if len(winners) == 1 else f"Players {' and '.join(winners)}"
+    if data["truncated"]:
+        return f"The game was cut off with {who} ahead."
+    return f"{who} won." if len(winners) == 1 else f"{who} shared the win."
 
 
 def singulars(text: str, plurals: Sequence[str]) -> str:

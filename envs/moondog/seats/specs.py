@@ -21,13 +21,19 @@ POLICY_FILE = "safetensors"
 _SB3_BASES = ("stable_baselines3.common.base_class", "stable_baselines3.common.policies")
 
 
+class OtherVersion(ValueError):
+    """This version of an agent does not play this version of the game. A bare name then tries the one before."""
+
+
 @functools.cache
-def _registered() -> dict[str, importlib.metadata.EntryPoint]:
-    """By name. A bare name also stands for the highest of its `name-vN`."""
-    entries = {entry.name: entry for entry in importlib.metadata.entry_points(group=GROUP)}
+def _registered() -> dict[str, list[importlib.metadata.EntryPoint]]:
+    """By name. A bare name also stands for each of its `name-vN`, the newest first."""
+    entries = {entry.name: [entry] for entry in importlib.metadata.entry_points(group=GROUP)}
     versioned = [found for name in entries if (found := re.fullmatch(r"(.+)-v(\d+)", name))]
-    newest = {found[1]: entries[found[0]] for found in sorted(versioned, key=lambda found: int(found[2]))}
-    return newest | entries
+    bare: dict[str, list[importlib.metadata.EntryPoint]] = {}
+    for found in sorted(versioned, key=lambda found: -int(found[2])):
+        bare.setdefault(found[1], []).extend(entries[found[0]])
+    return bare | entries
 
 
 def resolve(agent: Any, game: Game) -> Actor:
@@ -68,8 +74,14 @@ def _from_spec(spec: str, game: Game) -> Actor:
     if kind not in entries:
         bare = sorted(name for name in entries if not re.search(r"-v\d+$", name) and name != POLICY_FILE)
         raise ValueError(checks.not_one_of("agent", spec, [*bare, f"FILE.{POLICY_FILE}"]))
-    actor = resolve(made := entries[kind].load()(game, argument), game)
+    for entry in entries[kind]:
+        try:
+            actor = resolve(made := entry.load()(game, argument), game)
+            break
+        except OtherVersion:
+            if entry is entries[kind][-1]:
+                raise
     if isinstance(made, str):  # another agent stands in, and results must say so
         return actor
-    actor.name = spec if is_file else entries[kind].name + (f":{argument}" if argument else "")
+    actor.name = spec if is_file else entry.name + (f":{argument}" if argument else "")
     return actor

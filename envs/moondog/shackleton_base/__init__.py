@@ -8,7 +8,7 @@ from moondog.shackleton_base.model.events import Event
 from moondog.shackleton_base.model.state import State
 from moondog.shackleton_base.packs import content, options
 from moondog.shackleton_base.rules import decisions, hidden, setup
-from moondog.shackleton_base.views import data, descriptions, observation, picture, text
+from moondog.shackleton_base.views import data, descriptions, observation, picture, rulebook, text
 from moondog.shackleton_base.views.layout import Observation
 
 DEFINITION = Definition(
@@ -31,6 +31,7 @@ DEFINITION = Definition(
     to_dict=data.to_dict,
     to_text=text.to_text,
     to_svg=picture.to_svg,
+    rules=rulebook.rules,
     heuristic="moondog_agents.shackleton_base.heuristic:HEURISTIC",
     balance="moondog_agents.shackleton_base.balance",
     policy="moondog_agents.shackleton_base:POLICY",

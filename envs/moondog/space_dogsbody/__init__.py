@@ -9,7 +9,7 @@ from moondog.space_dogsbody.model.events import Event
 from moondog.space_dogsbody.model.state import State
 from moondog.space_dogsbody.packs import content
 from moondog.space_dogsbody.rules import decisions, hidden, setup
-from moondog.space_dogsbody.views import data, descriptions, observation, picture, text
+from moondog.space_dogsbody.views import data, descriptions, observation, picture, rulebook, text
 from moondog.space_dogsbody.views.layout import Observation
 
 DEFINITION = Definition(
@@ -35,6 +35,7 @@ DEFINITION = Definition(
     to_dict=data.to_dict,
     to_text=text.to_text,
     to_svg=picture.to_svg,
+    rules=rulebook.rules,
     heuristic="moondog_agents.space_dogsbody.heuristic:HEURISTIC",
     balance="moondog_agents.space_dogsbody.balance",
     policy="moondog_agents.space_dogsbody:POLICY",

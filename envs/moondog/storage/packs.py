@@ -61,6 +61,7 @@ class Entry:
         self._spelling: dict[str, str] = {}
         self._known: dict[str, str] = {}
         self._meaning: dict[str, Any] = {}
+        self._tidy: dict[str, Any] = {}
         self._children: list[Entry] = []
         for key, value in table.items():
             if fold(self._text("a key", key)) in self._table:
@@ -133,6 +134,7 @@ class Entry:
         if all(unicodedata.category(char) in ("Cf", "Zs") for char in name):
             self.fail(f"{key} {show(name)} holds nothing that can be seen")
         self._note(key, fold(name), None)
+        self._tidy[key] = name
         return name
 
     def choice(self, key: str, names: Sequence[str], default: int | None = None) -> int:
@@ -142,12 +144,14 @@ class Entry:
         index = self._index(key, self._take(key), names)
         if index != default:
             self._note(key, fold(names[index]), None)
+        self._tidy[key] = names[index]
         return index
 
     def choices(self, key: str, names: Sequence[str], least: int, most: int) -> list[int]:
         """The indices of a list of names. With `least` 0 the key may be left out."""
         indices = [self._index(key, value, names) for value in self._list(key, least, most)]
         self._note(key, [fold(names[index]) for index in indices], [])
+        self._tidy[key] = [names[index] for index in indices]
         return indices
 
     def amounts(self, key: str, names: Sequence[str], most: int) -> list[int]:
@@ -160,7 +164,7 @@ class Entry:
     def entry(self, key: str, optional: bool = False) -> "Entry":
         table = {} if optional and not self.has(key) else self._take(key)
         child = self._child(key, table)
-        self._meaning[fold(key)] = child
+        self._meaning[fold(key)] = self._tidy[key] = child
         return child
 
     def entries(self, key: str, least: int, most: int) -> list["Entry"]:
@@ -180,6 +184,20 @@ class Entry:
                 entry.fail(f"the name {show(name)} is already taken")
             names[fold(name)] = name
         return list(names.values())
+
+    def tidied(self) -> dict[str, Any]:
+        """What has been read of the keys that were given, as plain data."""
+
+        def plain(value: Any) -> Any:
+            return (
+                value.tidied()
+                if isinstance(value, Entry)
+                else list(map(plain, value))
+                if type(value) is list
+                else value
+            )
+
+        return {key: plain(value) for key, value in self._tidy.items() if fold(key) in self._table}
 
     def finish(self) -> str:
         """Refuses unknown keys and gives the hash of what the pack means, however it was typed."""
@@ -201,6 +219,7 @@ class Entry:
         return [cls._plain(part) for part in value] if isinstance(value, list) else value
 
     def _note(self, key: str, value: T, default: object) -> T:
+        self._tidy[key] = value
         # Defaults stay out, so that a new optional key leaves the hashes of older packs alone.
         if value != default:
             self._meaning[fold(key)] = value

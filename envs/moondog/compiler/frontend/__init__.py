@@ -6,8 +6,10 @@ array is `{ptr start, i64 length, i64 stride}`, a bool is an i8 and an int an i6
 checked: see `units.FAULTS`.
 """
 
+import contextlib
+import gc
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from llvmlite import binding
@@ -26,7 +28,7 @@ def build(units: Sequence[Unit], checked: bool) -> binding.ModuleRef:
     exports = [(each.function, each.symbol, False) for unit in units for each in unit.kernels]
     # The records that a hook is given never overlap.
     exports += [(each, symbol_of(declared), True) for unit in units for declared, each in unit.provided.items()]
-    with global_compiler_lock:
+    with global_compiler_lock, _collector_paused():
         for function in known:
             if "role" in vars(function):
                 lowering.declare(function)
@@ -44,6 +46,18 @@ def build(units: Sequence[Unit], checked: bool) -> binding.ModuleRef:
             raise RuleError(f"an operation in {names}, such as ** or round, needs {each.name}, which a GPU lacks")
     module.triple = module.data_layout = ""
     return module
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Numba makes so many objects that looking for garbage takes a tenth of a compile."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _lower_all(queue: list[tuple[Function, str, bool]], known: list[Function], checked: bool) -> binding.ModuleRef:

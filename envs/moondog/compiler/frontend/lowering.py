@@ -24,6 +24,9 @@ from moondog.compiler.units import Function, Slot, mistake, slots
 HOSTED = re.compile(r"llvm\.(a?(sin|cos|tan)[h2]?|exp\d*|log\d*|powi?|ldexp|frexp)\.|(?!llvm\.|_ZN|moondog_|sqrt$)")
 _OURS = ("moondog.compiler.", "moondog.engine.", "moondog.kit.")
 
+# They serve what rules lack, such as array expressions, and only take time.
+_IDLE_PASSES = ("NopythonRewrites", "InlineInlinables", "FindLiterallyCalls", "LiteralPropagationSubPipelinePass")
+
 
 def _numba_type(slot: Slot) -> Any:
     if slot.kind == "tuple":
@@ -99,7 +102,8 @@ class _Lowering(typed_passes.NativeLowering):
 class _Pipeline(compiler.CompilerBase):
     def define_pipelines(self) -> list[Any]:
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        passes.passes = [(_Lowering if each is typed_passes.NativeLowering else each, _) for each, _ in passes.passes]
+        kept = [(each, _) for each, _ in passes.passes if each.__name__ not in _IDLE_PASSES]
+        passes.passes = [(_Lowering if each is typed_passes.NativeLowering else each, _) for each, _ in kept]
         passes.finalize()
         return [passes]
 

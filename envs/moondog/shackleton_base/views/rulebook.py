@@ -1,24 +1,33 @@
-"""The tables of Shackleton Base's components."""
+"""The rules in words, with tables of a pack's components."""
 
-from moondog.compiler import bits
-from moondog.engine.header import MAX_PLAYERS, MIN_PLAYERS, has
-from moondog.kit.wording import amounts, counted
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from moondog.kit import MAX_PLAYERS, MIN_PLAYERS, Content, amounts, bits, counted, has
+from moondog.kit.rulebook import Table, entry_table, for_version, joined, sentence, source_of, table
+from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.counts import PROJECTS
 from moondog.shackleton_base.model.crater import CORNERS_OF, FACING, ROW_ENDS, ROW_SECTORS, SECTORS
 from moondog.shackleton_base.model.terms import NONE, Corporation, Kind, Leader
 from moondog.shackleton_base.views import phrases
-from tests.docs.markdown import entry_table, joined, sentence, source_of, table
 
 PLAYERS = range(MIN_PLAYERS, MAX_PLAYERS + 1)
 
 
-def blocks(game, typed):
-    content = game._content
+def rules(content: Content[Pack], options: Mapping[str, Any], version: int = 0) -> str:
+    text = (Path(__file__).parents[1] / "rules.md").read_text(encoding="utf-8")
+    return for_version(text, version, components="\n\n".join(_blocks(content, content.entries)))
+
+
+def _blocks(content: Content[Pack], typed: Table) -> Iterator[str]:
     yield "### The main board"
     yield from _crater(content.pack, source_of(typed["crater"]))
     yield from _tracks(typed)
     yield "### Agencies"
-    rows = [[content.names["leader"][each], sentence(phrases.leader_text(content, each))] for each in Leader]
+    rows: list[list[Any]] = [
+        [content.names["leader"][each], sentence(phrases.leader_text(content, each))] for each in Leader
+    ]
     yield table("Leaders", ["Side", "Ability (with a Headquarters)"], rows, source_of(typed["leaders"]))
     yield from _structures(content, typed["structures"])
     yield _shuttles(content, typed["shuttles"])
@@ -29,12 +38,12 @@ def blocks(game, typed):
         yield from _sheet(content, corporation, sheet)
 
 
-def _numbers(members):
+def _numbers(members: Iterable[int]) -> str:
     return joined(member + 1 for member in members)
 
 
-def _crater(pack, source):
-    rows = [
+def _crater(pack: Pack, source: str) -> Iterator[str]:
+    rows: list[list[Any]] = [
         [
             sector + 1,
             "Rare Earth" if has(pack.rare_sectors, sector) else "Titanium",
@@ -51,9 +60,9 @@ def _crater(pack, source):
     yield table("Rows", ["Slot", "Fee", "Sectors, from that slot", "Opposite slot", "Fee"], rows, source)
 
 
-def _tracks(typed):
+def _tracks(typed: Table) -> Iterator[str]:
     energy, commands, reputation = typed["energy"], typed["commands"], typed["reputation"]
-    rows = [
+    rows: list[list[Any]] = [
         ["Energy from each panel, in the order taken", joined(energy["panels"])],
         ["Spaces with a Reputation mark", joined(energy["reputation_marks"])],
         ["Credits to buy 1 Energy", energy["price"]],
@@ -69,13 +78,13 @@ def _tracks(typed):
     yield table("The Reputation track", ["", "Spaces"], rows, source_of(reputation))
 
 
-def _structures(content, typed):
+def _structures(content: Content[Pack], typed: Table) -> Iterator[str]:
     pack = content.pack
 
-    def price(cost):
+    def price(cost: Any) -> str:
         return amounts(counted(("Titanium", "Rare Earth", "Energy"), (cost.titanium, cost.rare_earth, cost.energy)))
 
-    rows = [
+    rows: list[list[Any]] = [
         [f"Dome {number}", price(cost), phrases.bundle_text(content, bonus)]
         for number, (cost, bonus) in enumerate(zip(pack.dome_costs, pack.dome_bonuses, strict=True), start=1)
     ]
@@ -87,18 +96,20 @@ def _structures(content, typed):
     yield table("The type that each Laboratory scores", ["Top", "Central", "Bottom"], types, source_of(typed))
 
 
-def _shuttles(content, tiles):
+def _shuttles(content: Content[Pack], tiles: list[Table]) -> str:
     tiles = sorted(tiles, key=lambda tile: (tile["round"], tile["number"]))
-    rows = [
+    rows: list[list[Any]] = [
         [tile["round"], shuttle.number, *shuttle.astronauts, phrases.bundle_text(content, shuttle.cargo)]
         for tile, shuttle in zip(tiles, content.pack.shuttles, strict=True)
     ]
     return entry_table("Shuttles", ["Round", "Number", "Engineers", "Technicians", "Scientists", "Cargo"], rows, tiles)
 
 
-def _sheet(content, corporation, typed):
+def _sheet(content: Content[Pack], corporation: Corporation, typed: Table) -> Iterator[str]:
     sheet = content.pack.sheets[corporation]
-    rows = [[gone, price.credits, price.requirement, price.consumption] for gone, price in enumerate(sheet.prices)]
+    rows: list[list[Any]] = [
+        [gone, price.credits, price.requirement, price.consumption] for gone, price in enumerate(sheet.prices)
+    ]
     header = ["Tokens gone from the board", "Credits", "Energy required", "Energy consumed"]
     yield entry_table("Project prices", header, rows, typed["prices"], typed)
     rows = [
@@ -112,33 +123,33 @@ def _sheet(content, corporation, typed):
     yield entry_table("Projects", ["Project", "Card"], rows, typed["projects"], typed)
 
 
-def _values(typed, rows):
+def _values(typed: Table, rows: list[list[Any]]) -> str:
     if "prizes" in typed:
         rows = [*rows, ["VP by rank", joined(typed["prizes"])]]
     return table("Sheet", ["", "Value"], rows, source_of(typed))
 
 
-def _deal(content, exchange):
+def _deal(content: Content[Pack], exchange: Any) -> list[str]:
     return [phrases.bundle_text(content, exchange.cost), phrases.bundle_text(content, exchange.gain)]
 
 
-def _least_players(index):
+def _least_players(index: int) -> str:
     """The rocket and the ship each have two more places than there are players."""
     return f"{max(MIN_PLAYERS, index - 1)}+"
 
 
-def _artemis_tours(content, typed):
+def _artemis_tours(content: Content[Pack], typed: Table) -> Iterator[str]:
     tours = content.pack.tours
-    rows = [
+    rows: list[list[Any]] = [
         ["Housing a tourist", sentence(phrases.exchange_text(content, tours.tourist))],
         ["Each tourist's fare", phrases.bundle_text(content, tours.fare)],
     ]
     yield _values(typed, rows)
 
 
-def _moon_mining(content, typed):
+def _moon_mining(content: Content[Pack], typed: Table) -> Iterator[str]:
     mining = content.pack.mining
-    rows = [
+    rows: list[list[Any]] = [
         ["The biggest shipper gains", phrases.bundle_text(content, mining.biggest_shipper)],
         ["VP for each leftover Helium-3", mining.vp_per_helium],
     ]
@@ -147,9 +158,9 @@ def _moon_mining(content, typed):
     yield entry_table("Holds", ["Hold", "Players", "Cost", "Reward"], rows, typed["holds"], typed)
 
 
-def _selenium_research(content, typed):
+def _selenium_research(content: Content[Pack], typed: Table) -> Iterator[str]:
     research = content.pack.research
-    rows = [
+    rows: list[list[Any]] = [
         ["VP for contracts times Laboratories", research.vp_per_contract_and_laboratory],
         ["VP for each leftover set", research.vp_per_set],
     ]
@@ -158,9 +169,9 @@ def _selenium_research(content, typed):
     yield entry_table("Contracts", ["Contract", "Cost", "Reward"], rows, typed["contracts"], typed)
 
 
-def _evergreen_farms(content, typed):
+def _evergreen_farms(content: Content[Pack], typed: Table) -> Iterator[str]:
     farms = content.pack.farms
-    rows = [
+    rows: list[list[Any]] = [
         ["Building a greenhouse", sentence(phrases.exchange_text(content, farms.greenhouse))],
         ["Greenhouses for each player", farms.most_greenhouses],
         ["Each greenhouse's harvest", phrases.bundle_text(content, farms.harvest)],
@@ -170,9 +181,9 @@ def _evergreen_farms(content, typed):
     yield _values(typed, rows)
 
 
-def _sky_watch(content, typed):
+def _sky_watch(content: Content[Pack], typed: Table) -> Iterator[str]:
     watch = content.pack.watch
-    rows = [
+    rows: list[list[Any]] = [
         ["Energy needed to contribute", watch.least_energy],
         *(["A contribution", sentence(phrases.exchange_text(content, each))] for each in watch.contributions),
         ["VP lost for each unit of size struck", watch.vp_lost_per_size],
@@ -184,9 +195,9 @@ def _sky_watch(content, typed):
     yield entry_table("Asteroids", header, rows, typed["asteroids"], typed)
 
 
-def _space_robotics(content, typed):
+def _space_robotics(content: Content[Pack], typed: Table) -> Iterator[str]:
     robotics = content.pack.robotics
-    rows = [
+    rows: list[list[Any]] = [
         ["Ore that a robot mines", robotics.ore_per_robot],
         ["Upkeep that an idle robot saves", robotics.upkeep_saved_per_robot],
         ["VP for 1, 2 and more technologies", joined(list(robotics.vp_by_technologies)[1:])],
@@ -204,9 +215,9 @@ def _space_robotics(content, typed):
     yield entry_table("Technologies", ["", "Technology", "Cost", "Ability"], rows, typed["technologies"], typed)
 
 
-def _to_mars(content, typed):
+def _to_mars(content: Content[Pack], typed: Table) -> Iterator[str]:
     mars = content.pack.mars
-    rows = [
+    rows: list[list[Any]] = [
         ["Taking a seat", phrases.bundle_text(content, mars.boarding)],
         [f"VP for a module: {joined(content.names['kind'])}", joined(mars.module_vp)],
         ["More VP if it is crewed", mars.crewed_vp],
