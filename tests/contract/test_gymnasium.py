@@ -10,7 +10,7 @@ from gymnasium.utils.env_checker import check_env
 import moondog
 from moondog import IllegalAction
 from tests.support.frequencies import assert_drawn_from
-from tests.support.games import DEEP_COPIES, first_legal, gymnasium_id, load, random_actions, raw, same
+from tests.support.games import DEEP_COPIES, cut_off_payoffs, first_legal, gymnasium_id, load, random_actions, raw, same
 from tests.support.junk import NOT_ACTIONS
 
 FORFEITS = "ignore:an illegal action forfeits"
@@ -78,10 +78,11 @@ def test_the_summed_reward_is_the_learners_own_payoff_in_every_seat(name, player
         assert sum(step[1] for step in steps) == pytest.approx(payoffs[seat])
 
 
-def test_a_truncated_game_is_a_tie(name, truncating):
+def test_a_truncated_game_pays_as_its_version_says(name, truncating):
     env = make(name, **truncating)
-    env.reset(seed=0)
-    assert run_to_the_end(env)[-1][1:4] == (0, False, True)
+    _, info = env.reset(seed=0)
+    last = run_to_the_end(env)[-1]
+    assert last[1:4] == (cut_off_payoffs(env.unwrapped.game_state)[info["seat"]], False, True)
 
 
 def test_the_seat_is_drawn_anew_for_each_game(name, options):

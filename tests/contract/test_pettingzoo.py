@@ -5,7 +5,7 @@ from pettingzoo.test import api_test, render_test, seed_test
 
 import moondog
 from moondog import IllegalAction
-from tests.support.games import DEEP_COPIES, finished, load, play, random_actions, raw, same
+from tests.support.games import DEEP_COPIES, cut_off_payoffs, finished, load, play, random_actions, raw, same
 from tests.support.junk import NOT_ACTIONS
 
 
@@ -103,9 +103,10 @@ def test_all_payoffs_are_there_on_the_ending_step_and_all_seats_terminate(name, 
 
 
 def test_all_seats_are_truncated_alike(name, players, truncating):
-    seen = run_to_the_end(started(name, **truncating))
+    seen = run_to_the_end(env := started(name, **truncating))
     assert all(last[2] is False and last[3] is False for _, last in seen[:-players])
-    assert all(last[1] == 0 and last[2] is False and last[3] is True for _, last in seen[-players:])
+    assert all(last[2] is False and last[3] is True for _, last in seen[-players:])
+    assert np.allclose([last[1] for _, last in sorted(seen[-players:])], cut_off_payoffs(env.unwrapped.game_state))
 
 
 def test_resets_without_a_seed_follow_from_the_last_seed_and_tolerate_options(name):

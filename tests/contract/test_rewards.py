@@ -3,7 +3,7 @@ import pytest
 
 import moondog
 import moondog_agents
-from tests.support.games import after, load, random_actions
+from tests.support.games import after, cut_off_payoffs, load, random_actions
 
 SIZE = 24
 
@@ -50,7 +50,7 @@ def test_win_and_rank_pay_only_at_the_end(name, players, reward, payoffs):
 def test_score_rewards_sum_to_the_final_score(name, players):
     for rewards, final in episodes(load(name, players=players, reward="score")):
         assert rewards.sum(axis=0).tolist() == final.scores().tolist()
-        assert np.allclose(final.returns(), 0 if final.truncated else win_payoffs(final))
+        assert np.allclose(final.returns(), cut_off_payoffs(final) if final.truncated else win_payoffs(final))
 
 
 def test_score_pays_each_change_as_it_happens_in_game_after_game(name, options):
@@ -64,11 +64,12 @@ def test_score_pays_each_change_as_it_happens_in_game_after_game(name, options):
             assert paid.tolist() == (batch.final_state(0) if over else batch.state(0)).scores().tolist()
 
 
-@pytest.mark.parametrize("reward", ["win", "rank"])
-def test_a_truncated_game_pays_nothing(name, truncating, reward):
+@pytest.mark.parametrize(("reward", "payoffs"), [("win", win_payoffs), ("rank", rank_payoffs)])
+def test_a_truncated_game_pays_nothing_in_version_0_and_as_it_stands_later(name, truncating, reward, payoffs):
     for rewards, final in episodes(load(name, **truncating, reward=reward), "random"):
         assert final.truncated
-        assert not rewards.any()
+        assert not rewards[:-1].any()
+        assert np.allclose(rewards[-1], payoffs(final) if final.game.version else 0)
 
 
 def test_the_reward_does_not_change_the_game(name, players):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.support import processes
-from tests.support.games import after, finished, load, play, positions, raw, same
+from tests.support.games import after, cut_off_payoffs, finished, load, play, positions, raw, same
 
 
 def test_a_seed_deals_the_same_game_again(game):
@@ -97,10 +97,10 @@ def test_a_finished_game_has_no_player_and_no_actions(name, players):
     assert not state.action_mask().any()
 
 
-def test_a_truncated_game_is_over_and_a_tie(name, players, truncating):
+def test_a_truncated_game_is_over(name, players, truncating):
     state, _ = finished(load(name, **truncating))
     assert (state.is_over, state.truncated, state.current_player) == (True, True, None)
-    assert state.returns().tolist() == [0] * players
+    assert np.allclose(state.returns(), cut_off_payoffs(state))
 
 
 @pytest.mark.parametrize("kind", [np.int16, np.uint16, np.int64, np.uint64, np.array])

@@ -1,13 +1,14 @@
-"""Rewrites the rules and components on each version's page from `game.rules()`: `python -m tests.docs.components`."""
+"""Rewrites the rules and components on each game's page from `game.rules()`: `python -m tests.docs.components`."""
 
 from pathlib import Path
 
 import moondog
 from moondog.engine import catalogue
-from tests.support.games import VERSIONS
+from tests.support.games import OUR_GAMES
 
 DOCS = Path(__file__).parents[2] / "docs"
 START, END = "<!-- rules: generated -->\n", "<!-- rules: end -->\n"
+NEWEST = [f"{name}-v{dict(catalogue.ids())[name]}" for name in OUR_GAMES]  # older pages say only what differs
 
 
 def page_of(game):
@@ -22,7 +23,7 @@ def regenerated(game):
 
 
 def main():
-    for game in map(moondog.load, VERSIONS):
+    for game in map(moondog.load, NEWEST):
         page_of(game).write_text(regenerated(game), encoding="utf-8")
         print(f"wrote docs/{page_of(game).name}")
 

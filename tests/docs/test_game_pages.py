@@ -26,7 +26,9 @@ def rows_under(game, heading):
     return [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines[2:]]
 
 
-def test_the_rules_and_components_are_the_games_own(game):
+@pytest.mark.parametrize("id", components.NEWEST)
+def test_the_rules_and_components_are_the_games_own(id):
+    game = moondog.load(id)
     page = components.page_of(game).read_text(encoding="utf-8")
     assert page == components.regenerated(game), "run: python -m tests.docs.components"
 

@@ -38,7 +38,7 @@ def inspect_bits(members: int, found: Array[int]) -> int:
     index = 0
     for member in bits(members):
         found[index] = member
-        index += 1  # noqa: SIM113 (rules cannot enumerate)
+        index += 1
     return 100 * count_bits(members) + lowest_bit(members)
 
 

@@ -42,8 +42,8 @@ def listed(names, counts):
 class Dogsbody(Table):
     """What is read from it concerns seat 0, whoever's turn it is, unless a seat is given."""
 
-    def __init__(self, seed=0, content=PACK, **options):
-        super().__init__("space_dogsbody", seed, content=content, **options)
+    def __init__(self, seed=0, content=PACK, version=0, **options):
+        super().__init__(f"space_dogsbody-v{version}", seed, content=content, **options)
         self.ships = self.record.ships
         self.ship, self.rival = self.ships[0], self.ships[1]
 
@@ -140,6 +140,8 @@ def position(
     market=False,
     max_rounds=200,
     reward="win",
+    version=0,
+    content=PACK,
     **ship,
 ):
     """Seat 0 is about to act. Its ship, and each of `rivals`, is described as `_fit_out` takes it.
@@ -148,7 +150,9 @@ def position(
     no Raider turns up unasked. `lying`, `cash_here`, `stock` and `offers` concern the tile under the
     ship. `deck` lists the whole deck from the top, and is otherwise every card that is not elsewhere.
     """
-    table = Dogsbody(seed, players=1 + len(rivals), market=market, max_rounds=max_rounds, reward=reward)
+    table = Dogsbody(
+        seed, content, version, players=1 + len(rivals), market=market, max_rounds=max_rounds, reward=reward
+    )
     state = table.record
     _lay_map(table, face_down, market)
     state.lair_destroyed = not lair_stands and "Pirate Lair" not in face_down

@@ -137,3 +137,11 @@ def gymnasium_id(name):
 
 # Both must give an object that goes on as the original would, and shares nothing with it.
 DEEP_COPIES = [copy.deepcopy, lambda original: pickle.loads(pickle.dumps(original))]
+
+
+def cut_off_payoffs(state):
+    """Version 0 ties a truncated game. Later ones give it to the highest score."""
+    won = state.scores() == state.scores().max()
+    if state.game.version == 0 or won.all():
+        return np.zeros(len(won))
+    return np.where(won, 1 / won.sum(), -1 / (~won).sum())

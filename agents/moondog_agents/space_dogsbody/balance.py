@@ -1,6 +1,7 @@
 """Reads finished games of Space Dogsbody."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 from moondog import Event, Game, State
 from moondog.kit import Content, Facts, counted
@@ -56,10 +57,17 @@ def study(state: State, events: Sequence[Event], content: Content[Pack]) -> Fact
         if event.seat is not None:
             facts.used[event.seat].update(_used(kinds, event))
             _count_money(facts, event, event.seat)
-            revealed_last = event.kind == "reveals" or (revealed_last and event.kind == "final_total")
+            revealed_last = event.kind == "reveals" or (revealed_last and event.kind != "turn")
     facts.outcomes["ends by revealing the bank"] = revealed_last and not state.truncated
     facts.outcomes["ends with $40 on board"] = not revealed_last and not state.truncated
     facts.outcomes["the Lair is destroyed"] = data["lair_destroyed"]
+    facts.outcomes["a pirate is destroyed"] = any(event.kind in _KILLS for event in events)
+    installs, scores = [event.seat for event in events if event.kind == "installs"], state.scores().tolist()
+    winners = [seat for seat, score in enumerate(scores) if score == max(scores)]
+    facts.measures["installs by a winner"] = fmean(map(installs.count, winners))
+    facts.measures["share of red tiles revealed"] = fmean(
+        each["face_up"] for each in data["spaces"] if each["colour"] == "red"
+    )
     return facts
 
 

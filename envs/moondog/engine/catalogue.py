@@ -15,6 +15,7 @@ GROUP = "moondog.games"
 OURS = {
     "shackleton_base-v0": "moondog.shackleton_base:DEFINITION",
     "space_dogsbody-v0": "moondog.space_dogsbody:DEFINITION",
+    "space_dogsbody-v1": "moondog.space_dogsbody:DEFINITION_V1",
 }
 NAME = r"[a-z][a-z0-9_]*"
 

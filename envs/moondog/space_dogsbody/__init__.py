@@ -1,5 +1,7 @@
 """Space Dogsbody, a game by Alex Churchill."""
 
+import dataclasses
+import functools
 from pathlib import Path
 
 from moondog.kit import Definition, Option
@@ -11,18 +13,21 @@ from moondog.space_dogsbody.packs import content
 from moondog.space_dogsbody.rules import decisions, hidden, setup
 from moondog.space_dogsbody.views import data, descriptions, observation, picture, rulebook, text
 from moondog.space_dogsbody.views.layout import Observation
+from moondog.space_dogsbody.views.v1 import layout as layout_v1, observation as observation_v1, yields
+
+_MARKET = Option.switch("market", "play the market variant")
 
 DEFINITION = Definition(
     name="space_dogsbody",
     version=0,
     options=[
         Option.integer("max_rounds", 200, 1, MAX_ROUNDS, "truncate the game, as a tie, after this many rounds"),
-        Option.switch("market", "play the market variant"),
+        _MARKET,
     ],
     max_decisions=2**32 - 1,  # max_rounds comes first
     state=State,
     observation=Observation,
-    actions=Action,
+    actions=Action.before(Action.KEEP),
     events=Event,
     standard_pack=Path(__file__).with_name("standard.toml"),
     read_pack=content.read_pack,
@@ -39,4 +44,22 @@ DEFINITION = Definition(
     heuristic="moondog_agents.space_dogsbody.heuristic:HEURISTIC",
     balance="moondog_agents.space_dogsbody.balance",
     policy="moondog_agents.space_dogsbody:POLICY",
+)
+
+DEFINITION_V1 = dataclasses.replace(
+    DEFINITION,
+    version=1,
+    options=[
+        Option.integer("max_rounds", 200, 1, MAX_ROUNDS, "truncate the game after this many rounds; the richest wins"),
+        _MARKET,
+    ],
+    observation=layout_v1.Observation,
+    actions=Action,
+    standard_pack=Path(__file__).with_name("standard-v1.toml"),
+    read_pack=content.read_pack_v1,
+    observe=observation_v1.observe,
+    describe=yields.describe,
+    rules=functools.partial(rulebook.rules, version=1),
+    heuristic="moondog_agents.space_dogsbody.heuristic:HEURISTIC_V1",
+    policy=None,
 )

@@ -9,6 +9,7 @@ from moondog.space_dogsbody.model.components import (
     MAX_RAIDERS,
     NONE,
     RESOURCES,
+    TARGET,
     TILES,
     TOURISTS,
     TRACKS,
@@ -40,11 +41,12 @@ from moondog.space_dogsbody.rules.missions import (
     payment,
     tip,
 )
-from moondog.space_dogsbody.rules.money import TARGET, reputation_reward
+from moondog.space_dogsbody.rules.money import reputation_reward
 from moondog.space_dogsbody.rules.pursuit import space_after, steps_from
 from moondog.space_dogsbody.rules.raiders import raider_at
 from moondog.space_dogsbody.rules.trade import buying_price, selling_price
 from moondog.space_dogsbody.rules.travel import VORTEX_TOLL, cash_toll, pirate_demand
+from moondog.space_dogsbody.rules.turn import income_due
 from moondog.space_dogsbody.rules.upgrades import (
     ADVERTISING_DEAL_CASH,
     can_build,

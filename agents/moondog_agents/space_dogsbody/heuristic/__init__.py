@@ -10,12 +10,16 @@ from moondog.space_dogsbody.public import Pack, Phase, State
 from moondog_agents.space_dogsbody.heuristic import holds, jobs, minor, refits, trading, turn
 from moondog_agents.space_dogsbody.heuristic.outlook import Outlook, look_around
 from moondog_agents.space_dogsbody.heuristic.styles import STYLES, Style
+from moondog_agents.space_dogsbody.heuristic.styles_v1 import STYLES_V1
 
 
 def rate(state: State, pack: Pack, style: Style, ratings: Ratings) -> None:
     match state.phase:
         case Phase.STARTING_CASH:
             minor.rate_starting_cash(style, ratings)
+            minor.rate_sums_to_keep(state, style, ratings)
+        case Phase.DEPOSIT:
+            minor.rate_sums_to_keep(state, style, ratings)
         case Phase.RAIDER_ORDER:
             minor.rate_raider_order(state, ratings)
         case Phase.RAIDER_DIRECTION:
@@ -55,3 +59,4 @@ def _rate_with_outlook(state: State, pack: Pack, style: Style, ratings: Ratings)
 
 # Dice and bags make a simulation say little.
 HEURISTIC = Heuristic(rate, STYLES, Temper(rating_weight=2.5, luck_per_lap=0.85, rival_whim=2.0))
+HEURISTIC_V1 = Heuristic(rate, STYLES_V1, HEURISTIC.temper)

@@ -65,7 +65,7 @@ def missions_held(ship: Ship) -> int:
 def plan_jobs(state: State, pack: Pack, style: Style, view: Outlook) -> None:
     """Notes where the missions held end, raises the wage for urgent ones, and orders what others need."""
     ship = rules.own_ship(state)
-    view.place_cost = WIN if rules.free_mission_place(ship) == rules.NONE else 0.0
+    view.place_cost = WIN if rules.free_mission_place(pack, ship) == rules.NONE else 0.0
     for place in range(rules.MAX_MISSIONS):
         job = ship.jobs[place]
         if job.card == rules.NONE:

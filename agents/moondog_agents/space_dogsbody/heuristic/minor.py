@@ -6,7 +6,7 @@ from moondog.space_dogsbody.public import Action, Pack, Phase, State, Upgrade
 from moondog_agents.space_dogsbody.heuristic.holds import loss_of
 from moondog_agents.space_dogsbody.heuristic.jobs import job_worth
 from moondog_agents.space_dogsbody.heuristic.outlook import WIN, Outlook, has_won
-from moondog_agents.space_dogsbody.heuristic.piracy import toll_chance
+from moondog_agents.space_dogsbody.heuristic.piracy import POCKET_MONEY, toll_chance
 from moondog_agents.space_dogsbody.heuristic.refits import worth_keeping
 from moondog_agents.space_dogsbody.heuristic.styles import Style
 from moondog_agents.space_dogsbody.heuristic.trading import sale_gain, tile_gain, winning_sale
@@ -21,6 +21,13 @@ READY_CASH = 1.0  # on board, it spares a tile when Raiders come
 def rate_starting_cash(style: Style, ratings: Ratings) -> None:
     ratings.of[Action.KEEP_STARTING_CASH] = READY_CASH
     ratings.of[Action.BANK_STARTING_CASH] = style.thrift
+
+
+@rule
+def rate_sums_to_keep(state: State, style: Style, ratings: Ratings) -> None:
+    cash = rules.own_ship(state).cash
+    for kept in range(min(cash, rules.TARGET)):
+        ratings.of[Action.KEEP + kept] = READY_CASH * min(1.0, kept / POCKET_MONEY) - style.thrift * kept / cash
 
 
 @rule

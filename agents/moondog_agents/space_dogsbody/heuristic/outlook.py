@@ -99,7 +99,7 @@ def _read_map(state: State, pack: Pack, view: Outlook) -> None:
 @rule
 def _judge_race(state: State, style: Style, view: Outlook) -> None:
     ship = rules.own_ship(state)
-    view.aboard = ship.cash + _income_due(state)
+    view.aboard = ship.cash + rules.income_due(state)
     view.total = view.aboard + ship.bank
     for seat in range(state.players):
         if seat != state.player:
@@ -110,17 +110,6 @@ def _judge_race(state: State, style: Style, view: Outlook) -> None:
             view.best_rival = max(view.best_rival, guess, seen + rival.deposits)
     view.rival_turns = max(FEWEST_TURNS, (rules.TARGET - view.best_rival) / style.pace)
     view.turns = max(FEWEST_TURNS, (rules.TARGET - max(view.total, view.best_rival)) / style.pace)
-
-
-@rule
-def _income_due(state: State) -> int:
-    ship = rules.own_ship(state)
-    income = ship.upgrades[Upgrade.ADVERTISING_SPACE]
-    for tourist in range(rules.TOURISTS):
-        job = ship.jobs[rules.MAX_MISSIONS + tourist]
-        if job.card != rules.NONE:
-            income += rules.fare(job.stowage) + rules.tip(state.turn, tourist)
-    return income
 
 
 @rule

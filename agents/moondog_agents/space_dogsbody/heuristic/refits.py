@@ -114,6 +114,9 @@ def plan_upgrades(state: State, pack: Pack, style: Style, view: Outlook) -> None
     bonus = view.step_worth[Track.HACKER] + tip_for(ship, Tourist.GEEK)
     for upgrade in range(rules.UPGRADES):
         if not rules.may_have_another(ship, upgrade):
+            # Version 1 lets it replace a copy, for the Hacker step alone.
+            replaces = pack.every_choice and upgrade != Upgrade.LASER
+            view.upgrade_gain[upgrade] = bonus if replaces else -WIN * pack.every_choice
             continue
         gain = bonus + max(0.0, view.turns - TURNS_TO_PAY_OFF) * _new_rate(state, style, ship, upgrade)
         if upgrade == Upgrade.ADVERTISING_DEAL:

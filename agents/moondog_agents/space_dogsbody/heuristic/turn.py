@@ -30,6 +30,7 @@ def rate_turn(state: State, pack: Pack, style: Style, view: Outlook, ratings: Ra
             chart.worth[space] -= ambush(state, style, view, space)
     _rate_travel(state, view, chart, ratings)
     ratings.of[Action.MAKE_ROOM] = -WASTE - view.spare_worth
+    ratings.of[Action.REVEAL] = -WIN  # it can wait for the income
     if state.turn.actions_left > 0:
         ratings.of[Action.END_TURN] = -IDLING - view.step * state.turn.actions_left
     else:

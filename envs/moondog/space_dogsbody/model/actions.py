@@ -1,7 +1,7 @@
 """The action space."""
 
 from moondog.kit import MAX_PLAYERS, Actions
-from moondog.space_dogsbody.model.components import MAX_MISSIONS, MAX_OFFERS, MAX_RAIDERS, RESOURCES
+from moondog.space_dogsbody.model.components import MAX_MISSIONS, MAX_OFFERS, MAX_RAIDERS, RESOURCES, TARGET
 from moondog.space_dogsbody.model.sector import Direction
 from moondog.space_dogsbody.model.terms import Resource, Tourist, Upgrade
 
@@ -56,6 +56,8 @@ class Action(Actions):
     END_TURN = "end turn"
     REVEAL = "reveal bank"
     CONCEAL = "conceal bank"
+
+    KEEP = "keep ${}", range(TARGET)  # from version 1 on
 
 
 FAMILY = Action.families()

@@ -11,7 +11,15 @@ MAX_CARDS = 40
 MAX_OFFERS = 2  # mission cards on one tile
 MAX_MISSIONS = 3  # held by one player
 MAX_RAIDERS = 2
+TARGET = 40  # the dollars that end the game
 REWARDS_PER_TRACK = 3
+
+# Version 1 observes things by what they do, in lists of these lengths.
+MAX_BELTS = 6
+MAX_LOOT_SITES = 5
+MAX_STATIONS = 5
+MAX_MISSION_SLOTS = 8
+MAX_CARDS_V1 = 32
 
 # Compiled code cannot take the length of an enum.
 RESOURCES = len(Resource)
@@ -55,6 +63,13 @@ class Highlight(Record):
 class Pack(Record):
     max_rounds: UInt16
     market: bool
+    most_missions: UInt8
+    most_raiders: UInt8
+
+    # What version 1 switches on.
+    remembered: bool  # a deposit is cash that everyone saw, so balances are public
+    every_choice: bool  # splitting cash, revealing between actions, and replacing one of two copies
+    ranked: bool  # a game that is cut off goes to the richest
 
     tiles: Array[Tile] = sized(TILES)  # green, then yellow, then red
     tiles_of_kind: Array[UInt32] = sized(KINDS)  # as bits

@@ -47,3 +47,7 @@ class Event(Events):
     REVEALS = "{seat} reveals ${balance} in the bank"
     FINAL_TOTAL = "{seat} ends with ${amount}"
     TRUNCATED = "The game is cut off as a tie after round {round}"
+
+    # From version 1 on, for DEPOSITS, BALANCE and TRUNCATED.
+    BANKS = "{seat} banks ${amount} and now has ${balance} there"
+    CUT_OFF = "The game is cut off after round {round}, and the richest player wins"

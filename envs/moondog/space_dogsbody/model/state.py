@@ -28,6 +28,7 @@ class Phase(Names):
     MAKE_ROOM = auto()
     DISCARD = auto()
     REVEAL = auto()
+    DEPOSIT = auto()  # from version 1 on
 
 
 class Stowage(Names):
@@ -46,7 +47,7 @@ class Job(Record):
 
 
 class Ship(Record):
-    bank: UInt32  # hidden from rivals
+    bank: UInt32  # hidden from rivals, unless the pack is `remembered`
     known_bank: UInt32  # the balance when it was last public
     deposits: UInt16  # since then
     cash: UInt16

@@ -6,7 +6,7 @@ from typing import Any
 from moondog.kit import MAX_PLAYERS, Array, Content, Entry, fill
 from moondog.space_dogsbody.model import components
 from moondog.space_dogsbody.model.components import MAX_PRICE, NONE, Card, Pack, Tile
-from moondog.space_dogsbody.model.sector import SPACES, space_name
+from moondog.space_dogsbody.model.sector import FIRST_WILD, SPACES, space_name
 from moondog.space_dogsbody.model.terms import Colour, Kind, Mission, Resource, Tourist, Track, Upgrade
 
 MAX_SQUARES = 6
@@ -19,6 +19,7 @@ _STOCKED_KINDS = (Kind.ASTEROID_BELT, Kind.SALVAGE, Kind.VORTEX, Kind.LAIR)
 def read_pack(entry: Entry, options: Mapping[str, Any]) -> Content[Pack]:
     pack = Pack()
     pack.max_rounds, pack.market = options["max_rounds"], options["market"]
+    pack.most_missions, pack.most_raiders = components.MAX_MISSIONS, components.MAX_RAIDERS
     _read_economy(entry, pack)
     _read_pirates(entry.entry("pirates"), pack)
     _read_reputation(entry.entry("reputation"), pack)
@@ -32,6 +33,29 @@ def read_pack(entry: Entry, options: Mapping[str, Any]) -> Content[Pack]:
     for field, labels in ("resource", Resource), ("upgrade", Upgrade), ("track", Track):
         names[field] = [label.title() for label in labels.labels()]
     return Content(pack, names)
+
+
+def read_pack_v1(entry: Entry, options: Mapping[str, Any]) -> Content[Pack]:
+    content = read_pack(entry, options)
+    pack, limits = content.pack, entry.entry("limits")
+    pack.remembered = pack.every_choice = pack.ranked = True
+    pack.most_missions = limits.integer("missions", 1, components.MAX_MISSIONS)
+    pack.most_raiders = limits.integer("raiders", 1, components.MAX_RAIDERS)
+    if pack.tiles_of_kind[Kind.WHOLESALE] >> FIRST_WILD:
+        entry.fail("in version 1 the wholesale must be green or yellow, so that its prices are known")
+    kinds = [tiles.bit_count() for tiles in pack.tiles_of_kind]
+    for what, found, most in (
+        ("asteroid belts", kinds[Kind.ASTEROID_BELT], components.MAX_BELTS),
+        ("tiles to loot", kinds[Kind.SALVAGE] + kinds[Kind.VORTEX] + kinds[Kind.LAIR], components.MAX_LOOT_SITES),
+        ("stations", kinds[Kind.STATION], components.MAX_STATIONS),
+        ("trading post", kinds[Kind.TRADING_POST], 1),
+        ("station for an upgrade", max(tiles.bit_count() for tiles in pack.stations_offering), 1),
+        ("missions on offer", sum(tile.mission_slots for tile in pack.tiles), components.MAX_MISSION_SLOTS),
+        ("mission cards", pack.card_count, components.MAX_CARDS_V1),
+    ):
+        if found > most:
+            entry.fail(f"version 1 has room for {most} {what}, not {found}")
+    return content
 
 
 def _read_resources(entry: Entry, key: str, target: Array[int]) -> None:

@@ -14,8 +14,7 @@ def list_legal(state: State, pack: Pack) -> None:
         case Phase.ACTION:
             _list_actions(state, pack)
         case Phase.STARTING_CASH:
-            allow(state, Action.KEEP_STARTING_CASH)
-            allow(state, Action.BANK_STARTING_CASH)
+            setup.list_starting_cash(state, pack)
         case Phase.RAIDER_ORDER:
             raiders.list_orders(state)
         case Phase.RAIDER_DIRECTION:
@@ -33,7 +32,7 @@ def list_legal(state: State, pack: Pack) -> None:
         case Phase.MOVE_IN:
             upgrades.list_moves_into_cabin(state)
         case Phase.ABANDON:
-            missions.list_abandonments(state)
+            missions.list_abandonments(state, pack)
         case Phase.BERTH:
             missions.list_berths(state)
         case Phase.MAKE_ROOM:
@@ -43,6 +42,8 @@ def list_legal(state: State, pack: Pack) -> None:
         case Phase.REVEAL:
             allow(state, Action.REVEAL)
             allow(state, Action.CONCEAL)
+        case Phase.DEPOSIT:
+            money.list_sums_to_keep(state)
 
 
 @rule
@@ -60,6 +61,8 @@ def _list_actions(state: State, pack: Pack) -> None:
         combat.list_thefts(state, True)
     if state.turn.just_moved and state.turn.boosts_left > 0:
         travel.list_travel(state, pack, True)
+    if pack.every_choice and money.could_end(state) and anything_allowed(state):
+        allow(state, Action.REVEAL)  # what is left of the turn may take the total below $40 again
     allow(state, Action.END_TURN)
 
 
@@ -92,7 +95,7 @@ def _list_tile_actions(state: State, pack: Pack) -> None:
 @rule
 def apply(state: State, pack: Pack, action: int) -> None:
     family = FAMILY[action]
-    if state.phase == Phase.ACTION:
+    if state.phase == Phase.ACTION and family != Action.REVEAL:
         _spend_action(state, family)
     _perform(state, pack, family, action - family)
     money.count_money(state)
@@ -110,8 +113,10 @@ def _spend_action(state: State, family: int) -> None:
 @rule
 def _perform(state: State, pack: Pack, family: int, choice: int) -> None:
     match family:
-        case Action.KEEP_STARTING_CASH | Action.BANK_STARTING_CASH:
-            setup.place_starting_cash(state, pack, family == Action.BANK_STARTING_CASH)
+        case Action.KEEP_STARTING_CASH:
+            setup.place_starting_cash(state, pack, own_ship(state).cash)
+        case Action.BANK_STARTING_CASH | Action.KEEP if state.phase == Phase.STARTING_CASH:
+            setup.place_starting_cash(state, pack, choice)
         case Action.RAIDER_FIRST:
             raiders.move_raiders(state, pack, choice)
         case Action.STEER_RAIDER:
@@ -135,7 +140,10 @@ def _perform(state: State, pack: Pack, family: int, choice: int) -> None:
         case Action.SELL:
             trade.sell(state, pack, choice)
         case Action.DEPOSIT:
-            money.deposit(state)
+            money.deposit(state, pack)
+        case Action.KEEP:
+            money.bank_all_but(state, pack, choice)
+            state.phase = Phase.ACTION
         case Action.INSTALL:
             upgrades.build(state, pack, choice)
         case Action.SACRIFICE:

@@ -37,8 +37,8 @@ def list_offers(state: State, pack: Pack, with_cargo: bool) -> None:
 
 
 @rule
-def free_mission_place(ship: Ship) -> int:
-    for place in range(MAX_MISSIONS):
+def free_mission_place(pack: Pack, ship: Ship) -> int:
+    for place in range(pack.most_missions):
         if ship.jobs[place].card == NONE:
             return place
     return NONE
@@ -48,7 +48,7 @@ def free_mission_place(ship: Ship) -> int:
 def collect(state: State, pack: Pack, slot: int) -> None:
     ship, offers = own_ship(state), site_here(state).offers
     card = pack.cards[offers[slot]]
-    place = MAX_MISSIONS + card.tourist if card.kind == Mission.TOURIST else free_mission_place(ship)
+    place = MAX_MISSIONS + card.tourist if card.kind == Mission.TOURIST else free_mission_place(pack, ship)
     if place == NONE:
         state.phase, state.turn.pending = Phase.ABANDON, slot
         return
@@ -65,8 +65,8 @@ def collect(state: State, pack: Pack, slot: int) -> None:
 
 
 @rule
-def list_abandonments(state: State) -> None:
-    for place in range(MAX_MISSIONS):
+def list_abandonments(state: State, pack: Pack) -> None:
+    for place in range(pack.most_missions):
         allow(state, Action.DISCARD_JOB + place)
 
 

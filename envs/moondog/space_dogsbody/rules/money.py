@@ -1,11 +1,10 @@
 """Cash, the bank and reputation."""
 
-from moondog.kit import report, rule
-from moondog.space_dogsbody.model.components import REWARDS_PER_TRACK, Pack
+from moondog.kit import allow_each, report, rule
+from moondog.space_dogsbody.model.actions import Action
+from moondog.space_dogsbody.model.components import REWARDS_PER_TRACK, TARGET, Pack
 from moondog.space_dogsbody.model.events import Event
-from moondog.space_dogsbody.model.state import Ship, State, own_ship
-
-TARGET = 40
+from moondog.space_dogsbody.model.state import Phase, Ship, State, own_ship
 
 
 @rule
@@ -24,19 +23,43 @@ def pay_cash(state: State, amount: int) -> None:
 
 
 @rule
-def deposit(state: State) -> None:
+def deposit(state: State, pack: Pack) -> None:
+    if pack.every_choice:
+        state.phase = Phase.DEPOSIT
+    else:
+        bank_all_but(state, pack, 0)
+
+
+@rule
+def list_sums_to_keep(state: State) -> None:
+    allow_each(state, Action.KEEP, (1 << min(own_ship(state).cash, TARGET)) - 1)
+
+
+@rule
+def bank_all_but(state: State, pack: Pack, kept: int) -> None:
     ship = own_ship(state)
-    ship.bank += ship.cash
-    ship.deposits += 1
-    report(state, Event.DEPOSITS, state.player)
-    report(state, Event.BALANCE, state.player, ship.cash, ship.bank)
-    ship.cash = 0
+    amount = ship.cash - kept
+    ship.bank += amount
+    ship.cash = kept
+    if pack.remembered:
+        publish_balance(ship)
+        report(state, Event.BANKS, state.player, amount, ship.bank)
+    else:
+        ship.deposits += 1
+        report(state, Event.DEPOSITS, state.player)
+        report(state, Event.BALANCE, state.player, amount, ship.bank)
 
 
 @rule
 def publish_balance(ship: Ship) -> None:
     ship.known_bank = ship.bank
     ship.deposits = 0
+
+
+@rule
+def could_end(state: State) -> bool:
+    """Whether revealing the bank would end a game that would otherwise go on."""
+    return not state.ending and own_ship(state).cash + own_ship(state).bank >= TARGET
 
 
 @rule

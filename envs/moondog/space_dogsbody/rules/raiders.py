@@ -83,11 +83,14 @@ def remove_raider(state: State, space: int) -> None:
 
 
 @rule
-def _roll_for_arrival(state: State, pack: Pack) -> None:
+def raider_may_arrive(state: State, pack: Pack) -> bool:
     """Until the Lair is found there is one Raider at most, and once it is destroyed no more come."""
-    lair = lowest_bit(pack.tiles_of_kind[Kind.LAIR])
-    found = is_face_up(state, lair)
-    if state.lair_destroyed or state.raider_count >= (MAX_RAIDERS if found else 1):
-        return
-    if roll(state) >= pack.raider_arrives_on:
-        add_raider(state, state.space_of[lair] if found else TOP_CENTRE)
+    found = is_face_up(state, lowest_bit(pack.tiles_of_kind[Kind.LAIR]))
+    return not state.lair_destroyed and state.raider_count < (pack.most_raiders if found else 1)
+
+
+@rule
+def _roll_for_arrival(state: State, pack: Pack) -> None:
+    if raider_may_arrive(state, pack) and roll(state) >= pack.raider_arrives_on:
+        lair = lowest_bit(pack.tiles_of_kind[Kind.LAIR])
+        add_raider(state, state.space_of[lair] if is_face_up(state, lair) else TOP_CENTRE)

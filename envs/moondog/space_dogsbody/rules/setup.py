@@ -1,12 +1,13 @@
 """Dealing the sector and the ships."""
 
-from moondog.kit import Array, Record, UInt8, local, lowest_bit, report, rule, sized, stack_up, weighted
+from moondog.kit import Array, Record, UInt8, allow, local, lowest_bit, report, rule, sized, stack_up, weighted
+from moondog.space_dogsbody.model.actions import Action
 from moondog.space_dogsbody.model.components import MAX_OFFERS, NONE, UPGRADES, Pack
 from moondog.space_dogsbody.model.events import Event
 from moondog.space_dogsbody.model.sector import FIRST_WILD, FIRST_YELLOW, SPACES, TOP_CENTRE
 from moondog.space_dogsbody.model.state import Phase, State, own_ship
 from moondog.space_dogsbody.model.terms import Kind
-from moondog.space_dogsbody.rules.money import count_money, publish_balance
+from moondog.space_dogsbody.rules.money import bank_all_but, count_money, publish_balance
 from moondog.space_dogsbody.rules.raiders import add_raider
 from moondog.space_dogsbody.rules.supply import form_deck
 from moondog.space_dogsbody.rules.travel import turn_face_up
@@ -28,7 +29,7 @@ def set_up(state: State, pack: Pack) -> None:
         turn_face_up(state, pack, space)
     _launch_ships(state, pack)
     count_money(state)
-    state.round = 1
+    state.round, state.ranked = 1, pack.ranked
     state.phase, state.player = Phase.STARTING_CASH, 1
 
 
@@ -63,9 +64,20 @@ def _launch_ships(state: State, pack: Pack) -> None:
 
 
 @rule
-def place_starting_cash(state: State, pack: Pack, in_bank: bool) -> None:
+def list_starting_cash(state: State, pack: Pack) -> None:
+    allow(state, Action.KEEP_STARTING_CASH)
+    allow(state, Action.BANK_STARTING_CASH)
+    if pack.every_choice:
+        for kept in range(1, own_ship(state).cash):
+            allow(state, Action.KEEP + kept)
+
+
+@rule
+def place_starting_cash(state: State, pack: Pack, kept: int) -> None:
     ship = own_ship(state)
-    if in_bank:
+    if kept < ship.cash and pack.remembered:
+        bank_all_but(state, pack, kept)
+    elif kept < ship.cash:
         ship.bank, ship.cash = ship.cash, 0
         publish_balance(ship)  # everyone knows what each seat starts with
     if state.player + 1 < state.players:

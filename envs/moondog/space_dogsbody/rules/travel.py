@@ -24,13 +24,18 @@ def pirate_demand(ship: Ship) -> int:
 
 
 @rule
-def _held_up(state: State) -> bool:
+def highest_roll_that_pays(ship: Ship) -> int:
+    return 1 if lasers(ship) == 1 else 5
+
+
+@rule
+def held_up(state: State) -> bool:
     ship = own_ship(state)
     return raider_at(state, ship.space) and lasers(ship) < 2
 
 
 @rule
-def _in_vortex(state: State, pack: Pack) -> bool:
+def in_vortex(state: State, pack: Pack) -> bool:
     return pack.tiles[tile_here(state)].kind == Kind.VORTEX
 
 
@@ -55,7 +60,7 @@ def _list_destinations(state: State, pack: Pack, boosting: bool) -> None:
 @rule
 def list_travel(state: State, pack: Pack, boosting: bool) -> None:
     """Where there is a toll, the player commits to leaving and chooses where to only afterwards."""
-    if _held_up(state) or _in_vortex(state, pack):
+    if held_up(state) or in_vortex(state, pack):
         allow(state, Action.BOOST_AWAY if boosting else Action.LEAVE)
     else:
         _list_destinations(state, pack, boosting)
@@ -70,8 +75,8 @@ def list_departures(state: State, pack: Pack) -> None:
 def leave(state: State, pack: Pack, boosting: bool) -> None:
     ship = own_ship(state)
     state.turn.boosting = boosting
-    if _held_up(state):
-        if roll(state) > (1 if lasers(ship) == 1 else 5):
+    if held_up(state):
+        if roll(state) > highest_roll_that_pays(ship):
             report(state, Event.RAIDER_ESCAPED, state.player)
         elif ship.cash == 0 and resources_aboard(ship) == 0:
             report(state, Event.RAIDER_SCOWLS, state.player)
@@ -84,7 +89,7 @@ def leave(state: State, pack: Pack, boosting: bool) -> None:
 @rule
 def _pass_raiders(state: State, pack: Pack) -> None:
     ship = own_ship(state)
-    owes = _in_vortex(state, pack) and (ship.cash > 0 or resources_aboard(ship) != 0)
+    owes = in_vortex(state, pack) and (ship.cash > 0 or resources_aboard(ship) != 0)
     state.phase = Phase.VORTEX_TOLL if owes else Phase.DEPART
 
 
@@ -130,10 +135,10 @@ def pay_toll(state: State, pack: Pack, goods: int) -> None:
 def turn_face_up(state: State, pack: Pack, space: int) -> None:
     tile = state.tile_at[space]
     state.face_up |= 1 << space
-    if pack.tiles[tile].kind == Kind.LAIR:
-        add_raider(state, space)
-    else:
+    if pack.tiles[tile].kind != Kind.LAIR:
         fill_squares(state, pack, tile)
+    elif state.raider_count < pack.most_raiders:
+        add_raider(state, space)
     fill_offers(state, pack, tile)
     if pack.market and has(vendors(pack), tile):
         for resource in range(RESOURCES):

@@ -1,13 +1,13 @@
 """The three steps of a turn, and the two ways in which the game ends."""
 
 from moondog.kit import NOBODY, clear, report, rule, seat_after
-from moondog.space_dogsbody.model.components import MAX_MISSIONS, NONE, TOURISTS, Pack
+from moondog.space_dogsbody.model.components import MAX_MISSIONS, NONE, TARGET, TOURISTS, Pack
 from moondog.space_dogsbody.model.events import Event
 from moondog.space_dogsbody.model.sector import ALL_SPACES
 from moondog.space_dogsbody.model.state import ACTIONS_PER_TURN, Phase, State, own_ship
 from moondog.space_dogsbody.model.terms import Upgrade
 from moondog.space_dogsbody.rules.missions import fare, lower_urgent_fees, tip
-from moondog.space_dogsbody.rules.money import TARGET, earn, publish_balance
+from moondog.space_dogsbody.rules.money import could_end, earn, publish_balance
 from moondog.space_dogsbody.rules.raiders import begin_pirate_movement
 from moondog.space_dogsbody.rules.trade import drift_stocks
 
@@ -22,6 +22,17 @@ def begin_turn(state: State, pack: Pack, seat: int) -> None:
     turn.began_explored = state.face_up == ALL_SPACES
     report(state, Event.TURN, seat, state.round)
     begin_pirate_movement(state, pack)
+
+
+@rule
+def income_due(state: State) -> int:
+    ship = own_ship(state)
+    income = ship.upgrades[Upgrade.ADVERTISING_SPACE]
+    for tourist in range(TOURISTS):
+        job = ship.jobs[MAX_MISSIONS + tourist]
+        if job.card != NONE:
+            income += fare(job.stowage) + tip(state.turn, tourist)
+    return income
 
 
 @rule
@@ -44,8 +55,8 @@ def end_actions(state: State, pack: Pack) -> None:
     state.turn.actions_left = state.turn.boosts_left = 0
     _collect_income(state)
     lower_urgent_fees(state, pack)
-    # Anyone who has ever banked is asked, whatever the total, so that being asked tells nothing.
-    if own_ship(state).bank > 0 and not state.ending:
+    # Where balances are hidden, anyone who has banked is asked, so that being asked tells nothing.
+    if could_end(state) or (not pack.remembered and own_ship(state).bank > 0 and not state.ending):
         state.phase = Phase.REVEAL
     else:
         end_turn(state, pack)
@@ -57,7 +68,8 @@ def reveal(state: State, pack: Pack) -> None:
     publish_balance(ship)
     report(state, Event.REVEALS, state.player, ship.bank)
     state.ending = ship.cash + ship.bank >= TARGET
-    end_turn(state, pack)
+    if state.phase == Phase.REVEAL:
+        end_turn(state, pack)
 
 
 @rule
@@ -69,7 +81,7 @@ def end_turn(state: State, pack: Pack) -> None:
         begin_turn(state, pack, following)
     elif state.round == pack.max_rounds:
         state.truncated = True
-        report(state, Event.TRUNCATED, NOBODY, state.round)
+        report(state, Event.CUT_OFF if pack.ranked else Event.TRUNCATED, NOBODY, state.round)
         _end_game(state)
     else:
         state.round += 1

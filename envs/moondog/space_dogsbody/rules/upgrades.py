@@ -35,6 +35,12 @@ def may_have_another(ship: Ship, upgrade: int) -> bool:
 
 
 @rule
+def _may_replace(pack: Pack, ship: Ship, upgrade: int) -> bool:
+    """Sacrificing one of two copies for a new one keeps within the limit, and is a Hacker step."""
+    return pack.every_choice and free_slots(ship) == 0 and upgrade != Upgrade.ENGINEERING_BAY
+
+
+@rule
 def surcharge(state: State, pack: Pack, station: int, upgrade: int) -> int:
     """In the market, $1 for each extra tile that the Station has of the kinds that the upgrade costs."""
     total = 0
@@ -49,7 +55,7 @@ def surcharge(state: State, pack: Pack, station: int, upgrade: int) -> int:
 def can_build(state: State, pack: Pack, ship: Ship, station: int, upgrade: int) -> bool:
     return (
         carries(ship, pack.tiles[station].costs[upgrade])
-        and may_have_another(ship, upgrade)
+        and (may_have_another(ship, upgrade) or _may_replace(pack, ship, upgrade))
         and ship.cash >= surcharge(state, pack, station, upgrade)
     )
 
@@ -84,13 +90,15 @@ def build(state: State, pack: Pack, upgrade: int) -> None:
     if free_slots(ship) == 0 and upgrade != Upgrade.ENGINEERING_BAY:
         state.phase = Phase.SACRIFICE
     else:
-        _install(state, pack)
+        _install(state, pack, False)
 
 
 @rule
 def list_sacrifices(state: State) -> None:
+    ship, new = own_ship(state), state.turn.pending
     for upgrade in range(UPGRADES):
-        if own_ship(state).upgrades[upgrade] > 0 and upgrade != Upgrade.ENGINEERING_BAY:
+        alike = upgrade == new or (new == Upgrade.LASER and upgrade == Upgrade.DOUBLE_LASER)
+        if ship.upgrades[upgrade] > 0 and upgrade != Upgrade.ENGINEERING_BAY and (alike or may_have_another(ship, new)):
             allow(state, Action.SACRIFICE + upgrade)
 
 
@@ -101,11 +109,11 @@ def sacrifice(state: State, pack: Pack, upgrade: int) -> None:
     # Of two Boosters, the one that goes is one that has been used.
     turn.boosts_left = min(turn.boosts_left, own_ship(state).upgrades[Upgrade.BOOSTER])
     turn.refitting = True
-    _install(state, pack)
+    _install(state, pack, pack.every_choice and upgrade == turn.pending)
 
 
 @rule
-def _install(state: State, pack: Pack) -> None:
+def _install(state: State, pack: Pack, renewed: bool) -> None:
     ship, turn, upgrade = own_ship(state), state.turn, state.turn.pending
     ship.upgrades[upgrade] += 1
     report(state, Event.INSTALLS, state.player, upgrade)
@@ -117,7 +125,7 @@ def _install(state: State, pack: Pack) -> None:
         report(state, Event.ADVERTISING_DEAL, state.player, ADVERTISING_DEAL_CASH)
         earn(state, ADVERTISING_DEAL_CASH)
     advance_reputation(state, pack, Track.HACKER)
-    if upgrade == Upgrade.LUXURY_CABIN and free_cabins(ship) > 0 and jobs_in(ship, Stowage.BED) != 0:
+    if upgrade == Upgrade.LUXURY_CABIN and (renewed or free_cabins(ship) > 0) and jobs_in(ship, Stowage.BED) != 0:
         state.phase = Phase.MOVE_IN
     else:
         stow(state)

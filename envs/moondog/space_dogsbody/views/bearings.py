@@ -2,7 +2,7 @@
 
 import math
 
-from moondog.kit import Array, UInt32, lowest_bit, rule, table
+from moondog.kit import Array, UInt32, bits, lowest_bit, rule, table
 from moondog.space_dogsbody.model.sector import DISTANCE, SIDE, SPACES, offset
 from moondog.space_dogsbody.model.state import State, is_face_up
 from moondog.space_dogsbody.views.layout import Bearing
@@ -37,6 +37,15 @@ def point(bearing: Bearing, start: int, end: int) -> None:
 @rule
 def place_of(state: State, tile: int) -> int:
     return state.space_of[tile] if is_face_up(state, tile) else NOWHERE
+
+
+@rule
+def spaces_of(state: State, tiles: int) -> int:
+    """Of those that are face up."""
+    spaces = 0
+    for tile in bits(tiles):
+        spaces |= 1 << state.space_of[tile]
+    return spaces & state.face_up
 
 
 @rule

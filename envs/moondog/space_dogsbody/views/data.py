@@ -41,6 +41,8 @@ def _turn(state: State, content: Content[Pack]) -> dict[str, Any]:
         Phase.SACRIFICE: content.names["upgrade"][turn.pending],
         Phase.ABANDON: f"offer {turn.pending + 1}",
     }
+    if content.pack.every_choice:
+        about[Phase.STARTING_CASH] = "any part"
     if state.phase == Phase.BERTH:
         about[Phase.BERTH] = content.names["card"][state.ships[state.player].jobs[turn.pending].card]
     return {

@@ -77,6 +77,8 @@ def _goods(state: State, content: Content[Pack], family: Action, choice: int) ->
             return f"Keep the starting ${ship.cash} on board"
         case Action.BANK_STARTING_CASH | Action.DEPOSIT:
             return f"Put ${ship.cash} in the bank"
+        case Action.KEEP:
+            return f"Put ${ship.cash - choice} in the bank, and keep ${choice} on board"
         case Action.PAY:
             toll = f"${travel.cash_toll(state)}" if choice == CASH else resources[choice]
             return f"Pay {toll} to the {'Raiders' if state.phase == Phase.RAIDER_TOLL else 'Vortex'}"

@@ -1,4 +1,4 @@
-"""The layout of the observation. `observation` fills it in."""
+"""The layout of version 0's observation. `observation` fills it in."""
 
 from moondog.kit import MAX_PLAYERS, Array, Record, sized
 from moondog.space_dogsbody.model import components
@@ -6,7 +6,7 @@ from moondog.space_dogsbody.model.sector import DIRECTIONS
 from moondog.space_dogsbody.model.state import ACTIONS_PER_TURN, Phase
 from moondog.space_dogsbody.model.terms import Mission
 
-PHASES = len(Phase)
+PHASES = int(Phase.DEPOSIT)
 
 
 class Bearing(Record):

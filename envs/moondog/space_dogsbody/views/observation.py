@@ -2,15 +2,14 @@
 
 from moondog.kit import bits, count_bits, few, has, level, lowest_bit, relative_seat, rule, seat_after
 from moondog.space_dogsbody.model import components
-from moondog.space_dogsbody.model.components import MAX_CARDS, MAX_MISSIONS, NONE, RESOURCES, Pack
+from moondog.space_dogsbody.model.components import MAX_CARDS, MAX_MISSIONS, NONE, RESOURCES, TARGET, Pack
 from moondog.space_dogsbody.model.sector import ALL_SPACES, DIRECTIONS, NEIGHBOUR, SIDE
 from moondog.space_dogsbody.model.state import ACTIONS_PER_TURN, Phase, Ship, Site, State, Stowage, is_face_up
 from moondog.space_dogsbody.model.terms import Kind, Mission
 from moondog.space_dogsbody.rules import cargo, trade, upgrades
-from moondog.space_dogsbody.rules.money import TARGET
 from moondog.space_dogsbody.rules.raiders import raider_at
 from moondog.space_dogsbody.views import layout
-from moondog.space_dogsbody.views.bearings import BEARINGS, nearest, place_of, point, point_to_nearest
+from moondog.space_dogsbody.views.bearings import BEARINGS, nearest, place_of, point, point_to_nearest, spaces_of
 from moondog.space_dogsbody.views.layout import Observation
 
 MONEY = 64  # the sum that reads as 1
@@ -155,15 +154,6 @@ def _observe_exits(state: State, ship: Ship, vortexes: int, stocked: int, view: 
 
 
 @rule
-def _spaces_of(state: State, tiles: int) -> int:
-    """Of those that are face up."""
-    spaces = 0
-    for tile in bits(tiles):
-        spaces |= 1 << state.space_of[tile]
-    return spaces & state.face_up
-
-
-@rule
 def _observe_resources(site: Site, view: layout.TileView) -> bool:
     """Whether there are any."""
     lying = 0
@@ -192,7 +182,7 @@ def _observe_tiles(state: State, pack: Pack, ship: Ship, view: Observation) -> N
     for tile in bits(pack.tiles_with_missions):
         for slot in range(components.MAX_OFFERS):
             view.tiles[tile].offers[slot] = (state.sites[tile].offers[slot] + 1) * (1.0 / MAX_CARDS)
-    _observe_exits(state, ship, _spaces_of(state, kinds[Kind.VORTEX]), stocked | belts, view)
+    _observe_exits(state, ship, spaces_of(state, kinds[Kind.VORTEX]), stocked | belts, view)
     deliveries = 0
     for place in range(MAX_MISSIONS):
         destination = max(0, pack.cards[max(0, ship.jobs[place].card)].destination)
@@ -200,7 +190,7 @@ def _observe_tiles(state: State, pack: Pack, ship: Ship, view: Observation) -> N
     point_to_nearest(view.nearest.stocked_belt, ship.space, belts)
     point_to_nearest(view.nearest.rich_belt, ship.space, rich_belts)
     point_to_nearest(view.nearest.loot, ship.space, loot | stocked)
-    point_to_nearest(view.nearest.missions, ship.space, _spaces_of(state, pack.tiles_with_missions))
+    point_to_nearest(view.nearest.missions, ship.space, spaces_of(state, pack.tiles_with_missions))
     point_to_nearest(view.nearest.delivery, ship.space, deliveries & state.face_up)
     point_to_nearest(view.nearest.face_down, ship.space, ALL_SPACES & ~state.face_up)
 
@@ -212,8 +202,8 @@ def _observe_upgrades(state: State, pack: Pack, ship: Ship, view: Observation) -
         if stations == 0:
             continue
         station = lowest_bit(stations)
-        if count_bits(stations) > 1 and _spaces_of(state, stations) != 0:
-            station = state.tile_at[nearest(ship.space, _spaces_of(state, stations))]
+        if count_bits(stations) > 1 and spaces_of(state, stations) != 0:
+            station = state.tile_at[nearest(ship.space, spaces_of(state, stations))]
         point(view.upgrades[upgrade].station, ship.space, place_of(state, station))
         cost = pack.tiles[station].costs[upgrade]
         asked = carried = 0

@@ -14,8 +14,15 @@ from moondog.space_dogsbody.model.terms import Resource, Track
 def rules(content: Content[Pack], options: Mapping[str, Any], version: int = 0) -> str:
     typed = content.entries
     tables = [*_economy(typed), *_tiles(typed), _missions(typed["missions"]), _reputation(typed["reputation"])]
+    pack = content.pack
     text = (Path(__file__).parents[1] / "rules.md").read_text(encoding="utf-8")
-    return for_version(text, version, components="\n\n".join(tables))
+    return for_version(
+        text,
+        version,
+        missions=f"{pack.most_missions} mission{'s' * (pack.most_missions > 1)}",
+        raiders=f"{pack.most_raiders} Raider{'s' * (pack.most_raiders > 1)}",
+        components="\n\n".join(tables),
+    )
 
 
 def _economy(typed: Table) -> Iterator[str]:

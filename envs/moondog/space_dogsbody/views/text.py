@@ -23,6 +23,7 @@ _QUESTIONS = {
     "make room": "empty a hold",
     "discard": "discard until everything fits",
     "reveal": "reveal the bank balance, or not",
+    "deposit": "choose how much cash to keep on board",
 }
 
 
@@ -52,6 +53,8 @@ def status(data: dict[str, Any]) -> str:
         return outcome(data)
     turn = data["turn"]
     question = _QUESTIONS[turn["phase"]].format(about=turn["about"])
+    if turn["phase"] == "starting cash" and turn["about"]:
+        question = f"bank {turn['about']} of the starting cash"
     if turn["must_take"] and turn["phase"] in ("action", "drill"):
         question = "take something on board"
     left = f" Actions left: {turn['actions_left']}." if turn["phase"] not in ("starting cash", "reveal") else ""

@@ -1,0 +1,1 @@
+"""Version 1's observation and descriptions."""
