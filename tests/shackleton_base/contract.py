@@ -32,11 +32,11 @@ _COPIES = (5, 3, 1, 1, 1, 1)
 _ROWS = [[sector for sector in facing if sector != NONE] for facing in FACING]
 
 
-def check_invariants(state):
+def check_invariants(state, room=6):
     record, pack = state._record, state.game._content.pack
     agencies = record.agencies[: record.players]
     _check_turns(record, agencies)
-    _check_crater(record, agencies)
+    _check_crater(record, agencies, room)
     for index, board in enumerate(record.boards):
         _check_board(record, agencies, index, board, pack.sheets[board.corporation])
     for seat, agency in enumerate(agencies):
@@ -61,7 +61,7 @@ def _check_turns(record, agencies):
     assert engineers & technicians | engineers & scientists | technicians & scientists == 0, "one astronaut a slot"
 
 
-def _check_crater(record, agencies):
+def _check_crater(record, agencies, room):
     colours = tuple(tuple(colour.of_kind) for colour in record.colours)
     filled, strengths, retrievers = _recount(colours)
     assert [colour.sectors for colour in record.colours] == list(map(sum, colours)), "one structure a colour"
@@ -70,7 +70,9 @@ def _check_crater(record, agencies):
     assert [list(record.strengths[row]) for row in ROW_OF] == strengths
     assert list(record.retrievers) == retrievers
     assert record.greenhouses == sum(agency.greenhouses for agency in agencies), "one greenhouse a sector"
-    assert all(filled[sector] < 6 for sector in bits(record.greenhouses)), "a greenhouse takes a unit of room"
+    if room is not None:
+        assert max(filled) <= room, "a sector holds six units of size"
+        assert all(filled[sector] < room for sector in bits(record.greenhouses)), "a greenhouse takes a unit of room"
     assert record.powered == record.all_colours.sectors | record.greenhouses, "a panel in each sector in use"
     assert record.powered.bit_count() + record.centre_panels == record.panels_taken <= 18, "panels are conserved"
     assert record.colours[NEUTRAL].sectors.bit_count() == (2 if record.players == 2 else 0)
@@ -86,7 +88,6 @@ def _recount(colours):
             for sector in bits(sectors):
                 own[sector] += size
     filled = list(map(sum, zip(*sizes, strict=True)))
-    assert max(filled) <= 6, "a sector holds six units of size"
     strengths, retrievers = [], []
     for row in _ROWS:
         nearest_first = [[own[sector] for sector in row] for own in sizes]

@@ -60,8 +60,8 @@ def numbers(members):
 class Base(Table):
     """What is read from it concerns seat 0, whoever's turn it is, unless a seat is given."""
 
-    def __init__(self, seed=0, content=PACK, **options):
-        super().__init__("shackleton_base", seed, content=content, **options)
+    def __init__(self, seed=0, content=PACK, name="shackleton_base", **options):
+        super().__init__(name, seed, content=content, **options)
         self.agencies = self.record.agencies
         self.agency, self.rival = self.agencies[0], self.agencies[1]
 
@@ -188,6 +188,7 @@ def position(
     offers=(),
     seed=0,
     content=PACK,
+    name="shackleton_base",
     **agency,
 ):
     """Seat 0 is about to take its first main action. It, and each of `rivals`, is described as `_equip` takes it.
@@ -205,7 +206,7 @@ def position(
     """
     players = players or max(2, 1 + len(rivals))
     names = list(dict.fromkeys([*corporations, *FIRST_GAME]))[:3]
-    table = Base(seed, content, players=players, corporations=names)
+    table = Base(seed, content, name, players=players, corporations=names)
     state = table.record
     _clear_crater(state)
     for sector in neutral:

@@ -1,6 +1,7 @@
 """Reads finished games of Shackleton Base."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 from moondog import Event, Game, State
 from moondog.kit import Content, Facts
@@ -43,6 +44,11 @@ def study(state: State, events: Sequence[Event], content: Content[Pack]) -> Fact
             facts.outcomes["the asteroid is stopped"] = event.kind == "asteroid_stopped"
         elif event.seat is not None and (component := _used(event)):
             facts.used[event.seat].add(component)
+    at_the_top = [agency["reputation"] == counts.MAX_REPUTATION for agency in data["agencies"]]
+    facts.measures["share of players at the top of Reputation"] = fmean(at_the_top)
+    for name in content.names["structure"]:
+        builders = [("structure", name) in used for used in facts.used]
+        facts.measures[f"share of players with a {name}"] = fmean(builders)
     return facts
 
 

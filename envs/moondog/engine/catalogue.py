@@ -14,6 +14,7 @@ from moondog.engine.game import Game
 GROUP = "moondog.games"
 OURS = {
     "shackleton_base-v0": "moondog.shackleton_base:DEFINITION",
+    "shackleton_base-v1": "moondog.shackleton_base:DEFINITION_V1",
     "space_dogsbody-v0": "moondog.space_dogsbody:DEFINITION",
 }
 NAME = r"[a-z][a-z0-9_]*"

@@ -1,15 +1,24 @@
 """Shackleton Base, a game by Fabio Lopiano and Nestore Mangone."""
 
+import dataclasses
+import functools
 from pathlib import Path
+from typing import Any
 
 from moondog.kit import Definition
 from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.events import Event
 from moondog.shackleton_base.model.state import State
 from moondog.shackleton_base.packs import content, options
 from moondog.shackleton_base.rules import decisions, hidden, setup
 from moondog.shackleton_base.views import data, descriptions, observation, picture, rulebook, text
 from moondog.shackleton_base.views.layout import Observation
+from moondog.shackleton_base.views.v1 import (
+    descriptions as descriptions_v1,
+    layout as layout_v1,
+    observation as observation_v1,
+)
 
 DEFINITION = Definition(
     name="shackleton_base",
@@ -35,4 +44,17 @@ DEFINITION = Definition(
     heuristic="moondog_agents.shackleton_base.heuristic:HEURISTIC",
     balance="moondog_agents.shackleton_base.balance",
     policy="moondog_agents.shackleton_base:POLICY",
+)
+
+DEFINITION_V1: Definition[State, Pack, Any] = dataclasses.replace(
+    DEFINITION,
+    version=1,
+    observation=layout_v1.Observation,
+    standard_pack=Path(__file__).with_name("standard-v1.toml"),
+    read_pack=content.read_pack_v1,
+    observe=observation_v1.observe,
+    describe=descriptions_v1.describe,
+    rules=functools.partial(rulebook.rules, version=1),
+    heuristic="moondog_agents.shackleton_base.heuristic:HEURISTIC_V1",
+    policy=None,
 )

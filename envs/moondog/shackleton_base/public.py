@@ -45,7 +45,14 @@ from moondog.shackleton_base.rules.corporations.sky_watch import (
 )
 from moondog.shackleton_base.rules.corporations.to_mars import berths
 from moondog.shackleton_base.rules.economy import at_hand
-from moondog.shackleton_base.rules.energy import MOST_ENERGY_FOR_A_PANEL, Means, energy_bill, marks_reached, take_stock
+from moondog.shackleton_base.rules.energy import (
+    MOST_ENERGY_FOR_A_PANEL,
+    Means,
+    energy_bill,
+    marks_bought,
+    marks_reached,
+    take_stock,
+)
 from moondog.shackleton_base.rules.exploiting import (
     CREDITS_PER_SECTOR,
     GATEWAY_CREDITS,

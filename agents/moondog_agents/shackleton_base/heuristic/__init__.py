@@ -21,7 +21,7 @@ from moondog_agents.shackleton_base.heuristic import (
     turn,
 )
 from moondog_agents.shackleton_base.heuristic.outlook import Outlook, look_around
-from moondog_agents.shackleton_base.heuristic.styles import STYLES, Style
+from moondog_agents.shackleton_base.heuristic.styles import STYLES, STYLES_V1, Style
 
 
 def rate(state: State, pack: Pack, style: Style, ratings: Ratings) -> None:
@@ -37,7 +37,7 @@ def rate(state: State, pack: Pack, style: Style, ratings: Ratings) -> None:
         case Step.PAYMENT:
             building.rate_payments(state, pack, view, ratings)
         case Step.CORNER:
-            sites.rate_corners(state, style, view, ratings)
+            sites.rate_corners(state, pack, style, view, ratings)
         case Step.GREENHOUSE:
             minor.rate_greenhouses(state, pack, view, ratings)
         case Step.RECRUIT | Step.GATEWAY_RECRUIT:
@@ -86,3 +86,4 @@ def _rate_with_corporations(state: State, pack: Pack, style: Style, view: Outloo
 
 
 HEURISTIC = Heuristic(rate, STYLES, Temper(rating_weight=1.0, luck_per_lap=0.45, rival_whim=0.0))
+HEURISTIC_V1 = Heuristic(rate, STYLES_V1, HEURISTIC.temper)

@@ -71,4 +71,7 @@ def ability_worth(state: State, pack: Pack, style: Style, view: Outlook, board: 
 
 @rule
 def project_worth(state: State, pack: Pack, style: Style, view: Outlook, board: int, project: Project) -> float:
-    return project.vp + gain_worth(view, project.now) + ability_worth(state, pack, style, view, board, project.ability)
+    at_once = gain_worth(view, project.now)
+    if project.ability.when == When.FUND and pack.switches.project_sets_itself_off:
+        at_once += gain_worth(view, project.ability.gain)
+    return project.vp + at_once + ability_worth(state, pack, style, view, board, project.ability)

@@ -107,7 +107,7 @@ def _price_plants(state: State, pack: Pack, style: Style, view: Outlook, board: 
     mouths = (view.crew[0] + view.crew[1] + view.crew[2] + view.youth) * view.maintenances
     meal = farms.vp_per_meal * clamp(mouths / (1 + agency.stock[Good.PLANTS]), 1.0)
     if view.progress[board] < farms.most_greenhouses:
-        garden, covered, sites = 0.0, rules.gardens(agency), rules.greenhouse_sites(state)
+        garden, covered, sites = 0.0, rules.gardens(agency), rules.greenhouse_sites(state, pack)
         for sector in bits(sites if sites != 0 else crater.ALL_SECTORS):
             garden = max(garden, garden_worth(state, pack, view, covered, sector))
         harvests = style.harvests * farms.vp_per_meal * farms.harvest.amounts[Good.PLANTS] * view.maintenances

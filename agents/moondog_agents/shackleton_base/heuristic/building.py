@@ -76,7 +76,7 @@ def _best_site(
     state: State, pack: Pack, view: Outlook, ground: sites.Survey, kind: int, panel: float, ratings: Ratings
 ) -> float:
     """With this turn's panel, whose worth is `panel`, if that is better."""
-    room, reach = rules.room_for(state, state.player, kind), rules.within_reach_of_power(state)
+    room, reach = rules.room_for(state, pack, state.player, kind), rules.within_reach_of_power(state)
     best = sites.rate_sites(pack, view, ground, kind, room & reach, ratings)
     if panel == NEVER:
         return best
@@ -129,7 +129,7 @@ def rate_siting(state: State, pack: Pack, style: Style, view: Outlook, ratings: 
         activates = structure == Structure.BOTTOM_LABORATORY or agency.built[Structure.BOTTOM_LABORATORY] > 0
     ratings.of[Action.BUY_ENERGY] = NEVER  # the structure is paid for
     best, best_powered = UNPLANNED, UNPLANNED
-    for sector in bits(rules.room_for(state, state.player, kind)):
+    for sector in bits(rules.room_for(state, pack, state.player, kind)):
         rating = sites.site_worth(pack, view, ground, sector, counts.SIZE[kind])
         rating += mines * view.price[rules.ore_of(pack, sector)]
         if activates:

@@ -134,7 +134,7 @@ def _consider_board(
                     contract = pack.research.contracts[state.open_contracts[place]]
                     _consider_deal(state, pack, view, options, Action.HAND_IN + place, contract, extra, 2, ratings)
         case Corporation.EVERGREEN_FARMS:
-            left = pack.farms.most_greenhouses - view.progress[board] if rules.greenhouse_sites(state) != 0 else 0
+            left = pack.farms.most_greenhouses - view.progress[board] if rules.greenhouse_sites(state, pack) != 0 else 0
             _consider_deal(state, pack, view, options, Action.GREENHOUSE, pack.farms.greenhouse, extra, left, ratings)
         case Corporation.SKY_WATCH:
             _consider_contributions(state, pack, style, view, options, board, ratings)

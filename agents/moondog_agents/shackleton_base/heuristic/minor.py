@@ -76,7 +76,7 @@ def rate_leader_ability(state: State, pack: Pack, style: Style, view: Outlook, r
 @rule
 def rate_greenhouses(state: State, pack: Pack, view: Outlook, ratings: Ratings) -> None:
     covered = rules.gardens(rules.own_agency(state))
-    for sector in bits(rules.greenhouse_sites(state)):
+    for sector in bits(rules.greenhouse_sites(state, pack)):
         ratings.of[Action.SECTOR + sector] = sites.garden_worth(state, pack, view, covered, sector)
 
 

@@ -19,6 +19,12 @@ def panel_worth(state: State, pack: Pack, view: Outlook, rare_earth: int) -> flo
 
 
 @rule
+def _buying_worth(state: State, pack: Pack, view: Outlook, bill: int) -> float:
+    marks = rules.marks_bought(pack, state.energy, bill // pack.energy_price)
+    return worth(view, Good.CREDITS, -bill) + marks * view.price[Good.REPUTATION]
+
+
+@rule
 def power_up(state: State, pack: Pack, view: Outlook, needed: int, credits: int, rare_earth: int) -> tuple[float, int]:
     """The worth of the best way to have enough Energy, and its first action, or NONE if there is enough.
 
@@ -29,7 +35,7 @@ def power_up(state: State, pack: Pack, view: Outlook, needed: int, credits: int,
     best, action = NEVER, rules.NONE
     spare, bill = rules.own_agency(state).stock[Good.CREDITS] - credits, rules.energy_bill(pack, state.energy, needed)
     if bill <= spare:
-        best, action = worth(view, Good.CREDITS, -bill), Action.BUY_ENERGY
+        best, action = _buying_worth(state, pack, view, bill), Action.BUY_ENERGY
     panel = panel_worth(state, pack, view, rare_earth)
     if panel > NEVER:
         bill = rules.energy_bill(pack, state.energy, needed - pack.panel_energy[state.panels_taken])
@@ -56,7 +62,7 @@ def rate_needless_power(state: State, pack: Pack, view: Outlook, best: float, ra
     """A panel that the plan does not need can wait for the end of the command."""
     panel = min(0.0, panel_worth(state, pack, view, 0))
     ratings.of[Action.PANEL] = max(ratings.of[Action.PANEL], best + panel - NUDGE)
-    bought = worth(view, Good.CREDITS, -pack.energy_price)
+    bought = min(0.0, _buying_worth(state, pack, view, pack.energy_price))
     ratings.of[Action.BUY_ENERGY] = max(ratings.of[Action.BUY_ENERGY], best + bought - NUDGE)
 
 
@@ -64,4 +70,4 @@ def rate_needless_power(state: State, pack: Pack, view: Outlook, best: float, ra
 def rate_last_panel(state: State, pack: Pack, view: Outlook, ratings: Ratings) -> None:
     """Against doing no more, which is 0."""
     ratings.of[Action.PANEL] = panel_worth(state, pack, view, 0)
-    ratings.of[Action.BUY_ENERGY] = worth(view, Good.CREDITS, -pack.energy_price) - NUDGE
+    ratings.of[Action.BUY_ENERGY] = _buying_worth(state, pack, view, pack.energy_price) - NUDGE

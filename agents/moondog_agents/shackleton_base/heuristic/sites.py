@@ -87,10 +87,10 @@ def garden_worth(state: State, pack: Pack, view: Outlook, covered: int, sector: 
 
 
 @rule
-def rate_corners(state: State, style: Style, view: Outlook, ratings: Ratings) -> None:
+def rate_corners(state: State, pack: Pack, style: Style, view: Outlook, ratings: Ratings) -> None:
     """A token is best where it serves the player's own sectors, above all those that have none."""
     occupied = rules.occupied_corners(state)
-    for corner in bits(rules.free_corners(state)):
+    for corner in bits(rules.free_corners(state, pack)):
         served = 0.0
         for sector in bits(state.all_colours.sectors):
             if has(crater.CORNERS_OF[sector], corner):

@@ -43,7 +43,8 @@ def rate_main_actions(state: State, pack: Pack, style: Style, view: Outlook, rat
                 _rate(choices, astronaut, action, plain + bonus * (astronaut == command), ratings)
     visit = style.gateway + worth(view, Good.CREDITS, rules.GATEWAY_CREDITS) + view.triggers[When.GATEWAY]
     for astronaut in bits(choices.types):
-        recruit = recruit_worth(state, view, rules.types_among(state.gateway) & ~(1 << astronaut))
+        barred = 0 if pack.switches.same_type_at_gateway else 1 << astronaut
+        recruit = recruit_worth(state, view, rules.types_among(state.gateway) & ~barred)
         _rate(choices, astronaut, Action.GATEWAY + astronaut, visit + choices.action + recruit, ratings)
     if may_swap:
         _rate_swaps(state, pack, view, choices, ratings)
@@ -107,7 +108,7 @@ def _rate_crater(state: State, pack: Pack, style: Style, view: Outlook, choices:
     toll = style.tolls * view.youth / (state.players - 1)
     for row in range(crater.ROWS):
         sectors = rules.activated_in(state, row)
-        if sectors == 0:
+        if sectors == 0 and not pack.switches.empty_rows:
             continue
         active, charged = count_bits(sectors), count_bits(sectors & ~state.colours[seat].sectors)
         choices.yields[Astronaut.ENGINEER] = ore_worth(pack, view, sectors)

@@ -3,6 +3,7 @@
 from moondog.kit import MAX_PLAYERS, Array, Record, UInt8, UInt16, UInt32, sized
 from moondog.shackleton_base.model import counts
 from moondog.shackleton_base.model.crater import SLOTS
+from moondog.shackleton_base.model.faces import CardFace, DealFace, GainFace, TechnologyFace
 
 TRIPLES = 35
 COMMAND_SLOTS = 2 * MAX_PLAYERS + 1
@@ -48,7 +49,9 @@ class Project(Record):
     vp: UInt8
     now: Bundle
     ability: Ability
-    face: ProjectView
+    face: ProjectView  # in version 0
+    card_face: CardFace
+    action_face: DealFace
 
 
 class Price(Record):
@@ -76,6 +79,7 @@ class Sheet(Record):
 class Exchange(Record):
     cost: Bundle
     gain: Bundle
+    face: DealFace
 
 
 class Tours(Record):
@@ -120,6 +124,7 @@ class Watch(Record):
 class Technology(Record):
     cost: Bundle
     ability: Ability
+    face: TechnologyFace
 
 
 class Robotics(Record):
@@ -159,7 +164,19 @@ class ReputationSpace(Record):
     actions: UInt8  # those unlocked, as bits
 
 
+class Switches(Record):
+    """Where the versions' rules differ. All are off in version 0."""
+
+    empty_rows: bool  # an astronaut may face a row with nothing to activate
+    any_free_corner: bool  # for the Engineer's new token, not only one of the sector just built on
+    same_type_at_gateway: bool  # only the very astronaut that was placed cannot be taken
+    unlimited_room: bool  # a sector is not limited to six units of size
+    bought_energy_earns_reputation: bool
+    project_sets_itself_off: bool
+
+
 class Pack(Record):
+    switches: Switches
     triples: Array[Array[UInt8]] = sized(TRIPLES, counts.IN_PLAY)  # to draw the corporations from
     triple_count: UInt8
 
@@ -177,6 +194,7 @@ class Pack(Record):
 
     dome_costs: Array[Cost] = sized(counts.DOMES)
     dome_bonuses: Array[Bundle] = sized(counts.DOMES)
+    dome_faces: Array[GainFace] = sized(counts.DOMES)
     costs: Array[Cost] = sized(counts.KINDS)  # of the other kinds
     laboratory_types: Array[UInt8] = sized(3)
 

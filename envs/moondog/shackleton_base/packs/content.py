@@ -10,6 +10,7 @@ from moondog.shackleton_base.model.crater import CENTRAL_SECTORS, CORNERS, SECTO
 from moondog.shackleton_base.model.terms import Astronaut, Corporation, Good, Kind, Leader, Structure
 from moondog.shackleton_base.packs import options as corporation_option
 from moondog.shackleton_base.packs.effects import MOST_OF_A_GOOD, read_bundle
+from moondog.shackleton_base.packs.faces import draw_faces
 from moondog.shackleton_base.packs.sheets import read_corporations
 
 NEUTRAL_DOMES = 2
@@ -34,6 +35,15 @@ def read_pack(entry: Entry, options: Mapping[str, Any]) -> Content[Pack]:
         fill(numbers, leaders.integers(leader.name.lower(), 0, MOST_OF_A_GOOD, 2))
     names = {**_FIXED_NAMES, **read_corporations(entry.entry("corporations"), pack)}
     return Content(pack, names, [name for name in names["good"] if name.endswith("s")])
+
+
+def read_pack_v1(entry: Entry, options: Mapping[str, Any]) -> Content[Pack]:
+    content = read_pack(entry, options)
+    switches = content.pack.switches
+    switches.empty_rows = switches.any_free_corner = switches.same_type_at_gateway = switches.unlimited_room = True
+    switches.bought_energy_earns_reputation = switches.project_sets_itself_off = True
+    draw_faces(content.pack)
+    return content
 
 
 def _titles(labels: Sequence[str]) -> list[str]:

@@ -1,6 +1,6 @@
 """Reads the effect vocabulary of a pack: costs, gains, abilities and project cards."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from moondog.kit import Array, Entry
 from moondog.shackleton_base.model.components import Ability, Bundle, Exchange, Project
@@ -39,8 +39,8 @@ def read_exchange(entry: Entry, exchange: Exchange) -> None:
         entry.fail("cost must name at least one good")
 
 
-def worth(bundle: Bundle) -> int:
-    return sum(amount * _WORTH.get(good, _USUAL_WORTH) for good, amount in zip(Good, bundle.amounts, strict=True))
+def worth(bundle: Bundle, without: Container[int] = ()) -> int:
+    return sum(bundle.amounts[good] * _WORTH.get(good, _USUAL_WORTH) for good in Good if good not in without)
 
 
 def read_ability(entry: Entry, ability: Ability) -> None:

@@ -53,7 +53,7 @@ def _affordable_payments(pack: Pack, agency: Agency, cost: Cost, credits: int, t
 @rule
 def _payments_leaving_a_site(state: State, pack: Pack, structure: int, means: Means, spent_on_energy: int = 0) -> int:
     """As bits. If no site has power, a Rare Earth must be left over for a panel to follow the payment."""
-    agency, sites = own_agency(state), room_for(state, state.player, KIND_OF[structure])
+    agency, sites = own_agency(state), room_for(state, pack, state.player, KIND_OF[structure])
     if sites == 0:
         return 0
     cost, credits = cost_of(pack, agency, structure), means.credits - spent_on_energy
@@ -70,7 +70,7 @@ def _could_build_after_a_panel(state: State, pack: Pack, structure: int, cost: C
     credits = means.credits - energy_bill(pack, means.energy, cost.energy - means.panel_energy)
     rare_earth = means.rare_earth - PANEL_COST
     can_pay = _affordable_payments(pack, own_agency(state), cost, credits, means.titanium, rare_earth) != 0
-    return can_pay and room_for(state, state.player, KIND_OF[structure]) != 0
+    return can_pay and room_for(state, pack, state.player, KIND_OF[structure]) != 0
 
 
 @rule
@@ -130,8 +130,8 @@ def pay_for_structure(state: State, pack: Pack, payment: int) -> None:
 
 
 @rule
-def list_sites(state: State) -> None:
-    sites = room_for(state, state.player, KIND_OF[state.turn.structure])
+def list_sites(state: State, pack: Pack) -> None:
+    sites = room_for(state, pack, state.player, KIND_OF[state.turn.structure])
     allow_each(state, Action.SECTOR, sites & within_reach_of_power(state))
 
 

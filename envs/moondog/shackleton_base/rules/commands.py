@@ -105,7 +105,7 @@ def list_build(state: State, pack: Pack) -> None:
 
 @rule
 def list_site(state: State, pack: Pack) -> None:
-    list_sites(state)
+    list_sites(state, pack)
     list_panel(state, pack)
 
 
@@ -122,7 +122,7 @@ def list_corporation_actions(state: State, pack: Pack) -> None:
     for board in state.boards:
         corporations.list_actions(state, pack, board.corporation)
     list_project_actions(state, pack)
-    list_gateway_recruits(state)
+    list_gateway_recruits(state, pack)
     if state.turn.commanding:
         list_panel(state, pack)
 

@@ -51,7 +51,7 @@ def _list_choices(state: State, pack: Pack) -> None:
         case Step.LEADER:
             allow_each(state, Action.LEADER, state.leaders_offered)
         case Step.FIRST_DOME:
-            setup.list_first_domes(state)
+            setup.list_first_domes(state, pack)
         case Step.SHUTTLE:
             rounds.list_shuttles(state)
         case Step.BUILD:
@@ -63,9 +63,9 @@ def _list_choices(state: State, pack: Pack) -> None:
         case Step.FUND:
             commands.list_fund(state, pack)
         case Step.CORNER:
-            allow_each(state, Action.CORNER, tokens.free_corners(state))
+            allow_each(state, Action.CORNER, tokens.free_corners(state, pack))
         case Step.GREENHOUSE:
-            allow_each(state, Action.SECTOR, evergreen_farms.sites(state))
+            allow_each(state, Action.SECTOR, evergreen_farms.sites(state, pack))
         case Step.MODULE:
             allow_each(state, Action.SECTOR, state.colours[state.player].sectors)
         case Step.SAMPLE:
@@ -77,11 +77,11 @@ def _list_choices(state: State, pack: Pack) -> None:
         case Step.TOKEN_ANYWHERE:
             tokens.list_anywhere(state)
         case Step.ENGINEER_BONUS:
-            tokens.list_engineer_bonus(state)
+            tokens.list_engineer_bonus(state, pack)
         case Step.RECRUIT:
             housing.list_housings(state, housing.types_among(state.gateway))
         case Step.GATEWAY_RECRUIT:
-            exploiting.list_gateway_recruits(state)
+            exploiting.list_gateway_recruits(state, pack)
         case Step.HOUSE:
             housing.list_housings(state, housing.types_among(own_agency(state).unhoused))
         case Step.CORPORATION_ACTION:
@@ -119,12 +119,12 @@ def apply(state: State, pack: Pack, action: int) -> None:
     aside = family == Action.PANEL or family == Action.BUY_ENERGY
     if not (aside or (family == Action.HOUSE and task.step == Step.CORPORATION_ACTION)):
         task.count = 0 if family == Action.DONE else task.count - 1
-    _perform(state, pack, family, action - family)
+    perform(state, pack, family, action - family)
     run_agenda(state, pack)
 
 
 @rule
-def _perform(state: State, pack: Pack, family: int, choice: int) -> None:
+def perform(state: State, pack: Pack, family: int, choice: int) -> None:
     match family:
         case Action.LEADER:
             setup.take_leader(state, choice)

@@ -72,6 +72,13 @@ def build_panel(state: State, pack: Pack) -> None:
 
 
 @rule
+def marks_bought(pack: Pack, energy: int, bought: int) -> int:
+    return marks_reached(pack, energy, bought) if pack.switches.bought_energy_earns_reputation else 0
+
+
+@rule
 def buy_energy(state: State, pack: Pack) -> None:
+    marks = marks_bought(pack, state.energy, 1)
     spend(state, state.player, Good.CREDITS, pack.energy_price)
     gain_energy(state, state.player, 1)
+    gain_reputation(state, state.player, marks)

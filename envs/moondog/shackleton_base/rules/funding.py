@@ -77,8 +77,11 @@ def fund(state: State, pack: Pack, index: int, offer: int) -> None:
     spend(state, seat, Good.CREDITS, credits_asked(pack, agency, board))
     if agency.leader == Leader.JAPAN_B:
         schedule(state, Step.LEADER_ABILITY, seat, 1, index)
-    trigger(state, pack, seat, When.FUND)  # before the card is taken: it does not set itself off
+    if not pack.switches.project_sets_itself_off:
+        trigger(state, pack, seat, When.FUND)
     agency.projects |= 1 << (PROJECTS * index + card)
     adopt(agency, project.ability)
     gain(state, seat, project.now, board_source(index, Part.PROJECTS))
+    if pack.switches.project_sets_itself_off:
+        trigger(state, pack, seat, When.FUND)
     reveal_project(state, board, offer)

@@ -24,23 +24,27 @@ def _with_other_small_kinds(state: State, kind: int) -> int:
 
 
 @rule
-def room_for(state: State, seat: int, kind: int) -> int:
+def room_for(state: State, pack: Pack, seat: int, kind: int) -> int:
     """The sectors, powered or not, where a seat may put a structure.
 
-    A sector takes one structure of each kind and of each colour, up to a total size of six. So a Headquarters
-    stands alone, and a greenhouse leaves room for only two of the three small kinds.
+    A sector takes one structure of each kind and of each colour. Where its room is six units of size, a
+    Headquarters stands alone, and a greenhouse leaves room for only two of the three small kinds.
     """
     standing = state.all_colours
+    same_kind_or_colour = standing.of_kind[kind] | state.colours[seat].sectors
+    if pack.switches.unlimited_room:
+        return ALL_SECTORS & ~same_kind_or_colour
     if kind == Kind.HEADQUARTERS:
         return ALL_SECTORS & ~(standing.sectors | state.greenhouses)
-    same_kind_or_colour = standing.of_kind[kind] | state.colours[seat].sectors
     too_full = standing.of_kind[Kind.HEADQUARTERS] | (state.greenhouses & _with_other_small_kinds(state, kind))
     return ALL_SECTORS & ~(same_kind_or_colour | too_full)
 
 
 @rule
-def room_for_greenhouse(state: State) -> int:
+def room_for_greenhouse(state: State, pack: Pack) -> int:
     """The sectors that have none yet, and are not full."""
+    if pack.switches.unlimited_room:
+        return ALL_SECTORS & ~state.greenhouses
     holding = state.all_colours.of_kind
     full = holding[Kind.HEADQUARTERS] | (holding[Kind.DOME] & holding[Kind.WORKSHOP] & holding[Kind.LABORATORY])
     return ALL_SECTORS & ~(full | state.greenhouses)

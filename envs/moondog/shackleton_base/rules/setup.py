@@ -103,8 +103,8 @@ def take_leader(state: State, leader: int) -> None:
 
 
 @rule
-def list_first_domes(state: State) -> None:
-    allow_each(state, Action.SECTOR, CENTRAL_SECTORS & room_for(state, state.player, Kind.DOME))
+def list_first_domes(state: State, pack: Pack) -> None:
+    allow_each(state, Action.SECTOR, CENTRAL_SECTORS & room_for(state, pack, state.player, Kind.DOME))
 
 
 @rule

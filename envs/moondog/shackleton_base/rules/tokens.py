@@ -2,6 +2,7 @@
 
 from moondog.kit import NOBODY, allow, allow_each, lowest_bit, report, rule
 from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.counts import BOARD_TOKENS, FIRST_TOKEN, IN_PLAY, TOKEN_KINDS, TOKENS_OF
 from moondog.shackleton_base.model.crater import CORNERS, CORNERS_OF
 from moondog.shackleton_base.model.events import Event
@@ -55,16 +56,17 @@ def _use_up(state: State, kind: int, sector: int) -> None:
 
 
 @rule
-def free_corners(state: State) -> int:
-    """Of the sector just built on."""
-    return CORNERS_OF[state.turn.sector] & ~occupied_corners(state)
+def free_corners(state: State, pack: Pack) -> int:
+    """Where the Engineer's new token may go."""
+    corners = ALL_CORNERS if pack.switches.any_free_corner else CORNERS_OF[state.turn.sector]
+    return corners & ~occupied_corners(state)
 
 
 @rule
-def list_engineer_bonus(state: State) -> None:
+def list_engineer_bonus(state: State, pack: Pack) -> None:
     present = kinds_on(state, CORNERS_OF[state.turn.sector])
     allow_each(state, Action.ACTIVATE, present)
-    if free_corners(state) != 0:
+    if free_corners(state, pack) != 0:
         for index in range(IN_PLAY):
             board = state.boards[index]
             if board.tokens_placed < BOARD_TOKENS and present & TOKENS_OF[board.corporation] == 0:

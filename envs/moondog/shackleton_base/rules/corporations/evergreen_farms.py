@@ -19,14 +19,14 @@ def progress(agency: Agency) -> int:
 
 
 @rule
-def sites(state: State) -> int:
-    return room_for_greenhouse(state) & within_reach_of_power(state)
+def sites(state: State, pack: Pack) -> int:
+    return room_for_greenhouse(state, pack) & within_reach_of_power(state)
 
 
 @rule
 def list_actions(state: State, pack: Pack) -> None:
     in_stock = progress(own_agency(state)) < pack.farms.most_greenhouses
-    if in_stock and can_pay(state, pack.farms.greenhouse.cost) and sites(state) != 0:
+    if in_stock and can_pay(state, pack.farms.greenhouse.cost) and sites(state, pack) != 0:
         allow(state, Action.GREENHOUSE)
 
 

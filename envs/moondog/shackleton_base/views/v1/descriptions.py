@@ -1,0 +1,99 @@
+"""What a legal action does in version 1: what it costs, and also what it yields."""
+
+from moondog.kit import Content, bits, has
+from moondog.shackleton_base.model import counts
+from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.components import Pack
+from moondog.shackleton_base.model.crater import CORNERS_OF, FACING, ROW_OF, SLOTS
+from moondog.shackleton_base.model.state import NEUTRAL, State, Step, own_agency, task_in_hand
+from moondog.shackleton_base.model.terms import NONE, Astronaut, Kind, Structure
+from moondog.shackleton_base.rules import exploiting, sectors, tokens
+from moondog.shackleton_base.views import descriptions, phrases
+from moondog.shackleton_base.views.v1.changes import change_text
+
+_BONUSES = ("activate a token, or place a new one", "one Corporation action", "house an astronaut from the Gateway")
+_POSTS = {
+    Structure.DOME: ("income of 1 Titanium", "income of 3 Credits", "income of 2 VP"),
+    Structure.WORKSHOP: (
+        "3 Credits less upkeep",
+        "projects cost 1 Credit less and need 1 Energy less",
+        "command slots cost 1 Credit less",
+    ),
+    Structure.HEADQUARTERS: ("income of 1 Reputation",) * counts.ASTRONAUTS,
+}
+_LABORATORIES = ("mines its sector", "pays 3 Credits", "activates a token of its sector")
+
+
+def describe(state: State, content: Content[Pack], action: int) -> str:
+    family, choice = Action.split(action)
+    text = descriptions.describe(state, content, action)
+    if family == Action.CRATER and exploiting.activated_in(state, ROW_OF[choice % SLOTS]) == 0:
+        text = f"{text.partition(':')[0]}: activate nothing"
+    parts = text, _yield(state, content, family, choice), change_text(state, content, family, choice)
+    return ". ".join(part for part in parts if part)
+
+
+def _yield(state: State, content: Content[Pack], family: Action, choice: int) -> str:
+    """What does not show at once in the player's goods."""
+    task = task_in_hand(state)
+    match family:
+        case Action.CRATER:
+            return _crater(state, content, *divmod(choice, SLOTS))
+        case Action.COMMAND:
+            astronaut, command = divmod(choice, counts.COMMANDS)
+            return f"Bonus: {_BONUSES[command]}" if astronaut == command else ""
+        case Action.BUILD:
+            return _structure(state, content, choice)
+        case Action.HOUSE:
+            return f"There: {_post(content.pack, *divmod(choice, counts.ASTRONAUTS))}"
+        case Action.LIFT:
+            place, astronaut = divmod(choice, counts.ASTRONAUTS)
+            there = f". There: {_post(content.pack, task.detail, astronaut)}" if task.step == Step.MOVE_IN else ""
+            return f"Now: {_post(content.pack, place, astronaut)}{there}"
+        case Action.SECTOR if task.step == Step.MODULE:
+            kind = sectors.kind_in(state.colours[state.player], choice)
+            return f"This {content.names['kind'][kind]} scores {content.pack.mars.module_vp[kind]} VP at the end"
+        case Action.SECTOR if task.step != Step.GREENHOUSE:
+            return f"Tokens there: {_tokens_at(state, content, choice) or 'none'}"
+    return ""
+
+
+def _tokens_at(state: State, content: Content[Pack], sector: int) -> str:
+    kinds = bits(tokens.kinds_on(state, CORNERS_OF[sector]))
+    return " or ".join(content.names["good"][counts.FIRST_TOKEN + kind] for kind in kinds)
+
+
+def _crater(state: State, content: Content[Pack], astronaut: int, slot: int) -> str:
+    colour = state.retrievers[slot]
+    others = {NONE: "nobody", NEUTRAL: "the neutral colour", state.player: "you"}
+    retrieval = f"As things stand, {others.get(colour, f'Player {colour}')} would retrieve it"
+    if astronaut != Astronaut.SCIENTIST:
+        return retrieval
+    active = exploiting.activated_in(state, ROW_OF[slot])
+    offers = [_tokens_at(state, content, sector) for sector in FACING[slot] if sector != NONE and has(active, sector)]
+    return f"One token a sector, none twice: {'; '.join(filter(None, offers)) or 'there are none'}. {retrieval}"
+
+
+def _structure(state: State, content: Content[Pack], structure: int) -> str:
+    agency, kind = own_agency(state), counts.KIND_OF[structure]
+    parts = [f"It houses {counts.SIZE[kind]}, for an upkeep of {counts.UPKEEP[kind]}"]
+    if kind == Kind.DOME:
+        parts.append(f"Bonus: {phrases.bundle_text(content, content.pack.dome_bonuses[agency.built[structure]])}")
+    elif kind == Kind.LABORATORY:
+        laboratories = enumerate(_LABORATORIES, Structure.TOP_LABORATORY)
+        works = [text for each, text in laboratories if each == structure or agency.built[each]]
+        astronaut = content.names["astronaut"][content.pack.laboratory_types[structure - Structure.TOP_LABORATORY]]
+        parts.append(f"It {' and '.join(works)}, and scores 2, 5 or 10 VP for {astronaut}s in it at the end")
+    elif kind == Kind.HEADQUARTERS:
+        parts.append("It improves the leader, and each astronaut in it brings an income of 1 Reputation")
+    else:
+        parts.append("Astronauts in it lower upkeep and the prices of projects and command slots")
+    return ". ".join(parts)
+
+
+def _post(pack: Pack, place: int, astronaut: int) -> str:
+    """What an astronaut does in a place."""
+    if place in _POSTS:
+        return _POSTS[Structure(place)][astronaut]
+    scores = place != counts.WAITING and pack.laboratory_types[place - Structure.TOP_LABORATORY] == astronaut
+    return "counts towards the Laboratory's 2, 5 or 10 VP" if scores else "earns nothing"
