@@ -120,22 +120,22 @@ _LEANINGS: dict[str, dict[str, float]] = {
 
 # Version 1's default: fitted in the same way, to its own rules and pack.
 _REFITTED: dict[str, float] = {
-    "credit": 1.3, "titanium": 3.4, "rare_earth": 4.4, "early_credit": 0.36, "early_ore": 0.51, "credit_appetite": 1.4,
-    "ore_appetite": 0.28, "token_appetite": 0.57, "later": 1.1, "energy": 0.25, "reputation": 2.7, "carefree": 0.89,
-    "upkeep": 0.19, "building": -0.081, "funding": 2.0, "corporate": 0.85, "crater": 0.69, "gateway": -0.0094,
-    "engineer": 1.1, "technician": 1.4, "scientist": 0.59, "drafting": 0.54, "turn_order": 0.45, "first_panel": 0.97,
-    "harvesting": 0.44, "spite": 1.3, "tolls": 0.31, "employed": 0.32, "unemployed": 0.21, "bystander": 0.13,
-    "researchers": 0.6, "future_researchers": 0.51, "retrieving": 0.62, "crowding": 0.26, "workshop_technician": 0.11,
-    "workshop_scientist": 0.19, "staying": 0.85, "arrivals": 0.85, "staffing": 0.061, "overstretch": 0.15,
-    "housing": 0.44, "dome": 0.89, "workshop": 0.46, "headquarters": 1.0, "next_dome": 1.0, "laboratory": 0.98,
-    "rehousing": 0.25, "fresh_token": 0.96, "majority": 0.44, "poaching": 1.2, "own_row": 0.69, "busy_row": 0.095,
-    "rare_site": 0.27, "token_site": 0.74, "income": 0.38, "abilities": 0.64, "actions": 1.2, "usual_action": 0.58,
-    "action": 0.86, "board_actions": 0.049, "repeating": 0.33, "tokens": 0.62, "bookings": 0.55, "helium": 0.67,
-    "samples": 1.3, "plants": 0.49, "robots": 0.84, "crates": 0.96, "defence": 0.17, "tourists": 0.43, "lodging": 0.67,
-    "dome_lodging": 2.7, "wanted_samples": 1.1, "future_laboratories": 0.78, "harvests": 1.0, "technologies": 7.2,
-    "idle_robots": 0.68, "crewing": 0.23, "uprooting": 3.2, "uprooting_size": 1.3, "goals": 5.3, "goal_pace": 0.36,
-    "goal_hope": 0.86, "patience": 1.5, "goal_risk": 0.29, "goal_lead": 0.85, "bonus_growth": 0.078, "prizes": 3.0,
-    "rank_doubt": 3.7, "defence_to_come": 0.91, "asteroid_doubt": 0.14, "rivalry": 0.55,
+    "credit": 1.2, "titanium": 3.6, "rare_earth": 4.5, "early_credit": 0.47, "early_ore": 0.42, "credit_appetite": 1.4,
+    "ore_appetite": 0.26, "token_appetite": 0.53, "later": 1.0, "energy": 0.22, "reputation": 3.0, "carefree": 0.96,
+    "upkeep": 0.21, "building": -0.024, "funding": 1.9, "corporate": 0.86, "crater": 0.79, "gateway": -0.017,
+    "engineer": 1.0, "technician": 1.2, "scientist": 0.48, "drafting": 0.52, "turn_order": 0.42, "first_panel": 1.0,
+    "harvesting": 0.45, "spite": 1.4, "tolls": 0.28, "employed": 0.38, "unemployed": 0.17, "bystander": 0.15,
+    "researchers": 0.65, "future_researchers": 0.55, "retrieving": 0.59, "crowding": 0.22, "workshop_technician": 0.11,
+    "workshop_scientist": 0.21, "staying": 0.79, "arrivals": 0.84, "staffing": 0.053, "overstretch": 0.15,
+    "housing": 0.51, "dome": 0.85, "workshop": 0.42, "headquarters": 0.83, "next_dome": 0.94, "laboratory": 1.0,
+    "rehousing": 0.24, "fresh_token": 0.93, "majority": 0.48, "poaching": 1.4, "own_row": 0.72, "busy_row": 0.096,
+    "rare_site": 0.3, "token_site": 0.65, "income": 0.37, "abilities": 0.73, "actions": 1.2, "usual_action": 0.53,
+    "action": 0.72, "board_actions": 0.05, "repeating": 0.41, "tokens": 0.62, "bookings": 0.49, "helium": 0.66,
+    "samples": 1.5, "plants": 0.49, "robots": 0.85, "crates": 0.99, "defence": 0.15, "tourists": 0.4, "lodging": 0.65,
+    "dome_lodging": 3.8, "wanted_samples": 1.1, "future_laboratories": 0.72, "harvests": 0.92, "technologies": 7.6,
+    "idle_robots": 0.73, "crewing": 0.21, "uprooting": 3.1, "uprooting_size": 1.2, "goals": 5.3, "goal_pace": 0.32,
+    "goal_hope": 0.84, "patience": 1.4, "goal_risk": 0.3, "goal_lead": 0.88, "bonus_growth": 0.08, "prizes": 4.0,
+    "rank_doubt": 3.5, "defence_to_come": 0.79, "asteroid_doubt": 0.17, "rivalry": 0.58,
 }  # fmt: skip
 
 
