@@ -136,6 +136,11 @@ def test_a_main_action_says_what_it_yields(position_v1, action, words):
     assert all(each in text for each in words), text
 
 
+def test_an_astronaut_is_promised_only_if_there_is_one_to_take(position_v1):
+    texts = [described(position_v1(gateway=gateway), "scientist to corporate") for gateway in ([], ["engineer"])]
+    assert ["+1 Astronaut" in text for text in texts] == [False, True]
+
+
 def test_a_structure_says_what_it_gives(position_v1):
     table = position_v1(structures={1: "central laboratory"}, powered=[2, 3], **RICH).play("scientist to build")
     assert "Bonus: 2 Credits" in described(table, "build dome")

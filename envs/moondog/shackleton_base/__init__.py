@@ -20,7 +20,7 @@ from moondog.shackleton_base.views.v1 import (
     observation as observation_v1,
 )
 
-DEFINITION = Definition(
+DEFINITION: Definition[State, Pack, Any] = Definition(
     name="shackleton_base",
     version=0,
     options=[options.CORPORATIONS],
@@ -46,7 +46,7 @@ DEFINITION = Definition(
     policy="moondog_agents.shackleton_base:POLICY",
 )
 
-DEFINITION_V1: Definition[State, Pack, Any] = dataclasses.replace(
+DEFINITION_V1 = dataclasses.replace(
     DEFINITION,
     version=1,
     observation=layout_v1.Observation,

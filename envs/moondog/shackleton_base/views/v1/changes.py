@@ -9,7 +9,7 @@ from moondog.shackleton_base.model.state import State, Step, own_agency
 from moondog.shackleton_base.model.terms import Good, When
 from moondog.shackleton_base.rules import abilities, decisions
 
-_OWED = {Step.TOKEN_ANYWHERE: Good.ACTIVATIONS, Step.RECRUIT: Good.ASTRONAUTS}
+_OWED: dict[int, Good] = {Step.TOKEN_ANYWHERE: Good.ACTIVATIONS, Step.RECRUIT: Good.ASTRONAUTS}
 
 
 def change_text(state: State, content: Content[Pack], family: Action, choice: int) -> str:
@@ -21,6 +21,8 @@ def change_text(state: State, content: Content[Pack], family: Action, choice: in
             abilities.trigger(after, content.pack, task.seat, When.BOARD_ACTION, task.detail)
     change = _holdings(after)
     change.subtract(_holdings(state))
+    room = min(sum(own_agency(after).vacancies), sum(after.gateway))
+    change[Good.ASTRONAUTS] = min(change[Good.ASTRONAUTS], room)
     parts = [f"{amount:+} {_name(content, good, amount)}" for good, amount in sorted(change.items()) if amount]
     return f"Net: {', '.join(parts)}" if parts else ""
 

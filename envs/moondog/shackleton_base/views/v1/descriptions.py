@@ -21,12 +21,23 @@ _POSTS = {
     ),
     Structure.HEADQUARTERS: ("income of 1 Reputation",) * counts.ASTRONAUTS,
 }
+_DECLINING: dict[int, str] = {
+    Step.CORPORATION_ACTION: "Take no more Corporation actions",
+    Step.MOVE_IN: "Move no more astronauts into the new structure",
+    Step.LEADER_ABILITY: "Do not use the leader",
+    Step.LAST_PANEL: "Produce no more Energy",
+    Step.GOALS: "Claim no more goals in this turn",
+    Step.FEED: "Keep the other plants",
+    Step.CREW: "Seat no more astronauts on the ship",
+}
 _LABORATORIES = ("mines its sector", "pays 3 Credits", "activates a token of its sector")
 
 
 def describe(state: State, content: Content[Pack], action: int) -> str:
     family, choice = Action.split(action)
     text = descriptions.describe(state, content, action)
+    if family == Action.DONE:
+        return _DECLINING.get(task_in_hand(state).step, text)
     if family == Action.CRATER and exploiting.activated_in(state, ROW_OF[choice % SLOTS]) == 0:
         text = f"{text.partition(':')[0]}: activate nothing"
     parts = text, _yield(state, content, family, choice), change_text(state, content, family, choice)
