@@ -68,7 +68,7 @@ def test_a_game_ends_in_one_way_only():
     assert min(rates) > 0
     cut_off = balance(load(DOGSBODY, max_rounds=2), "random", games=4)
     assert (cut_off.truncated, cut_off.rounds) == (4, [2, 2, 2])
-    assert [each.rate for each in cut_off.outcomes.values()] == [0, 0, 0]
+    assert [each.rate for each in cut_off.outcomes.values()] == [0, 0, 0, 0]
 
 
 @each_game

@@ -23,13 +23,15 @@ def test_games_are_a_sorted_tuple_of_names():
 
 def test_the_defaults_are_two_players_the_standard_pack_and_the_win_reward(name):
     game = moondog.load(name)
-    assert (game.name, game.players) == (name, 2)
+    assert (game.name, game.players) == (name.partition("-")[0], 2)
     assert game.options.items() >= {"players": 2, "content": "standard", "reward": "win"}.items()
 
 
 def test_a_versioned_name_loads_that_version(name):
-    assert moondog.load(f"{name}-v0").version == 0
-    assert moondog.load(f"{name}-v{load(name).version}").content_hash == load(name).content_hash
+    bare, _, version = name.partition("-v")
+    assert (moondog.load(bare).version, moondog.load(f"{bare}-v0").version) == (0, 0)
+    assert load(name).version == int(version or 0)
+    assert moondog.load(f"{bare}-v{load(name).version}").content_hash == load(name).content_hash
 
 
 def test_options_are_json_data_that_load_the_same_game(name, players):

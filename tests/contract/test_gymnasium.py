@@ -39,6 +39,7 @@ def test_check_env(name, options):
 
 def test_the_stock_wrappers_have_nothing_to_warn_of(name, options):
     with warnings.catch_warnings(action="error"):
+        warnings.filterwarnings("ignore", ".*-v0 is out of date")  # Gymnasium says so of any id with a successor
         env = gymnasium.make(gymnasium_id(name), **options)
         _, info = env.reset(seed=0)
         assert env.observation_space.contains(env.step(env.action_space.sample(info["action_mask"]))[0])

@@ -16,7 +16,7 @@ LONGEST_GAME = 50_000
 
 
 def check(state):
-    contract(state.game.name).check_invariants(state)
+    contract(state.game._definition.id.removesuffix("-v0")).check_invariants(state)
 
 
 @functools.cache
@@ -66,7 +66,8 @@ def test_invariants_hold_and_each_action_met_has_words_and_works(name, players, 
 def test_every_family_of_action_is_reached(name):
     actions = variants(name, 2)[0]._definition.actions
     met = {action for players in PLAYER_COUNTS for style in STYLES for action in survey(name, players, style)}
-    assert {family.name for family in actions} == {actions.split(action)[0].name for action in met}
+    rare = getattr(contract(name), "RARE", set())
+    assert {family.name for family in actions} == {actions.split(action)[0].name for action in met} | rare
 
 
 def test_invariants_hold_at_every_decision_and_each_legal_action_is_told_apart(name, players):

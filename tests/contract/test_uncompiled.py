@@ -2,6 +2,8 @@
 
 import itertools
 
+import numpy as np
+
 from moondog.compiler import clear
 from moondog.engine.chance import Purpose, open_stream
 from tests.support.games import play, positions, raw, variants
@@ -10,6 +12,7 @@ from tests.support.games import play, positions, raw, variants
 class Plain:
     def __init__(self, game, seed):
         self.rules, self.pack, self.record = game._definition, game._content.pack, game._definition.state()
+        self.scale = game.observation_scale
         self.record.seed, self.record.players = seed, game.players
         open_stream(self.record.chance, seed, Purpose.DEAL)
         self.rules.set_up(self.record, self.pack)
@@ -34,7 +37,9 @@ class Plain:
     def observe(self, seat):
         observation = self.rules.observation()
         self.rules.observe(self.record, self.pack, seat, observation)
-        return bytes(observation)
+        if self.scale is None:
+            return bytes(observation)
+        return (np.frombuffer(observation, np.uint8) * self.scale).tobytes()
 
 
 def test_plain_and_compiled_rules_play_the_same_games(name, players):

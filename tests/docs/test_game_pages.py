@@ -22,6 +22,8 @@ def game(request):
 def rows_under(game, heading):
     """The cells of the first table after a heading, without its header."""
     page = components.page_of(game).read_text(encoding="utf-8")
+    if f"{heading}\n" not in page:  # an older version's page has only what differs
+        page = (components.DOCS / f"{game.name.replace('_', '-')}.md").read_text(encoding="utf-8")
     lines = re.search(r"(^\|.*\n)+", page[page.index(f"{heading}\n") :], re.MULTILINE)[0].splitlines()
     return [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines[2:]]
 
@@ -52,9 +54,11 @@ def test_the_action_table_gives_every_id_once_under_its_name(game):
     for span, names, _ in rows_under(game, "## Actions"):
         ends = [int(end) for end in re.findall(r"\d+", span)]
         ids = range(ends[0], ends[-1] + 1)
+        if ids[0] >= game.num_actions and game._definition.id not in components.NEWEST:
+            continue
         actual = {game.action_names[action] for action in ids}
         # A word in capitals stands for any choice.
-        patterns = [re.sub("[A-Z]+", ".+", name) for name in re.findall("`(.+?)`", names)]
+        patterns = [re.sub("[A-Z]+", ".+", re.escape(name)) for name in re.findall("`(.+?)`", names)]
         matches = [{name for name in actual if re.fullmatch(pattern, name)} for pattern in patterns]
         assert all(matches), span
         assert set().union(*matches) == actual, span

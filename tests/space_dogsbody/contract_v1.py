@@ -9,6 +9,7 @@ PLAYTHROUGHS = {
     "heuristic-4": {"agent": "heuristic", "seed": 6, "options": {"players": 4}},
 }
 REVEALING = {"explores", "card_drawn", "card_discarded"}
+RARE = {"REHOUSE"}  # it takes a Spare Bed, a Luxury Cabin and a Passenger
 
 
 def check_invariants(state):

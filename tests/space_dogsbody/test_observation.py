@@ -77,7 +77,7 @@ def test_a_fallen_fee_and_the_coming_end_show():
 def test_a_decision_shows_what_it_is_about():
     table = position(on="Shipyard", cargo=["cylium", "cubon"], upgrades=["Drill", "Laser"]).play("install cargo bay")
     decision = view(table).decision
-    assert list(decision.phase) == [phase == Phase.SACRIFICE for phase in Phase]
+    assert list(decision.phase) == [phase == Phase.SACRIFICE for phase in range(16)]
     assert list(decision.pending) == [upgrade == "Cargo Bay" for upgrade in UPGRADES]
 
 

@@ -7,6 +7,7 @@ SHORT          options that keep a random game to a few hundred decisions; {} if
 TRUNCATING     options under which random play is always truncated, or None
 PLAYTHROUGHS   {file name: {"agent": spec, "seed": number, "options": {...}}}, the games to record
 REVEALING      the kinds of event that make a hidden fact public
+RARE           optionally, families of action that its pack leaves to tests of positions set up by hand
 check_invariants(state)             asserts what must always hold; fast, and true of determinized states too
 hidden_facts(state, player)         {name: comparable value} for each kind of fact that the player may not know;
                                     each kind must be in doubt now and then at every player count

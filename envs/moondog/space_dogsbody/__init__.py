@@ -15,14 +15,12 @@ from moondog.space_dogsbody.views import data, descriptions, observation, pictur
 from moondog.space_dogsbody.views.layout import Observation
 from moondog.space_dogsbody.views.v1 import layout as layout_v1, observation as observation_v1, yields
 
-_MARKET = Option.switch("market", "play the market variant")
-
 DEFINITION = Definition(
     name="space_dogsbody",
     version=0,
     options=[
-        Option.integer("max_rounds", 200, 1, MAX_ROUNDS, "truncate the game, as a tie, after this many rounds"),
-        _MARKET,
+        Option.integer("max_rounds", 200, 1, MAX_ROUNDS, "truncate the game after this many rounds"),
+        Option.switch("market", "play the market variant"),
     ],
     max_decisions=2**32 - 1,  # max_rounds comes first
     state=State,
@@ -49,10 +47,6 @@ DEFINITION = Definition(
 DEFINITION_V1 = dataclasses.replace(
     DEFINITION,
     version=1,
-    options=[
-        Option.integer("max_rounds", 200, 1, MAX_ROUNDS, "truncate the game after this many rounds; the richest wins"),
-        _MARKET,
-    ],
     observation=layout_v1.Observation,
     actions=Action,
     standard_pack=Path(__file__).with_name("standard-v1.toml"),
