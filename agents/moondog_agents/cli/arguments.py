@@ -26,8 +26,12 @@ def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
+def games_help() -> str:
+    return f"{' or '.join(moondog.games())}: the first version, unless a suffix such as -v1 names another"
+
+
 def add_game(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("game", help=" or ".join(moondog.games()))
+    parser.add_argument("game", help=games_help())
     parser.set_defaults(option_names=[])
 
 

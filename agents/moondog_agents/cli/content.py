@@ -7,11 +7,12 @@ import moondog
 from moondog.checks import printable
 from moondog.engine import catalogue
 from moondog.storage import packs
+from moondog_agents.cli.arguments import games_help
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     verbs = parser.add_subparsers(required=True, dest="verb")
-    verbs.add_parser("export", help="print the standard pack").add_argument("game", help=" or ".join(moondog.games()))
+    verbs.add_parser("export", help="print the standard pack").add_argument("game", help=games_help())
     verbs.add_parser("check", help="say whether a pack can be used, or what is wrong").add_argument("file")
 
 

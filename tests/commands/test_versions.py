@@ -1,0 +1,33 @@
+"""What the commands store keeps its version of the game."""
+
+import pytest
+
+import moondog
+import moondog_agents
+from moondog_agents.cli import main
+
+
+def test_a_later_versions_pack_and_replay_open_as_that_version(name, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["content", "export", f"{name}-v1"]) == 0
+    (tmp_path / "p.toml").write_text(capsys.readouterr().out, encoding="utf-8")
+    assert main(["content", "check", "p.toml"]) == 0
+    assert f"valid pack for {name}-v1" in capsys.readouterr().out
+    with pytest.raises(ValueError, match="this pack is for version 1"):
+        moondog.load(name, content="p.toml")
+    assert main(f"match {name}-v1 heuristic random --games 2 --workers 1 --record r --content p.toml".split()) == 0
+    assert "heuristic-v1" in capsys.readouterr().out
+    assert main(["replay", f"r/{name}-0001.json", "--html", "page.html"]) == 0
+
+
+@pytest.mark.parametrize(
+    ("suffix", "spec", "message"),
+    [
+        ("-v1", "heuristic-v0", "has heuristic-v1"),
+        ("", "heuristic-v1", "has heuristic-v0"),
+        ("-v1", "ppo", "no trained"),
+    ],
+)
+def test_an_agent_of_another_version_is_refused(name, suffix, spec, message):
+    with pytest.raises(ValueError, match=message):
+        moondog_agents.make(spec, moondog.load(name + suffix))
