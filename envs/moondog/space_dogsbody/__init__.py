@@ -3,10 +3,11 @@
 import dataclasses
 import functools
 from pathlib import Path
+from typing import Any
 
 from moondog.kit import Definition, Option
 from moondog.space_dogsbody.model.actions import Action
-from moondog.space_dogsbody.model.components import MAX_ROUNDS
+from moondog.space_dogsbody.model.components import MAX_ROUNDS, Pack
 from moondog.space_dogsbody.model.events import Event
 from moondog.space_dogsbody.model.state import State
 from moondog.space_dogsbody.packs import content
@@ -15,7 +16,7 @@ from moondog.space_dogsbody.views import data, descriptions, observation, pictur
 from moondog.space_dogsbody.views.layout import Observation
 from moondog.space_dogsbody.views.v1 import layout as layout_v1, observation as observation_v1, yields
 
-DEFINITION = Definition(
+DEFINITION: Definition[State, Pack, Any] = Definition(
     name="space_dogsbody",
     version=0,
     options=[

@@ -106,5 +106,7 @@ def _post(pack: Pack, place: int, astronaut: int) -> str:
     """What an astronaut does in a place."""
     if place in _POSTS:
         return _POSTS[Structure(place)][astronaut]
-    scores = place != counts.WAITING and pack.laboratory_types[place - Structure.TOP_LABORATORY] == astronaut
-    return "counts towards the Laboratory's 2, 5 or 10 VP" if scores else "earns nothing"
+    if place == counts.WAITING:
+        return "earns nothing"
+    scores = pack.laboratory_types[place - Structure.TOP_LABORATORY] == astronaut
+    return f"{'counts' if scores else 'does not count'} towards the Laboratory's 2, 5 or 10 VP"

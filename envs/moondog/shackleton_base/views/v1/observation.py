@@ -4,7 +4,7 @@ from moondog.kit import bits, has, lowest_bit, relative_seat, rule, seat_after
 from moondog.shackleton_base.model import counts
 from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.state import State, Step, task_in_hand
-from moondog.shackleton_base.model.terms import NONE, Good, Structure
+from moondog.shackleton_base.model.terms import NONE, Good, Leader, Structure
 from moondog.shackleton_base.rules import abilities, building, commands, energy, leaders, maintenance, rounds, scoring
 from moondog.shackleton_base.rules.housing import headcount
 from moondog.shackleton_base.views.v1.board_observation import observe_boards, observe_sheets
@@ -44,8 +44,10 @@ def _observe_decision(state: State, viewer: int, whole: Observation) -> None:
     match task.step:
         case Step.PAYMENT | Step.SITE | Step.MOVE_IN:
             view.structure[turn.structure] = True
-        case Step.TOKEN_OF | Step.CORNER | Step.LEADER_ABILITY:
+        case Step.TOKEN_OF | Step.CORNER:
             view.board = task.detail + 1
+        case Step.LEADER_ABILITY:
+            view.board = _leaders_board(state, task.detail)
         case Step.MODULE:
             view.berth = task.detail + 1
         case Step.TOKEN_AROUND:
@@ -57,6 +59,12 @@ def _observe_decision(state: State, viewer: int, whole: Observation) -> None:
     view.recruit_due, view.panel_built = turn.recruit_due, turn.panel_built
     for action in bits(turn.reputation_actions):
         view.reputation_actions_used[action] = True
+
+
+@rule
+def _leaders_board(state: State, board: int) -> int:
+    """Only Japan B's ability is about one."""
+    return (board + 1) * (state.agencies[state.player].leader == Leader.JAPAN_B)
 
 
 @rule
@@ -76,7 +84,7 @@ def _observe_agenda(state: State, whole: Observation) -> None:
                     later.engineer_bonus = True
                 case Step.LEADER_ABILITY:
                     later.leader_ability = True
-                    whole.decision.board = task.detail + 1
+                    whole.decision.board = _leaders_board(state, task.detail)
                 case Step.TOKEN_AROUND:
                     whole.sectors[task.detail].in_question = max(whole.sectors[task.detail].in_question, 1)
 
@@ -89,7 +97,8 @@ def _observe_table(state: State, pack: Pack, view: TableView) -> None:
     view.panels_left, view.centre_panels = counts.PANELS - state.panels_taken, state.centre_panels
     if state.panels_taken < counts.PANELS:
         view.panel_energy = pack.panel_energy[state.panels_taken]
-        view.panel_reputation = energy.marks_reached(pack, state.energy, view.panel_energy)
+        if state.energy <= energy.MOST_ENERGY_FOR_A_PANEL:
+            view.panel_reputation = energy.marks_reached(pack, state.energy, view.panel_energy)
     for astronaut in range(counts.ASTRONAUTS):
         view.gateway[astronaut] = min(state.gateway[astronaut], 40)
     for command in range(counts.COMMANDS):
