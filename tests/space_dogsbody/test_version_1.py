@@ -187,7 +187,8 @@ def test_a_distant_offer_and_a_rivals_mission_are_seen_by_what_they_do(position)
 
 
 def test_a_face_down_stations_costs_are_seen_but_not_its_place(position):
-    features = seen(position(face_down=["Chop Shop"], cargo=["starbon"]))
+    features = seen(table := position(face_down=["Chop Shop"], cargo=["starbon"]))
+    assert "?? Chop Shop: Double Laser for 1 Isolene, 1 Starbon;" in table.state.to_text(0)
     double_laser = [byte for name, byte in features.items() if name.startswith("upgrades[8].")]
     assert double_laser == [0, 0, 0, 0, 0, 0, 1, 1, 0, 1, 0]
 

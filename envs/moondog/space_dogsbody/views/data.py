@@ -31,6 +31,19 @@ def to_dict(state: State, content: Content[Pack], viewer: int | None) -> dict[st
         "deck_size": len(deck),
         "deck": deck if viewer is None else None,
         "discards": [cards[card] for card in bits(state.discards)],
+    } | ({"face_down_upgrades": _reminder(state, content)} if content.pack.remembered else {})
+
+
+def _reminder(state: State, content: Content[Pack]) -> dict[str, dict[str, Any]]:
+    """By Station: the costs that the reminder card gives."""
+    pack, names = content.pack, content.names
+    return {
+        names["tile"][tile]: {
+            names["upgrade"][upgrade]: counted(names["resource"], pack.tiles[tile].costs[upgrade])
+            for upgrade in bits(pack.tiles[tile].upgrades)
+        }
+        for tile in bits(pack.tiles_of_kind[Kind.STATION])
+        if not is_face_up(state, tile)
     }
 
 

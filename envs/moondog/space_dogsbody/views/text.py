@@ -32,6 +32,8 @@ def to_text(data: dict[str, Any]) -> str:
     for space in data["spaces"]:
         if space["face_up"] and (details := _details(space, data["lair_destroyed"])):
             lines.append(f"{space['space']} {space['tile']}: {'; '.join(details)}")
+    for station, costs in data.get("face_down_upgrades", {}).items():
+        lines.append(f"?? {station}: {'; '.join(f'{name} for {amounts(cost)}' for name, cost in costs.items())}")
     lines.append(f"Mission deck: {data['deck_size']} cards, {len(data['discards'])} discarded")
     for track, highlights in data["reputation_rewards"].items():
         lines.append(f"{track.title()} track: {', '.join(map(_highlight, highlights))}")
