@@ -22,7 +22,7 @@ EXPECTED = {
     "torchrl": r"steps, payoffs \[(1.0, -1.0|-1.0, 1.0|0.0, 0.0)\]",
     "Sampler": r"Sampler +\d",
     "Reader": r"Reader +\d",
-    "parquet": r"\(4096, (776|1343)\) \(4096,\)",
+    "parquet": r"\(4096, (1109|1307)\) \(4096,\)",
     "rllib": r"8\d{3}(.0)? steps\n.*\n.*\npolicy +\d",
 }
 EXAMPLES = blocks("python", [INTEGRATIONS]).values()
@@ -37,7 +37,7 @@ def test_every_example_is_run():
 @pytest.mark.parametrize("mark", EXPECTED)
 def test_an_example_runs_with_no_illegal_action(name, mark, tmp_path, request):
     (code,) = (code for code in EXAMPLES if mark in code)
-    code = code.replace("space_dogsbody", name).replace("moondog/SpaceDogsbody-v0", gymnasium_id(name))
+    code = code.replace("space_dogsbody", name).replace("moondog/SpaceDogsbody-v1", gymnasium_id(f"{name}-v1"))
     if mark == "rllib":
         code = code.replace("127.0.0.1:6379", request.getfixturevalue("cluster").address)
     (tmp_path / "example.py").write_text(code, "utf-8")
