@@ -119,7 +119,8 @@ def test_an_agents_fault_is_reported_as_it_is_locally(cluster):
         moondog_agents.match(DOGSBODY, [Crashing, "random"], 2, ray=cluster.address)
 
 
-def test_a_module_that_the_nodes_lack_is_named(cluster, monkeypatch):
+def test_a_module_that_the_nodes_lack_is_named_and_the_failed_task_is_not_cancelled(cluster, monkeypatch):
+    monkeypatch.setattr(ray, "cancel", lambda task, force: pytest.fail("cancelling a finished task can abort Ray"))
     monkeypatch.setitem(sys.modules, "only_here", module := types.ModuleType("only_here"))
     module.Mine = type("Mine", (Hasty,), {"__module__": "only_here"})
     with pytest.raises(ValueError, match="needs the module only_here"):

@@ -76,7 +76,9 @@ def hire(table: bytes, address: str) -> Iterator[Crew]:
             reason = str(error).strip().partition("\n")[0]
             raise AgentError(f"the cluster gave up on some games after {RETRIES} retries: {reason}") from error
         finally:
-            for task in unfinished:
+            # Ray can abort this process if a task is cancelled just as its result, or its error, is arriving.
+            _, running = ray.wait(list(unfinished), num_returns=len(unfinished), timeout=0)
+            for task in running:
                 ray.cancel(task, force=True)
 
 
