@@ -1,6 +1,6 @@
 """Version 0's description of an action, followed by what the action yields."""
 
-from moondog.kit import Content, amounts, counted, has
+from moondog.kit import Content, amounts, counted, has, lowest_bit
 from moondog.space_dogsbody.model.actions import CASH, Action
 from moondog.space_dogsbody.model.components import MAX_MISSIONS, NONE, Pack
 from moondog.space_dogsbody.model.sector import NEIGHBOUR
@@ -56,7 +56,7 @@ def _yields(state: State, content: Content[Pack], family: Action, choice: int) -
         case Action.LEAVE | Action.BOOST_AWAY:
             return _tolls(state, pack)
         case Action.MINE | Action.LOOT | Action.BUY if choice != CASH:
-            wholesale = pack.tiles_of_kind[Kind.WHOLESALE].bit_length() - 1
+            wholesale = lowest_bit(pack.tiles_of_kind[Kind.WHOLESALE])
             worth = f"the Wholesale pays ${trade.selling_price(state, pack, wholesale, choice)} for it"
             return [worth, _tip(state, Tourist.CONSUMERIST, "traded") * (family == Action.BUY)]
         case Action.PROSPECT:
@@ -69,7 +69,7 @@ def _yields(state: State, content: Content[Pack], family: Action, choice: int) -
             return [f"up to ${ship.cash} goes where nobody can take it"]
         case Action.INSTALL:
             return [
-                _effect(own_ship(state), Upgrade(choice)),
+                _effect(ship, Upgrade(choice)),
                 _step(state, pack, Track.HACKER),
                 _tip(state, Tourist.GEEK, "installed"),
             ]
