@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 import moondog
-from moondog.compiler.records import Record, fields
+from moondog.compiler.records import fields
+from moondog.engine.choosers import Chooser
 from moondog.seats.seated import Seated
 from moondog_agents.heuristic import Heuristic
 
@@ -24,12 +25,12 @@ CLOSE = 8.0  # a lead of this much counts as most of a win, which takes the edge
 
 class Trial(Heuristic):
     def __init__(self, game: moondog.Game, weights: dict[str, float]) -> None:
-        super().__init__(game)
         self.weights = weights
+        super().__init__(game)
 
-    def compile(self) -> tuple[Any, Record]:
+    def compile(self) -> Chooser:
         units, default = super().compile()
-        return units, type(default)(**self.weights)
+        return Chooser(units, type(default)(**self.weights))
 
 
 def final_scores(game: moondog.Game, actors: Sequence[Heuristic], seating: NDArray[np.int64], seed: int) -> Any:

@@ -18,6 +18,8 @@ MIDGAME = 50  # decisions
 
 AEC = "PettingZoo loop"
 BATCH = "batch of 1,024"
+BYTES = "batch of 1,024, bytes"
+EXPANSION = "gather, determinize, step and observe 1,024"
 ONE_THREAD = "batch of 4,096"
 TWO_THREADS = "batch of 4,096, two threads"
 HUGE_BATCH = "batch of 65,536"
@@ -46,10 +48,8 @@ def aec_loop(env: Any) -> Iterator[Work]:
     return timed(play)
 
 
-def _batch(game: moondog.Game, size: int, threads: int) -> Iterator[Work]:
-    batch, agent = game.new_batch(size, seed=0, threads=threads), moondog_agents.make("random", game)
-    batch.reset()
-    _scatter(batch)
+def _batch(games: moondog.Positions, size: int, **settings: Any) -> Iterator[Work]:
+    batch, agent = running(games, size, **settings), moondog_agents.make("random", games.game)
     while True:
         actions = agent.act_batch(batch)
         start = time.perf_counter()
@@ -59,18 +59,39 @@ def _batch(game: moondog.Game, size: int, threads: int) -> Iterator[Work]:
         yield Work(size, int(np.count_nonzero(step.terminated | step.truncated)) * (size == SCATTERED), seconds)
 
 
-def _scatter(batch: moondog.Batch) -> None:
-    """Takes the games to all stages of play. Games in lockstep would flatter the branch predictor."""
-    games, agent = batch._games, moondog_agents.make("random", batch.game)._actor
+def scattered(game: moondog.Game) -> moondog.Positions:
+    """Games at all stages of play. Games in lockstep would flatter the branch predictor, and a GPU even more."""
+    games, agent = game.new_positions(SCATTERED, seed=0), moondog_agents.make("random", game)
     generator = np.random.default_rng(0)
-    lengths = batch.state(0).playouts(SCATTERED, seed=0).decisions
+    lengths = games.state(0).playouts(SCATTERED, seed=0).decisions
     goals = generator.integers(generator.choice(lengths, SCATTERED, p=lengths / lengths.sum()))
     for step in range(goals.max()):
-        rows = np.flatnonzero(goals > step)
-        games.step(rows, agent.choose(games, rows, generator.integers(2**63, size=len(rows))))
-        ended = rows[games.over[rows]]
-        games.deal(ended, generator.integers(2**63, size=len(ended)))
-    games.bytes[:] = np.resize(games.bytes[:SCATTERED], games.bytes.shape)  # copies soon part ways
+        games.step(np.where(goals > step, agent.act_batch(games), -1))
+        games[games.is_over] = game.new_positions(games.is_over.sum(), seed=1 + step)
+    return games
+
+
+def running(games: moondog.Positions, size: int, **settings: Any) -> moondog.Batch:
+    """A batch of copies of these games, which soon part ways."""
+    batch = games.game.new_batch(size, seed=0, **settings)
+    batch.reset()
+    batch._games[:] = games.game.stack([games], batch._games._device)[np.arange(size) % len(games)]
+    return batch
+
+
+def _expansion(games: moondog.Positions) -> Iterator[Work]:
+    """What a search does for each layer of its leaves."""
+    batch, agent = running(games, len(games)), moondog_agents.make("random", games.game)
+    generator = np.random.default_rng(0)
+    for seed in itertools.count():
+        parents, actions = batch.positions, agent.act_batch(batch)
+        rows = generator.permutation(len(games))
+        start = time.perf_counter()
+        children = parents[rows].determinize(seed=seed)
+        children.step(actions[rows])
+        children.observe()
+        yield Work(len(rows), 0, time.perf_counter() - start)
+        batch.step(actions)
 
 
 def _playouts(game: moondog.Game) -> Iterator[Work]:
@@ -117,12 +138,15 @@ def _zeroing(game: moondog.Game) -> Iterator[Work]:
 
 def subjects(name: str) -> list[Subject]:
     game = moondog.load(name, players=PLAYERS)
+    games = scattered(game)
     modes = {
         AEC: aec_loop(moondog.env(name, players=PLAYERS)),
-        BATCH: _batch(game, 1024, 1),
-        ONE_THREAD: _batch(game, 4096, 1),
-        TWO_THREADS: _batch(game, 4096, 2),
-        HUGE_BATCH: _batch(game, 65536, 1),
+        BATCH: _batch(games, 1024),
+        BYTES: _batch(games, 1024, dtype="uint8"),
+        ONE_THREAD: _batch(games, 4096),
+        TWO_THREADS: _batch(games, 4096, threads=2),
+        HUGE_BATCH: _batch(games, 65536),
+        EXPANSION: _expansion(games),
         PLAYOUTS: _playouts(game),
         CLONE: cloning(_midgame(game)),
         ZEROING: _zeroing(game),

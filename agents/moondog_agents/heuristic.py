@@ -1,17 +1,9 @@
 """The `heuristic` agent: the compiled rules of thumb that a game's definition names."""
 
-from collections.abc import Sequence
-
-from moondog import checks
-from moondog.compiler import Unit, local
-from moondog.compiler.records import Record
 from moondog.engine import heuristics
-from moondog.engine.driver import Rules
 from moondog.engine.game import Game
-from moondog.engine.header import Header
-from moondog.engine.heuristics import DEFAULT_STYLE, Ratings, best_rated
-from moondog.seats import kernels
-from moondog.seats.actors import CompiledActor
+from moondog.engine.heuristics import DEFAULT_STYLE
+from moondog.seats.actors import ChooserActor
 from moondog.seats.specs import OtherVersion
 
 
@@ -20,22 +12,10 @@ def heuristic_of(game: Game) -> heuristics.Heuristic | None:
     return found
 
 
-def _choose(rules: Rules, state: Header, style: Record, luck: int) -> int:
-    return best_rated(rules, state, style, local(Ratings), luck)
-
-
-_unit = Unit("heuristic", {kernels.choose: _choose})
-
-
-class Heuristic(CompiledActor):
+class Heuristic(ChooserActor):
     def __init__(self, game: Game, style: str = "") -> None:
-        super().__init__(game)
-        styles = found.styles if (found := heuristic_of(game)) else {}
-        self.style = checks.one_of("heuristic style", style or DEFAULT_STYLE, styles)
-
-    def compile(self) -> tuple[Sequence[Unit], Record]:
-        found = self.game._definition.part("heuristic")
-        return (_unit, found.unit), found.styles[self.style]
+        self.style = style or DEFAULT_STYLE
+        super().__init__(game, f"heuristic:{self.style}")
 
 
 def first(game: Game, style: str) -> Heuristic | str:

@@ -2,17 +2,15 @@
 
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from moondog import checks
 from moondog.compiler import mix
 from moondog.engine.batch import Batch
 from moondog.engine.chance import Purpose
+from moondog.engine.devices import Values
 from moondog.engine.game import Game
 from moondog.engine.positions import Positions
+from moondog.engine.rows import Rows
 from moondog.engine.state import State
-from moondog.seats.actors import CompiledActor
 from moondog.seats.specs import resolve
 
 
@@ -36,30 +34,28 @@ class Player:
             raise ValueError(f"act takes a State, not {checks.show(state)}")
         if state.is_over:
             raise ValueError("the game is over, so there is nothing to decide")
-        return int(self._choose(Positions.of(state))[0])
+        games = Rows.of(state)
+        return int(self._actor.choose(games, games.all, games.mix_each(self._next_key(state.game), games.all))[0])
 
-    def act_batch(self, batch: Batch) -> NDArray[np.int64]:
-        """An action for whoever decides in each game."""
-        if not isinstance(batch, Batch):
-            raise ValueError(f"act_batch takes a Batch, not {checks.show(batch)}")
-        with batch._lock:
-            if isinstance(self._actor, CompiledActor):
-                return self._choose(batch._running())
-            games = batch._running().copy()  # a user's code must not run under the lock
-        return self._choose(games)
+    def act_batch(self, batch: Batch | Positions) -> Values:
+        """An action for whoever decides in each game, on the games' device. A finished game gets -1."""
+        if not isinstance(batch, Batch | Positions):
+            raise ValueError(f"act_batch takes a Batch or Positions, not {checks.show(batch)}")
+        positions = batch._running() if isinstance(batch, Batch) else batch
+        return self._actor.choose_all(positions, self._next_key(batch.game))
 
-    def _choose(self, games: Positions) -> NDArray[np.int64]:
-        if games.game._definition is not self._actor.game._definition:
+    def _next_key(self, game: Game) -> int:
+        if game._definition is not self._actor.game._definition:
             raise ValueError(
-                f"{self.name} was made for {self._actor.game._definition.id}, not for {games.game._definition.id}"
+                f"{self.name} was made for {self._actor.game._definition.id}, not for {game._definition.id}"
             )
         self._asked += 1
-        return self._actor.choose(games, games.all, games.mix_each(mix(self._key, self._asked), games.all))
+        return mix(self._key, self._asked)
 
     def __repr__(self) -> str:
         return f"<Player {self.name}>"
 
 
 def make(spec: Any, game: Game, seed: int | None = 0) -> Player:
-    """An agent from a spec, a policy or a subclass of `moondog.Agent`."""
+    """An agent from a spec, a policy or a subclass of `moondog.Agent` or `moondog.BatchAgent`."""
     return Player(spec, game, seed)

@@ -34,6 +34,10 @@ class IllegalAction(ValueError):
     """The action cannot be taken here. Nothing has changed."""
 
 
+class DeviceError(RuntimeError):
+    """The GPU cannot be used. The message says what is missing, or what the driver answered."""
+
+
 def show(value: object) -> str:
     """A user's value for a message: short, on one line, with control characters escaped."""
     if isinstance(value, np.generic):
@@ -113,12 +117,20 @@ def _memory() -> int:
     return budget.limit if budget else proclimits.get_machine_memory_bytes() or 2**46
 
 
+def _in_gib(size: int) -> str:
+    return f"{size / 2**30:,.1f} GiB" if size < 2**70 else "more than any machine has"
+
+
+def fits(what: str, size: int, place: str, room: int) -> None:
+    if size > room:
+        raise ValueError(f"{what} would need {_in_gib(size)}, and {place} has {_in_gib(room)} of memory")
+
+
 def fits_in_memory(what: str, size: int) -> None:
     """The system would grant a larger allocation, and then kill the process that filled it."""
-    need = f"{size / 2**30:,.1f} GiB" if size < 2**70 else "more than any machine has"
-    if size > _memory():
-        raise ValueError(f"{what} would need {need}, and this machine has {_memory() / 2**30:,.1f} GiB of memory")
+    fits(what, size, "this machine", _memory())
     try:
         np.empty(size, np.uint8)  # touches no page, but counts against the process's limits
     except MemoryError:
-        raise ValueError(f"{what} would need {need}, more memory than this process may take (see ulimit -v)") from None
+        limit = "more memory than this process may take (see ulimit -v)"
+        raise ValueError(f"{what} would need {_in_gib(size)}, {limit}") from None

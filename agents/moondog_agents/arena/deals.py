@@ -9,7 +9,7 @@ import numpy as np
 from moondog.compiler import mix
 from moondog.engine.chance import Purpose
 from moondog.engine.game import Game
-from moondog.engine.positions import Integers
+from moondog.engine.rows import Integers
 from moondog.seats.actors import Actor
 from moondog.seats.seated import Seated
 

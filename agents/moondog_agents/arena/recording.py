@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moondog.engine.game import Game
-from moondog.engine.positions import Positions
+from moondog.engine.rows import Rows
 from moondog.engine.state import State
 from moondog.replays.replay import Replay
 from moondog.seats.actors import Actor, PolicyActor
@@ -28,7 +28,7 @@ def replay_of(game: Game, seed: int, actions: Iterable[int], seated: Sequence[Ac
 
     def weigh(state: State) -> NDArray[np.float32] | None:
         actor = seated[state._record.player]
-        return actor.probabilities(Positions.of(state), 0) if isinstance(actor, PolicyActor) else None
+        return actor.probabilities(Rows.of(state), 0) if isinstance(actor, PolicyActor) else None
 
     return Replay._record(game, seed, actions, [HUMAN if actor is None else actor.name for actor in seated], weigh)
 

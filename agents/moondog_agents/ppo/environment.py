@@ -10,7 +10,7 @@ from stable_baselines3.common.vec_env import VecEnvWrapper
 
 from moondog.adapters.sb3 import LearnerVecEnv
 from moondog.engine.chance import Purpose
-from moondog.engine.positions import Integers
+from moondog.engine.rows import Integers
 from moondog.seats.actors import Actor
 from moondog.seats.specs import resolve
 from moondog_agents.ppo.inputs import Inputs

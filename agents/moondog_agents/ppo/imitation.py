@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
 
-from moondog.engine.positions import Integers
+from moondog.engine.rows import Integers
 from moondog_agents.ppo.schedule import IMITATION_BATCH
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from moondog.engine.game import Game
 from moondog.engine.header import MAX_ACTIONS
-from moondog.engine.positions import Integers, Positions
+from moondog.engine.rows import Integers, Rows
 from moondog.seats.actors import Actor, softmax
 from moondog_agents.ppo.stored import shipped_network
 from moondog_agents.search import Search
@@ -28,7 +28,7 @@ class Guided(Actor):
     def warm_up(self) -> None:
         self.search.warm_up()
 
-    def choose(self, games: Positions, rows: Integers, luck: Integers) -> Integers:
+    def choose(self, games: Rows, rows: Integers, luck: Integers) -> Integers:
         observations, masks = games.view(rows)
         chances = softmax(self.network(observations, masks), masks)
         advice, actions = np.zeros((len(rows), MAX_ACTIONS), np.float32), np.empty(len(rows), np.int64)

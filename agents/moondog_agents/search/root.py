@@ -9,11 +9,11 @@ import math
 
 from moondog.compiler import Unit, beyond, copy_bytes, local, mix, rule
 from moondog.compiler.records import Array, Record, sized
+from moondog.engine import choosers
 from moondog.engine.driver import Rules, determinize
 from moondog.engine.header import Header, nth_legal
 from moondog.engine.heuristics import Ratings, rate
 from moondog.engine.kernels import Ints, States
-from moondog.seats import kernels
 from moondog_agents.search.tree import Plan, new_node, node_at, simulate, style_of
 
 MAX_CANDIDATES = 64
@@ -97,7 +97,7 @@ def _choose(rules: Rules, state: Header, plan: Plan, luck: int) -> int:
     return _run_race(rules, state, plan, local(Ratings), luck)
 
 
-unit = Unit("mcts", {kernels.choose: _choose})
+unit = Unit("mcts", {choosers.choose: _choose})
 
 
 @unit.kernel(by_row=True)

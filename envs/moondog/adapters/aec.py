@@ -108,8 +108,3 @@ class TableEnv(AECEnv):
     def agent_iter(self, max_iter: int = 2**63) -> Any:
         self._started()
         return super().agent_iter(max_iter)
-
-
-def env(game: Game | str, render_mode: str | None = None, **options: Any) -> TableEnv:
-    """A PettingZoo AEC environment of a game, given by name with its options or already loaded."""
-    return TableEnv(game, render_mode, **options)

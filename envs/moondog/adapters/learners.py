@@ -12,7 +12,7 @@ from moondog.adapters.forfeits import FORFEIT_REWARD, Forfeits, terminates
 from moondog.engine.chance import Purpose
 from moondog.engine.game import Game
 from moondog.engine.kernels import NEXT
-from moondog.engine.positions import Integers, Positions
+from moondog.engine.rows import Integers, Rows
 from moondog.engine.state import State
 from moondog.seats.seated import CALLER, Seated
 from moondog.seats.specs import resolve
@@ -38,7 +38,7 @@ class Learners:
         on_truncation: str,
         max_episode_steps: int | None = None,
     ) -> None:
-        count = Positions.check_count(game, "num_envs", count)
+        count = Rows.check_count(game, "num_envs", count)
         self._seat = None if seat is None else checks.integer("seat", seat, 0, game.players - 1)
         self._on_illegal, self._terminates = Forfeits(on_illegal), terminates(on_truncation)
         unlimited = max_episode_steps is None or checks.as_integer(max_episode_steps) == -1  # as gymnasium.make has it

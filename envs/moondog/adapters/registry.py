@@ -1,17 +1,15 @@
 """Registers every game with Gymnasium and PettingZoo, and makes the environments that need an extra."""
 
+import importlib.util
 from typing import TYPE_CHECKING, Any
 
-import gymnasium
-import pettingzoo
-
-from moondog.adapters.learners import Learners
 from moondog.engine import catalogue
 from moondog.engine.definition import Definition
 from moondog.engine.game import Game
 from moondog.extras import needs_extra
 
 if TYPE_CHECKING:
+    from moondog.adapters.aec import TableEnv
     from moondog.adapters.sb3 import LearnerVecEnv
 
 
@@ -24,8 +22,13 @@ def register(definition: Definition[Any, Any, Any]) -> None:
 
 
 def _announce(name: str, version: int) -> None:
+    if not all(map(importlib.util.find_spec, ("gymnasium", "pettingzoo"))):
+        return  # a GPU's image often lacks them, and batches and positions need neither
+    import gymnasium
+    import pettingzoo
+
     arguments = {"game": f"{name}-v{version}"}
-    pettingzoo.register("aec", f"moondog/{name}-v{version}", "moondog.adapters.aec:env", kwargs=arguments)
+    pettingzoo.register("aec", f"moondog/{name}-v{version}", "moondog:env", kwargs=arguments)
     gymnasium.register(
         f"moondog/{name.title().replace('_', '')}-v{version}",
         entry_point="moondog.adapters.single:LearnerEnv",
@@ -36,6 +39,13 @@ def _announce(name: str, version: int) -> None:
 
 for _id in catalogue.ids():
     _announce(*_id)
+
+
+def env(game: Game | str, render_mode: str | None = None, **options: Any) -> "TableEnv":
+    """A PettingZoo AEC environment of a game, given by name with its options or already loaded."""
+    from moondog.adapters.aec import TableEnv
+
+    return TableEnv(game, render_mode, **options)
 
 
 def sb3_vec_env(
@@ -52,6 +62,7 @@ def sb3_vec_env(
 ) -> "LearnerVecEnv":
     """A stable-baselines3 VecEnv with one learner in each game."""
     with needs_extra("train", "moondog.sb3_vec_env"):
+        from moondog.adapters.learners import Learners
         from moondog.adapters.sb3 import LearnerVecEnv
 
     game = catalogue.resolve(game, options)

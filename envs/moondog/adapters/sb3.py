@@ -13,7 +13,7 @@ from moondog.adapters import rendering
 from moondog.adapters.learners import Learners, Outcome
 from moondog.adapters.members import Members
 from moondog.adapters.spaces import observation_box
-from moondog.engine.positions import Integers, as_actions
+from moondog.engine.rows import Integers, as_actions
 
 Info = dict[str, Any]
 

@@ -17,7 +17,7 @@ from moondog.adapters.members import Members
 from moondog.adapters.spaces import observation_box
 from moondog.engine import catalogue
 from moondog.engine.game import Game
-from moondog.engine.positions import Integers, as_actions
+from moondog.engine.rows import Integers, as_actions
 
 Flags = NDArray[np.bool_]
 

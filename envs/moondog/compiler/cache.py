@@ -6,6 +6,7 @@ import hashlib
 import importlib.metadata
 import os
 import sys
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -27,6 +28,19 @@ def _toolchain() -> list[object]:
     sources = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
     versions = [importlib.metadata.version(library) for library in ("numba", "llvmlite")]
     return [sys.version, versions, hashlib.sha256(b"".join(sources)).digest()]
+
+
+def require_folder() -> None:
+    """Raises an OSError where `fetch` would quietly keep nothing."""
+    folder().mkdir(parents=True, exist_ok=True)
+    try:
+        tempfile.TemporaryFile(dir=folder()).close()
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(folder())) from None
+
+
+def announce(what: str) -> None:
+    print(f"moondog: compiling {what}; later runs load it from the cache", file=sys.stderr)
 
 
 def fetch(name: str, key: object, build: Callable[[], bytes]) -> bytes:

@@ -3,7 +3,6 @@
 import functools
 import os
 import pickle
-import sys
 from collections.abc import Sequence
 from types import SimpleNamespace
 from typing import Any
@@ -69,10 +68,7 @@ def emit(units: Sequence[Unit], checked: bool) -> bytes:
 @functools.cache
 def _fetch(unit: Unit, checked: bool) -> bytes:
     def build() -> bytes:
-        print(
-            f"moondog: compiling {unit.name}{' with checks' * checked}; later runs load it from the cache",
-            file=sys.stderr,
-        )
+        cache.announce(unit.name + " with checks" * checked)
         return emit([unit], checked)
 
     return cache.fetch(unit.name, (Fingerprint(unit, checked).digest, checked, _target()), build)

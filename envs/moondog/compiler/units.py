@@ -133,6 +133,9 @@ class Unit:
 
         return export
 
+    def kernel_of(self, function: Function) -> Kernel:
+        return next(each for each in self.kernels if each.function is function)
+
     @contextmanager
     def plain(self) -> Iterator[None]:
         """Lets rules that run as plain Python call this unit's hooks."""

@@ -3,13 +3,14 @@
 from enum import auto
 
 from moondog.compiler import beyond, bits, clear, clear_bytes, count_bits, hook, local, mix, rule
-from moondog.compiler.records import Array, Names, Record, UInt8, sized
+from moondog.compiler.records import Array, Names, Record, UInt8, size_of, sized
 from moondog.engine.chance import Purpose, open_stream, scale
 from moondog.engine.events import CHOSEN, FORCED, report
-from moondog.engine.header import LEGAL_WORDS, NO_SEED, Header, nth_legal
+from moondog.engine.header import NO_SEED, Header, nth_legal
 
 MAX_BYTE_FEATURES = 2048
 LONGEST_CHAIN = 10_000  # of decisions with one answer
+_HEADER_BYTES = size_of(Header)
 
 
 class Reward(Names):
@@ -27,6 +28,7 @@ class Fault(Names):
     ENDLESS_CHAIN = auto()
     NO_DECISION = auto()
     NO_SUCH_SEAT = auto()
+    NO_CHOICE = auto()
 
 
 FAULTS: dict[int, str] = {
@@ -34,11 +36,16 @@ FAULTS: dict[int, str] = {
     Fault.ENDLESS_CHAIN: f"an endless chain: {LONGEST_CHAIN:,} decisions in a row have had only one answer",
     Fault.NO_DECISION: "the game was over before anyone had a choice",
     Fault.NO_SUCH_SEAT: "state.player is not one of the seats",
+    Fault.NO_CHOICE: "the heuristic chose no action, since a rating is NaN",
 }
 
 
 class _Bytes(Record):
     of: Array[UInt8] = sized(MAX_BYTE_FEATURES)
+
+
+class _Word(Record):
+    value: int
 
 
 class _Floats(Record):
@@ -85,7 +92,7 @@ def redraw(state: Header, pack: Record, seat: int) -> None:
 
 
 @rule
-def _stop(state: Header, fault: int) -> None:
+def stop(state: Header, fault: int) -> None:
     state.over, state.truncated, state.fault, state.player, state.legal_count = True, True, fault, 0, 0
     clear(state.legal)
 
@@ -95,7 +102,7 @@ def settle(rules: Rules, state: Header) -> None:
     """Lists the legal actions, taking every decision that has only one answer."""
     for _ in range(LONGEST_CHAIN):
         if state.player >= state.players:
-            return _stop(state, Fault.NO_SUCH_SEAT)
+            return stop(state, Fault.NO_SUCH_SEAT)
         clear(state.legal)
         if not state.over:
             list_legal(state, rules.pack)
@@ -106,11 +113,11 @@ def settle(rules: Rules, state: Header) -> None:
         if count > 1 or state.over:
             return None
         if count == 0:
-            return _stop(state, Fault.DEAD_END)
+            return stop(state, Fault.DEAD_END)
         action = nth_legal(state, 0)
         report(state, FORCED, state.player, action)
         apply(state, rules.pack, action)
-    return _stop(state, Fault.ENDLESS_CHAIN)
+    return stop(state, Fault.ENDLESS_CHAIN)
 
 
 @rule
@@ -122,7 +129,7 @@ def deal(rules: Rules, state: Header, seed: int) -> None:
     set_up(state, rules.pack)
     settle(rules, state)
     if state.over and not state.fault:
-        _stop(state, Fault.NO_DECISION)
+        stop(state, Fault.NO_DECISION)
 
 
 @rule
@@ -148,9 +155,12 @@ def random_action(state: Header, luck: int) -> int:
 
 
 @rule
-def play_out(rules: Rules, state: Header, key: int) -> None:
-    while not state.over:
-        advance(rules, state, random_action(state, mix(key, state.decisions)))
+def begin_playout(rules: Rules, state: Header, seed: int, number: int) -> int:
+    """Determinizes for whoever decides, and gives the key to its players' luck."""
+    key = mix(mix(seed, Purpose.PLAYOUT), number)
+    if not state.over:
+        determinize(rules, state, state.player, key)
+    return mix(key, Purpose.AGENT)
 
 
 @rule
@@ -193,15 +203,32 @@ def observe(rules: Rules, state: Header, seat: int, observation: Record) -> None
 
 
 @rule
+def mark_legal(rules: Rules, state: Header, masks: Array[UInt8], row: int) -> None:
+    """Fills in a zeroed mask."""
+    for word in range((rules.actions + 63) >> 6):
+        for bit in bits(state.legal[word]):
+            masks[row * rules.actions + 64 * word + bit] = 1
+
+
+@rule
 def write_mask(rules: Rules, state: Header, seat: int, masks: Array[UInt8], row: int) -> None:
     """It is all zero unless the seat is the one to decide."""
     start = row * rules.actions
     for action in range(start, start + rules.actions):
         masks[action] = 0
     if seat == state.player:
-        for word in range(LEGAL_WORDS):
-            for bit in bits(state.legal[word]):
-                masks[start + 64 * word + bit] = 1
+        mark_legal(rules, state, masks, row)
+
+
+@rule
+def key_of(rules: Rules, state: Header) -> int:
+    """Hashes the position, but not the way to it nor the dice to come: of the header, only what the rules set."""
+    key = mix(state.player + 8 * state.players, state.over + 2 * state.truncated + 4 * state.ranked)
+    for seat in range(state.players):
+        key = mix(key, _standing(state, seat))
+    for offset in range(_HEADER_BYTES, rules.state_bytes, 8):
+        key ^= mix(offset, beyond(_Word, state, offset).value) << (offset >> 3 & 1)  # the shift fills the 64th bit
+    return key
 
 
 @rule

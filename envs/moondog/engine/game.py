@@ -8,7 +8,7 @@ import itertools
 import json
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -21,8 +21,10 @@ from moondog.compiler.units import CHECKED
 from moondog.engine import kernels, observations
 from moondog.engine.batch import Batch
 from moondog.engine.definition import Definition, Option
+from moondog.engine.devices import device_for
 from moondog.engine.driver import Reward, Rules
 from moondog.engine.events import Event, Narrator
+from moondog.engine.positions import Positions, first_key
 from moondog.engine.state import State
 
 STANDARD = "standard"
@@ -64,6 +66,7 @@ class Game:
         for name in options:
             checks.one_of(f"{definition.name} option", name, known)
         self._definition, self._checked = definition, checked
+        self._linked: dict[tuple[Unit, ...], Any] = {}
         self._options = {name: option.check(options.get(name, option.default)) for name, option in known.items()}
         content, self._pack_text, self._content_hash = definition.open_pack(self._options, pack_text)
         self._action_names = definition.actions.all_names()
@@ -153,8 +156,21 @@ class Game:
         """Deals a game, at random without a seed. The events of the deal are appended to `log`."""
         return State._deal(self, checks.seed(seed), log)
 
-    def new_batch(self, size: int, seed: int | None = None, threads: int = 1) -> Batch:
-        return Batch(self, size, seed, threads)
+    def new_batch(
+        self, size: int, seed: int | None = None, threads: int = 1, *, device: Any = "cpu", dtype: Any = "float32"
+    ) -> Batch:
+        return Batch(self, size, seed, threads, device=device, dtype=dtype)
+
+    def new_positions(self, count: int, seed: int | None = None, device: Any = "cpu") -> Positions:
+        """The deals with which a batch of this seed begins."""
+        key = first_key(checks.seed(seed))
+        positions = Positions._blank(device_for(self, device), "the number of positions", count, 0)
+        positions._deal(key)
+        return positions
+
+    def stack(self, states: Iterable[State | Positions], device: Any = "cpu") -> Positions:
+        """Copies of these states, and of all the rows of any positions among them."""
+        return Positions._stacked(device_for(self, device), states)
 
     @locks.compiled
     def _kernels(self) -> Any:
@@ -162,7 +178,9 @@ class Game:
 
     def _link(self, *units: Unit) -> Any:
         """The kernels of these units, running this game. It compiles them, or loads them from the cache."""
-        return cpu.load(*units, self._definition.unit, checked=self._checked)
+        if units not in self._linked:  # spares each step the compiler's lock
+            self._linked[units] = cpu.load(*units, self._definition.unit, checked=self._checked)
+        return self._linked[units]
 
     @functools.cached_property
     def _narrator(self) -> Narrator:

@@ -1,4 +1,4 @@
-"""The engine's entry points from Python. They trust their arguments: callers check them first.
+"""The entry points of `State` and `Rows`. They trust their arguments: callers check them first.
 
 Arrays of numbers arrive flat, whatever their shape. `rows` picks games out of `states`, and the other arrays then
 hold one entry for each of those rows. A row is flagged if its game has a fault, unless the kernel says otherwise.
@@ -9,7 +9,7 @@ import math
 from moondog.compiler import Unit, copy_bytes, mix
 from moondog.compiler.records import Array, Float64, Record, UInt8
 from moondog.engine import driver
-from moondog.engine.chance import Purpose, fraction, log
+from moondog.engine.chance import fraction, log
 from moondog.engine.driver import Rules
 from moondog.engine.header import Header, is_legal, nth_legal
 
@@ -66,15 +66,19 @@ def determinize(rules: Rules, state: Header, seat: int, seed: int) -> None:
     driver.determinize(rules, state, seat, seed)
 
 
+@unit.kernel()
+def key_of(rules: Rules, state: Header) -> int:
+    return driver.key_of(rules, state)
+
+
 @unit.kernel(parallel=True)
 def playouts(rules: Rules, start: Header, state: Header, seed: int, returns: Array[float], lengths: Ints) -> None:
     """Stops at a fault, which is left in `state`."""
     for game in range(len(lengths)):
-        key = mix(mix(seed, Purpose.PLAYOUT), game)
         copy_bytes(state, start, rules.state_bytes)
-        if not state.over:
-            driver.determinize(rules, state, state.player, key)
-            driver.play_out(rules, state, mix(key, Purpose.AGENT))
+        key = driver.begin_playout(rules, state, seed, game)
+        while not state.over:
+            driver.advance(rules, state, driver.random_action(state, mix(key, state.decisions)))
         if state.fault:
             return
         lengths[game] = state.decisions - start.decisions
@@ -119,36 +123,6 @@ def mask_rows(index: int, rules: Rules, states: States, rows: Ints, masks: Array
 @unit.kernel(by_row=True)
 def collect_rows(index: int, rules: Rules, states: States, rows: Ints, seats: Ints, rewards: Array[Float64]) -> None:
     rewards[index] = driver.collect_reward(rules, states[rows[index]], seats[index])
-
-
-@unit.kernel(by_row=True, parallel=True)
-def step_batch(
-    game: int,
-    rules: Rules,
-    states: States,
-    finals: States,
-    actions: Ints,
-    observations: Array[Record],
-    masks: Array[UInt8],
-    players: Ints,
-    rewards: Array[float],
-    terminated: Array[bool],
-    truncated: Array[bool],
-) -> bool:
-    """Steps, restarts and observes a game in one visit, while it is in the processor's cache."""
-    state = states[game]
-    driver.advance(rules, state, actions[game])
-    for seat in range(rules.players):
-        rewards[game * rules.players + seat] = driver.collect_reward(rules, state, seat)
-    terminated[game] = state.over and not state.truncated
-    truncated[game] = state.truncated
-    if state.over and not state.fault:
-        copy_bytes(finals[game], state, rules.state_bytes)
-        driver.deal(rules, state, driver.next_seed(state.seed))
-    players[game] = state.player
-    driver.observe(rules, state, state.player, observations[game])
-    driver.write_mask(rules, state, state.player, masks, game)
-    return state.fault != 0
 
 
 @unit.kernel(by_row=True)

@@ -146,6 +146,11 @@ class State:
         twin._record = type(self._record).from_buffer_copy(self._record)
         return twin
 
+    def key(self) -> int:
+        """64 bits that tell this position from others, whatever led to it and whatever the dice will show."""
+        key: int = self._game._kernels.key_of(self._game._rules, self._record)
+        return key % 2**64
+
     def determinize(self, player: int, seed: int | None = None) -> "State":
         """A copy in which all that the player may not know, future chance included, is redrawn."""
         twin = self.clone()

@@ -12,13 +12,18 @@ from numpy.typing import NDArray
 
 from moondog import checks, locks
 from moondog.checks import IllegalAction
-from moondog.compiler import Unit
+from moondog.compiler import Unit, mix
 from moondog.compiler.records import Record
+from moondog.engine import choosers
+from moondog.engine.chance import Purpose
+from moondog.engine.devices import Host, Values
 from moondog.engine.events import Event
 from moondog.engine.game import Game
-from moondog.engine.positions import Integers, Positions
+from moondog.engine.position_kernels import SIT
+from moondog.engine.positions import Positions
+from moondog.engine.rows import Integers, Rows, as_actions
 from moondog.seats import kernels
-from moondog.seats.agent import Agent, AgentError, Policy
+from moondog.seats.agent import Agent, AgentError, BatchAgent, Policy
 
 
 class Actor(ABC):
@@ -29,8 +34,17 @@ class Actor(ABC):
         self.game = game
 
     @abstractmethod
-    def choose(self, games: Positions, rows: Integers, luck: Integers) -> Integers:
+    def choose(self, games: Rows, rows: Integers, luck: Integers) -> Integers:
         """A legal action for each row. `luck` holds 63 random bits for each, and is the only chance used."""
+
+    def choose_all(self, positions: Positions, key: int) -> Values:
+        """On the positions' device, with -1 for a finished game. A row's luck is `mix(key, row)`."""
+        device = positions._device
+        games = Rows(positions.game, len(positions), device.fetch(positions._copy()))
+        actions = np.full(len(positions), SIT, np.int64)
+        if len(rows := games.all[~games.over]):
+            actions[rows] = self.choose(games, rows, games.mix_each(key, rows))
+        return device.put(actions)
 
     def fresh(self) -> Self:
         """A copy that remembers no game."""
@@ -39,17 +53,17 @@ class Actor(ABC):
     def warm_up(self) -> None:  # noqa: B027 (optional)
         """Loads whatever the first choice would, so that timing it is fair."""
 
-    def _where(self, games: Positions, row: int) -> str:
+    def _where(self, games: Rows, row: int) -> str:
         return f"agent {checks.printable(self.name)}, in the game with seed {games.state(row).seed}"
 
     @contextmanager
-    def _blamed(self, games: Positions, row: int) -> Iterator[None]:
+    def _blamed(self, games: Rows, row: int) -> Iterator[None]:
         try:
             yield
         except Exception as error:
             raise AgentError(f"{self._where(games, row)}, raised {type(error).__name__}: {error}") from error
 
-    def _refuse(self, games: Positions, row: int, action: object) -> IllegalAction:
+    def _refuse(self, games: Rows, row: int, action: object) -> IllegalAction:
         return games.state(row)._refusal(action, f"{self._where(games, row)}: ")
 
 
@@ -58,7 +72,7 @@ class CompiledActor(Actor):
 
     @abstractmethod
     def compile(self) -> tuple[Sequence[Unit], Record]:
-        """The units that provide `kernels.choose`, and the settings that it takes."""
+        """The units that provide `choosers.choose`, and the settings that it takes."""
 
     @locks.compiled
     def _compiled(self) -> tuple[Any, Record]:
@@ -68,12 +82,12 @@ class CompiledActor(Actor):
     def warm_up(self) -> None:
         _ = self._compiled
 
-    def choose(self, games: Positions, rows: Integers, luck: Integers) -> Integers:
+    def choose(self, games: Rows, rows: Integers, luck: Integers) -> Integers:
         (program, settings), actions = self._compiled, np.empty(len(rows), np.int64)
         games.run(program.choose_rows, rows, settings, luck, actions)
         return actions
 
-    def play(self, games: Positions, rows: Integers, index: int, seating: Integers, keys: Integers) -> None:
+    def play(self, games: Rows, rows: Integers, index: int, seating: Integers, keys: Integers) -> None:
         """Takes every decision of the seats that hold `index`, until it is another's turn."""
         program, settings = self._compiled
         games.run(program.play_rows, rows, settings, index, seating, keys)
@@ -82,13 +96,28 @@ class CompiledActor(Actor):
         return {name: value for name, value in vars(self).items() if name != "_compiled"}
 
 
+class ChooserActor(CompiledActor):
+    """A compiled agent that needs no working memory, and so runs on any device."""
+
+    def __init__(self, game: Game, spec: str) -> None:
+        super().__init__(game)
+        self._spec = spec
+        self.compile()  # refuses an unknown style now
+
+    def compile(self) -> choosers.Chooser:
+        return choosers.named(self.game._definition, self._spec)
+
+    def choose_all(self, positions: Positions, key: int) -> Values:
+        return positions._choose(self.compile(), key)
+
+
 class PolicyActor(Actor):
     def __init__(self, game: Game, policy: Policy, greedy: bool = False) -> None:
         super().__init__(game)
         self.policy = policy
         self.greedy = greedy
 
-    def choose(self, games: Positions, rows: Integers, luck: Integers) -> Integers:
+    def choose(self, games: Rows, rows: Integers, luck: Integers) -> Integers:
         answer = self._ask(games, rows)
         count = len(rows)
         if answer.shape == (count,) and answer.dtype.kind in "iu":
@@ -110,13 +139,13 @@ class PolicyActor(Actor):
             raise IllegalAction(f"{where}: the logits of the legal actions hold NaN or +inf, or only -inf")
         return actions
 
-    def probabilities(self, games: Positions, row: int) -> NDArray[np.float32] | None:
+    def probabilities(self, games: Rows, row: int) -> NDArray[np.float32] | None:
         """The chance of each action, if the policy gives logits."""
         rows = np.array([row], np.int64)
         answer = self._ask(games, rows)
         return softmax(answer, games.masks(rows))[0] if answer.ndim == 2 else None
 
-    def _ask(self, games: Positions, rows: Integers) -> NDArray[Any]:
+    def _ask(self, games: Rows, rows: Integers) -> NDArray[Any]:
         def ask(some: Integers) -> NDArray[Any]:
             return _as_array(self.policy(*games.view(some)))
 
@@ -143,20 +172,20 @@ class ClassActor(Actor):
         twin._agents = {}
         return twin
 
-    def sit_down(self, games: Positions, row: int, seat: int, seed: int) -> None:
+    def sit_down(self, games: Rows, row: int, seat: int, seed: int) -> None:
         with self._blamed(games, row):
             self._agents[row, seat] = int(games.seed[row]), self.build(self.game, seat, seed)
 
-    def notice(self, games: Positions, row: int, seat: int, events: list[Event]) -> None:
+    def notice(self, games: Rows, row: int, seat: int, events: list[Event]) -> None:
         with self._blamed(games, row):
             for event in events:
                 if event.visible_to(seat):
                     self._agents[row, seat][1].notice(event)
 
-    def choose(self, games: Positions, rows: Integers, luck: Integers) -> Integers:
+    def choose(self, games: Rows, rows: Integers, luck: Integers) -> Integers:
         return np.array(list(map(functools.partial(self._choose, games), rows.tolist(), luck.tolist())), np.int64)
 
-    def _choose(self, games: Positions, row: int, luck: int) -> int:
+    def _choose(self, games: Rows, row: int, luck: int) -> int:
         state, seat = games.state(row), int(games.player[row])
         if (row, seat) not in self._agents or self._agents[row, seat][0] != games.seed[row]:
             self.sit_down(games, row, seat, luck)
@@ -166,6 +195,45 @@ class ClassActor(Actor):
         if number is None or number not in state.legal_actions():
             raise self._refuse(games, row, action)
         return number
+
+
+class BatchActor(Actor):
+    def __init__(self, game: Game, build: Callable[[Game, int], BatchAgent]) -> None:
+        super().__init__(game)
+        self.build = build
+        self._agent: BatchAgent | None = None
+        self._host = Host(game)
+
+    def fresh(self) -> Self:
+        twin = super().fresh()
+        twin._agent = None
+        return twin
+
+    def choose(self, games: Rows, rows: Integers, luck: Integers) -> Integers:
+        positions = Positions(self._host, self._host.gather(games.bytes, rows)).determinize(seed=luck)
+        with self._blamed(games, rows[0]):
+            answer = _as_array(self._ask(positions, int(luck[0])))
+        try:
+            actions = as_actions(answer, len(rows))
+        except IllegalAction as error:
+            raise IllegalAction(f"{self._where(games, rows[0])}: {error}") from None
+        if (index := games.first_illegal(rows, actions)) is not None:
+            raise self._refuse(games, rows[index], actions[index])
+        return actions
+
+    def choose_all(self, positions: Positions, key: int) -> Values:
+        device = positions._device
+        if device.waits:
+            return super().choose_all(positions, key)
+        actions, rows = device.zeros((len(positions),), np.int64) + SIT, device.rows_where(~positions.is_over)
+        if len(rows):
+            actions[rows] = device.actions(self._ask(positions[rows].determinize(seed=key), key), len(rows))
+        return actions
+
+    def _ask(self, positions: Positions, luck: int) -> Any:
+        if self._agent is None:
+            self._agent = self.build(self.game, mix(luck, Purpose.AGENT))
+        return self._agent.act(positions)
 
 
 def _as_array(answer: Any) -> NDArray[Any]:

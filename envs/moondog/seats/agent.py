@@ -1,4 +1,4 @@
-"""The two ways to write an agent."""
+"""The three ways to write an agent."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from moondog.engine.events import Event
 from moondog.engine.game import Game
+from moondog.engine.positions import Positions
 from moondog.engine.state import State
 
 Policy = Callable[[NDArray[np.float32], NDArray[np.bool_]], Any]
@@ -29,6 +30,18 @@ class Agent(ABC):
 
     def notice(self, event: Event) -> None:  # noqa: B027 (optional)
         """Called with each event that this seat may see, in order."""
+
+
+class BatchAgent(ABC):
+    """The base of agents that decide for many games at once, such as a search with a network."""
+
+    def __init__(self, game: Game, seed: int) -> None:
+        self.game = game
+        self.seed = seed
+
+    @abstractmethod
+    def act(self, positions: Positions) -> Any:
+        """A legal action for each row. `positions` are the agent's own, each determinized for whoever decides."""
 
 
 class AgentError(RuntimeError):

@@ -1,18 +1,13 @@
 """Asks a compiled agent for its choices. A row is flagged if its game has a fault, or the choice is not legal."""
 
-from moondog.compiler import Unit, hook, mix
+from moondog.compiler import Unit, mix
 from moondog.compiler.records import Record
+from moondog.engine.choosers import choose
 from moondog.engine.driver import Rules, advance
-from moondog.engine.header import Header, is_legal
+from moondog.engine.header import is_legal
 from moondog.engine.kernels import Ints, States
 
 unit = Unit("seats")
-
-
-@hook
-def choose(rules: Rules, state: Header, settings: Record, luck: int) -> int:
-    """A legal action. `luck` holds 63 random bits, and is the only chance used."""
-    raise NotImplementedError
 
 
 @unit.kernel(by_row=True)

@@ -8,7 +8,7 @@ import numpy as np
 from moondog.engine.chance import Purpose
 from moondog.engine.events import Event
 from moondog.engine.game import Game
-from moondog.engine.positions import Integers, Positions
+from moondog.engine.rows import Integers, Rows
 from moondog.seats.actors import Actor, ClassActor, CompiledActor
 
 CALLER = -1  # in a seating: a seat that no agent plays
@@ -24,7 +24,7 @@ class Seated:
         self, game: Game, actors: Sequence[Actor], count: int, witness: Callable[[list[Event]], None] | None = None
     ) -> None:
         """`witness` is told of every event."""
-        self.games, self.actors, self._witness = Positions(game, count), list(actors), witness
+        self.games, self.actors, self._witness = Rows(game, count), list(actors), witness
         self.seating = np.full((count, game.players), CALLER, np.int64)  # an actor's index for each seat
         self._keys = np.zeros_like(self.seating)
 

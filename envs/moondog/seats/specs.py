@@ -13,8 +13,8 @@ from typing import Any
 
 from moondog import checks
 from moondog.engine.game import Game
-from moondog.seats.actors import Actor, ClassActor, PolicyActor
-from moondog.seats.agent import Agent
+from moondog.seats.actors import Actor, BatchActor, ClassActor, PolicyActor
+from moondog.seats.agent import Agent, BatchAgent
 
 GROUP = "moondog.agents"
 POLICY_FILE = "safetensors"
@@ -37,7 +37,7 @@ def _registered() -> dict[str, list[importlib.metadata.EntryPoint]]:
 
 
 def resolve(agent: Any, game: Game) -> Actor:
-    """Takes a spec, a policy, an `Agent` subclass, an SB3 model, or what `moondog_agents.make` returned."""
+    """Takes a spec, a policy, an agent's class, an SB3 model, or what `moondog_agents.make` returned."""
     if isinstance(agent, str | os.PathLike):
         return _from_spec(os.fsdecode(agent), game)
     agent = getattr(agent, "_actor", agent)
@@ -48,8 +48,11 @@ def resolve(agent: Any, game: Game) -> Actor:
     actor: Actor
     if isinstance(agent, type) and issubclass(agent, Agent):
         actor = ClassActor(game, agent)
-    elif isinstance(agent, Agent):
-        raise ValueError(f"pass the class {type(agent).__name__} itself: one is built for each seat of each game")
+    elif isinstance(agent, type) and issubclass(agent, BatchAgent):
+        actor = BatchActor(game, agent)
+    elif isinstance(agent, Agent | BatchAgent):
+        built = "for each seat of each game" if isinstance(agent, Agent) else "with the game and a seed"
+        raise ValueError(f"pass the class {type(agent).__name__} itself: one is built {built}")
     elif any(kind.__module__ in _SB3_BASES for kind in type(agent).__mro__):
         from moondog.seats.sb3_models import ModelPolicy
 
@@ -59,7 +62,7 @@ def resolve(agent: Any, game: Game) -> Actor:
     else:
         raise ValueError(
             f"{checks.show(agent)} is not an agent: give a spec such as 'random', "
-            "a policy (observations, masks) -> actions, or a subclass of moondog.Agent"
+            "a policy (observations, masks) -> actions, or a subclass of moondog.Agent or moondog.BatchAgent"
         )
     actor.name = getattr(agent, "__name__", type(agent).__name__)
     return actor
