@@ -5,5 +5,17 @@ Only the front end imports Numba, so a warm start never does.
 """
 # ruff: noqa: F401
 
-from moondog.compiler.primitives import beyond, bits, clear, clear_bytes, copy_bytes, count_bits, local, lowest_bit, mix
+from moondog.compiler.primitives import (
+    beyond,
+    bits,
+    clear,
+    clear_bytes,
+    copy_bytes,
+    count_bits,
+    local,
+    lowest_bit,
+    mix,
+    prefetch,
+    widen,
+)
 from moondog.compiler.units import RuleError, Unit, hook, rule

@@ -10,6 +10,7 @@ R = TypeVar("R", bound=Record)
 
 GOLDEN = 0x9E3779B97F4A7C15
 SCRAMBLE = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))  # SplitMix64's finalizer
+CACHE_LINE = 64  # bytes
 _WORD_MASK = 2**64 - 1
 
 
@@ -60,3 +61,13 @@ def local(record: type[R]) -> R:
 def beyond(record: type[R], start: Any, offset: int) -> R:
     """The record that lies so many bytes after the start of another. Unlike an address, that holds on any device."""
     return record.from_address(ctypes.addressof(start) + offset)  # type: ignore[attr-defined, no-any-return]
+
+
+def widen(floats: Any, narrow: Any, scales: Any, count: int) -> None:
+    """Each byte times its scale. It is worked in 32 bits, where a rule's 64 would take four times as long."""
+    for index in range(count):
+        floats[index] = narrow[index] * scales[index]
+
+
+def prefetch(start: Any, offset: int, size: int) -> None:
+    """Tells a CPU that these bytes will be wanted soon. They need not exist."""

@@ -3,10 +3,11 @@
 import math
 from enum import auto
 
-from moondog.compiler import mix, rule
+from moondog.compiler import bits, count_bits, mix, rule
 from moondog.compiler.records import Array, Names, Record, UInt8
 
 _LOG_2 = math.log(2)
+_SMALL = 62  # numbers below this fit in a set of bits
 
 
 class Purpose(Names):
@@ -97,8 +98,7 @@ def stack_up(stream: Stream, items: Array[UInt8], start: int, stop: int) -> None
 
 
 @rule
-def reshuffle(stream: Stream, items: Array[UInt8], start: int, stop: int) -> None:
-    """Sorts before shuffling, so that the new order owes nothing to the hidden old one."""
+def _sort(items: Array[UInt8], start: int, stop: int) -> None:
     for unsorted in range(start + 1, stop):
         item = items[unsorted]
         place = unsorted
@@ -106,4 +106,19 @@ def reshuffle(stream: Stream, items: Array[UInt8], start: int, stop: int) -> Non
             items[place] = items[place - 1]
             place -= 1
         items[place] = item
+
+
+@rule
+def reshuffle(stream: Stream, items: Array[UInt8], start: int, stop: int) -> None:
+    """Sorts before shuffling, so that the new order owes nothing to the hidden old one."""
+    present = 0
+    for index in range(start, stop):
+        present |= 1 << min(items[index], _SMALL)
+    if count_bits(present) == stop - start and not present >> _SMALL:  # as in most decks, which then sort as a set
+        place = start
+        for item in bits(present):
+            items[place] = item
+            place += 1
+    else:
+        _sort(items, start, stop)
     shuffle(stream, items, start, stop)

@@ -2,7 +2,7 @@
 
 from enum import auto
 
-from moondog.compiler import beyond, bits, clear, clear_bytes, count_bits, hook, local, mix, rule
+from moondog.compiler import beyond, bits, clear, clear_bytes, count_bits, hook, local, mix, rule, widen
 from moondog.compiler.records import Array, Names, Record, UInt8, size_of, sized
 from moondog.engine.chance import Purpose, open_stream, scale
 from moondog.engine.events import CHOSEN, FORCED, report
@@ -196,10 +196,9 @@ def observe(rules: Rules, state: Header, seat: int, observation: Record) -> None
         clear_bytes(observation, rules.observation_bytes)
         write_observation(state, rules.pack, seat, observation)
         return
-    narrow, wide = local(_Bytes), beyond(_Floats, observation, 0)
+    narrow = local(_Bytes)
     write_observation(state, rules.pack, seat, narrow)
-    for index in range(rules.byte_features):
-        wide.of[index] = narrow.of[index] * rules.scale.of[index]
+    widen(beyond(_Floats, observation, 0).of, narrow.of, rules.scale.of, rules.byte_features)
 
 
 @rule

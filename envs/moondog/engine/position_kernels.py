@@ -4,7 +4,7 @@ Arrays of numbers arrive flat, and masks arrive zeroed. A row is flagged if its 
 otherwise.
 """
 
-from moondog.compiler import Unit, clear_bytes, copy_bytes, mix, rule
+from moondog.compiler import Unit, clear_bytes, copy_bytes, mix, prefetch, rule
 from moondog.compiler.records import Array, Float64, Record, UInt8
 from moondog.engine import driver
 from moondog.engine.driver import Rules
@@ -171,6 +171,8 @@ def step_batch(
     truncated: Array[bool],
 ) -> bool:
     """Steps, restarts and observes a game in one visit, while it is in a core's cache."""
+    prefetch(states[row], rules.state_bytes, rules.state_bytes)
+    prefetch(observations[row], 0, rules.observation_bytes * (4 if widen else 1))
     faulty = step_and_restart(row, rules, states, finals, actions, refusals, players, rewards, terminated, truncated)
     _observe(rules, states[row], states[row].player, widen, observations[row])
     driver.mark_legal(rules, states[row], masks, row)

@@ -2,10 +2,11 @@
 
 import dataclasses
 import functools
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from moondog.kit import Definition, Option
+from moondog.kit import Content, Definition, Entry, Option
 from moondog.space_dogsbody.model.actions import Action
 from moondog.space_dogsbody.model.components import MAX_ROUNDS, Pack
 from moondog.space_dogsbody.model.events import Event
@@ -14,7 +15,7 @@ from moondog.space_dogsbody.packs import content
 from moondog.space_dogsbody.rules import decisions, hidden, setup
 from moondog.space_dogsbody.views import data, descriptions, observation, picture, rulebook, text
 from moondog.space_dogsbody.views.layout import Observation
-from moondog.space_dogsbody.views.v1 import layout as layout_v1, observation as observation_v1, yields
+from moondog.space_dogsbody.views.v1 import faces, layout as layout_v1, observation as observation_v1, yields
 
 DEFINITION: Definition[State, Pack, Any] = Definition(
     name="space_dogsbody",
@@ -45,13 +46,18 @@ DEFINITION: Definition[State, Pack, Any] = Definition(
     policy="moondog_agents.space_dogsbody:POLICY",
 )
 
+
+def _read_pack_v1(entry: Entry, options: Mapping[str, Any]) -> Content[Pack]:
+    return faces.with_faces(content.read_pack_v1(entry, options))
+
+
 DEFINITION_V1 = dataclasses.replace(
     DEFINITION,
     version=1,
     observation=layout_v1.Observation,
     actions=Action,
     standard_pack=Path(__file__).with_name("standard-v1.toml"),
-    read_pack=content.read_pack_v1,
+    read_pack=_read_pack_v1,
     observe=observation_v1.observe,
     describe=yields.describe,
     rules=functools.partial(rulebook.rules, version=1),

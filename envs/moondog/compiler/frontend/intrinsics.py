@@ -117,3 +117,24 @@ def _local(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 @_twin(primitives.beyond, lambda record, start, offset: RecordRef(record.record))
 def _beyond(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.gep(args[1], [args[2]], inbounds=True)
+
+
+@_twin(primitives.widen, lambda floats, narrow, scales, count: signature(types.none, floats, narrow, scales, _INT))
+def _widen(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    floats, narrow, scales = (builder.extract_value(array, 0) for array in args[:3])
+    floats, scales = (builder.bitcast(each, ir.FloatType().as_pointer()) for each in (floats, scales))
+    with cgutils.for_range(builder, args[3]) as loop:
+        byte, scale = (builder.load(builder.gep(each, [loop.index])) for each in (narrow, scales))
+        builder.store(builder.fmul(builder.uitofp(byte, scale.type), scale), builder.gep(floats, [loop.index]))
+    return context.get_dummy_value()
+
+
+@_twin(primitives.prefetch, lambda start, offset, size: signature(types.none, start, _INT, _INT))
+def _prefetch(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    start, offset, size = args
+    settings = [cgutils.int32_t(each) for each in (0, 3, 1)]  # to read, into every cache, data
+    kind = ir.FunctionType(ir.VoidType(), [POINTER, *(each.type for each in settings)])
+    hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    with cgutils.for_range_slice(builder, offset, builder.add(offset, size), WORD(primitives.CACHE_LINE)) as (at, _):
+        builder.call(hint, [builder.gep(start, [at]), *settings])
+    return context.get_dummy_value()

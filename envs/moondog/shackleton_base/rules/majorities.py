@@ -35,8 +35,7 @@ def lead_in(state: State, row: int, seat: int) -> int:
     """A seat's total size in a row, less that of the strongest other colour."""
     strongest_rival = 0
     for colour in range(COLOURS):
-        if colour != seat:
-            strongest_rival = max(strongest_rival, state.strengths[row][colour])
+        strongest_rival = max(strongest_rival, state.strengths[row][colour] * (colour != seat))
     return state.strengths[row][seat] - strongest_rival
 
 

@@ -13,6 +13,7 @@ MAX_MISSIONS = 3  # held by one player
 MAX_RAIDERS = 2
 TARGET = 40  # the dollars that end the game
 REWARDS_PER_TRACK = 3
+LONGEST_TRACK = 30
 
 # Version 1 observes things by what they do, in lists of these lengths.
 MAX_BELTS = 6

@@ -90,7 +90,7 @@ def _read_reputation(entry: Entry, pack: Pack) -> None:
         previous = 0
         rewards = entry.entries(name, components.REWARDS_PER_TRACK, components.REWARDS_PER_TRACK)
         for reward, highlight in zip(rewards, highlights, strict=True):
-            previous = highlight.space = reward.integer("space", previous + 1, 30)
+            previous = highlight.space = reward.integer("space", previous + 1, components.LONGEST_TRACK)
             highlight.cash = reward.integer("cash", 0, MAX_PRICE)
             highlight.first_bonus = reward.integer("first_bonus", 0, MAX_PRICE, default=0)
 

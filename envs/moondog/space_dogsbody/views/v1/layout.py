@@ -16,7 +16,7 @@ Copies = Annotated[UInt8, 2]
 Several = Annotated[UInt8, 5]
 Few = Annotated[UInt8, FEW]
 Dollars = Annotated[UInt8, components.MAX_PRICE]
-Steps = Annotated[UInt8, 30]
+Steps = Annotated[UInt8, components.LONGEST_TRACK]
 Many = Annotated[UInt8, TARGET]
 Money = Annotated[UInt8, MOST_MONEY]
 

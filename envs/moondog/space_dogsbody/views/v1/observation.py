@@ -1,29 +1,44 @@
 """What a seat observes of the turn and the ships. `sector` adds the map."""
 
-from moondog.kit import count_bits, has, relative_seat, rule, seat_after
+from moondog.kit import Array, Record, UInt8, count_bits, has, local, relative_seat, rule, seat_after, sized
 from moondog.space_dogsbody.model import components
-from moondog.space_dogsbody.model.components import MAX_MISSIONS, MAX_PRICE, NONE, RESOURCES, TARGET, Pack
+from moondog.space_dogsbody.model.components import MAX_MISSIONS, MAX_PRICE, NONE, RESOURCES, TARGET, TRACKS, Pack
 from moondog.space_dogsbody.model.sector import FIRST_WILD, SPACES
 from moondog.space_dogsbody.model.state import Phase, Ship, State, Stowage
-from moondog.space_dogsbody.model.terms import Mission
-from moondog.space_dogsbody.rules import cargo, missions, money, upgrades
+from moondog.space_dogsbody.rules import cargo, missions, upgrades
 from moondog.space_dogsbody.views.v1 import layout
+from moondog.space_dogsbody.views.v1.faces import ShownPack
 from moondog.space_dogsbody.views.v1.layout import FEW, Observation
-from moondog.space_dogsbody.views.v1.sector import observe_card, observe_sector, point
+from moondog.space_dogsbody.views.v1.outlook import Outlook, complete_card, find_places, look_from, point
+from moondog.space_dogsbody.views.v1.sector import observe_sector
+
+
+class _Furthest(Record):
+    """The best reputation on each track. A first bonus up to there has been taken."""
+
+    on: Array[UInt8] = sized(TRACKS)
 
 
 @rule
-def observe(state: State, pack: Pack, viewer: int, view: Observation) -> None:
-    ship = state.ships[viewer]
+def observe(state: State, pack: ShownPack, viewer: int, view: Observation) -> None:
+    outlook, furthest = local(Outlook), local(_Furthest)
+    find_places(state, outlook)
+    for ship in state.ships:
+        for track in range(TRACKS):
+            furthest.on[track] = max(furthest.on[track], ship.reputation[track])
     if not state.over:
         _observe_decision(state, viewer, view.decision)
     _observe_progress(state, pack, viewer, view.progress)
-    _observe_ship(state, pack, ship, view.ship)
-    for steps in range(state.players - 1):
-        rival = state.ships[seat_after(state, viewer, steps + 1)]
-        point(view.rivals[steps].place, ship.space, rival.space)
-        _observe_ship(state, pack, rival, view.rivals[steps].ship)
-    observe_sector(state, pack, ship, view)
+    for steps in range(state.players):
+        ship, seen = state.ships[seat_after(state, viewer, steps)], view.rivals[steps - 1].ship if steps else view.ship
+        look_from(ship, outlook)
+        _observe_ship(ship, seen)
+        _observe_reputation(pack, ship, furthest, seen)
+        _observe_jobs(pack, ship, outlook, seen)
+    look_from(state.ships[viewer], outlook)
+    for steps in range(1, state.players):
+        point(view.rivals[steps - 1].place, outlook, state.ships[seat_after(state, viewer, steps)].space)
+    observe_sector(state, pack, state.ships[viewer], outlook, view)
     _observe_deck(state, pack, view.deck)
 
 
@@ -40,7 +55,7 @@ def _observe_decision(state: State, viewer: int, view: layout.DecisionView) -> N
         case Phase.MAKE_ROOM | Phase.DISCARD:
             view.drilling = turn.resume == Phase.DRILL
     view.actions_left, view.boosts_left = turn.actions_left, turn.boosts_left
-    view.can_boost = turn.just_moved and turn.boosts_left > 0
+    view.can_boost = turn.just_moved & (turn.boosts_left > 0)
     view.boosting, view.must_take, view.refitting = turn.boosting, turn.must_take, turn.refitting
     view.installed, view.traded, view.destroyed = turn.installed, turn.traded, turn.destroyed
     view.explored, view.warped, view.began_explored = turn.explored, turn.warped, turn.began_explored
@@ -52,9 +67,8 @@ def _observe_progress(state: State, pack: Pack, viewer: int, view: layout.Progre
     view.round, view.rounds_left = min(state.round, TARGET), min(pack.max_rounds - state.round, TARGET)
     view.market, view.ending, view.over = pack.market, state.ending, state.over
     richest = 0
-    for seat in range(state.players):
-        if seat != viewer:
-            richest = max(richest, state.scores[seat])
+    for steps in range(1, state.players):
+        richest = max(richest, state.scores[seat_after(state, viewer, steps)])
     lead = max(-TARGET, min(state.scores[viewer] - richest, TARGET))
     view.ahead, view.behind = max(0, lead), max(0, -lead)
     view.could_end = state.scores[viewer] >= TARGET
@@ -63,38 +77,49 @@ def _observe_progress(state: State, pack: Pack, viewer: int, view: layout.Progre
 
 
 @rule
-def _observe_ship(state: State, pack: Pack, ship: Ship, view: layout.ShipView) -> None:
+def _observe_ship(ship: Ship, view: layout.ShipView) -> None:
     view.cash, view.total = min(ship.cash, TARGET), min(ship.cash + ship.bank, layout.MOST_MONEY)
     for upgrade in range(components.UPGRADES):
         view.upgrades[upgrade] = ship.upgrades[upgrade]
     for resource in range(RESOURCES):
         view.resources[resource] = ship.resources[resource]
     view.free_slots, view.free_holds = upgrades.free_slots(ship), max(0, cargo.free_holds(ship))
-    for track in range(components.TRACKS):
-        view.reputation[track] = reached = ship.reputation[track]
-        for highlight in pack.highlights[track]:
-            if highlight.space > reached:
-                view.steps_to_reward[track] = min(highlight.space - reached, FEW)
-                view.reward[track] = min(money.reputation_reward(state, pack, track, highlight.space), MAX_PRICE)
-                break
-    for tourist in range(components.TOURISTS):
-        job = ship.jobs[MAX_MISSIONS + tourist]
-        view.tourists[tourist] = missions.fare(job.stowage) * (job.card != NONE)
-    for place in range(pack.most_missions):
-        job, held = ship.jobs[place], view.missions[place]
-        if job.card == NONE:
-            view.free_missions += 1
-        else:
-            observe_card(state, pack, ship, pack.cards[job.card], held.card)
-            held.card.fee, held.in_cabin = job.fee, job.stowage == Stowage.CABIN
 
 
 @rule
-def _observe_deck(state: State, pack: Pack, view: layout.DeckView) -> None:
+def _observe_reputation(pack: ShownPack, ship: Ship, furthest: _Furthest, view: layout.ShipView) -> None:
+    for track in range(TRACKS):
+        view.reputation[track] = reached = ship.reputation[track]
+        ahead = pack.highlight_after[track][reached]
+        view.steps_to_reward[track] = max(0, min(ahead.space - reached, FEW))
+        view.reward[track] = min(ahead.cash + ahead.first_bonus * (furthest.on[track] < ahead.space), MAX_PRICE)
+
+
+@rule
+def _observe_jobs(pack: ShownPack, ship: Ship, outlook: Outlook, view: layout.ShipView) -> None:
+    for tourist in range(components.TOURISTS):
+        job = ship.jobs[MAX_MISSIONS + tourist]
+        view.tourists[tourist] = missions.fare(job.stowage) * (job.card != NONE)
+    free = pack.most_missions
+    for place in range(MAX_MISSIONS):
+        job, seen = ship.jobs[place], view.missions[place]
+        face, held = pack.card_faces[1 + job.card], job.card != NONE
+        seen.card = face.shown.card
+        complete_card(face, outlook, seen.card)
+        seen.card.fee, seen.in_cabin = job.fee * held, (job.stowage == Stowage.CABIN) & held
+        free -= held
+    view.free_missions = free
+
+
+@rule
+def _observe_deck(state: State, pack: ShownPack, view: layout.DeckView) -> None:
     """Every other card is in sight, so all can tell what is left, though not in what order."""
-    for index in range(state.deck_size):
-        card = pack.cards[state.deck[index]]
-        view.cards[state.deck[index]] = True
-        view.of_kind[card.kind] += view.of_kind[card.kind] < FEW
-        if card.kind == Mission.TOURIST:
-            view.tourists[card.tourist] = True
+    cards = 0
+    for index in range(components.MAX_CARDS_V1):
+        cards |= (index < state.deck_size) << state.deck[index]
+    for card in range(components.MAX_CARDS_V1):
+        view.cards[card] = has(cards, card)
+    for kind in range(len(view.of_kind)):
+        view.of_kind[kind] = min(count_bits(cards & pack.cards_of_kind[kind]), FEW)
+    for tourist in range(components.TOURISTS):
+        view.tourists[tourist] = cards & pack.cards_of_tourist[tourist] != 0
