@@ -142,15 +142,18 @@ def subjects(name: str) -> list[Subject]:
     modes = {
         AEC: aec_loop(moondog.env(name, players=PLAYERS)),
         BATCH: _batch(games, 1024),
-        BYTES: _batch(games, 1024, dtype="uint8"),
-        ONE_THREAD: _batch(games, 4096),
-        TWO_THREADS: _batch(games, 4096, threads=2),
-        HUGE_BATCH: _batch(games, 65536),
-        EXPANSION: _expansion(games),
         PLAYOUTS: _playouts(game),
-        CLONE: cloning(_midgame(game)),
-        ZEROING: _zeroing(game),
     }
+    if game.version > 0:
+        modes |= {
+            BYTES: _batch(games, 1024, dtype="uint8"),
+            ONE_THREAD: _batch(games, 4096),
+            TWO_THREADS: _batch(games, 4096, threads=2),
+            HUGE_BATCH: _batch(games, 65536),
+            EXPANSION: _expansion(games),
+            CLONE: cloning(_midgame(game)),
+            ZEROING: _zeroing(game),
+        }
     return [
         Subject("Moondog", name, mode, game.observation_size, game.num_actions, work) for mode, work in modes.items()
     ]

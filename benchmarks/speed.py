@@ -11,30 +11,34 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from benchmarks import footprint, ours, peers
+from benchmarks import footprint, lookahead, ours, peers
 from benchmarks.records import OUR_GAMES, RESULTS, rounded
 from benchmarks.sampling import Figure, measure
 from moondog.storage.files import write_atomically
 from moondog_agents import plots, tables
 
 LIBRARIES = ("moondog", "numba", "numpy", "open_spiel", "pettingzoo", "catanatron", "pgx", "jax")
+VERSIONS = [f"{name}-v{version}" for version in (1, 0) for name in OUR_GAMES]
 
 
 def ratios(figures: Sequence[Figure], name: str) -> dict[str, list[float]]:
     """The median, least and greatest of each ratio, taken round by round."""
     rates = {(each.library, each.game, each.mode): each.rates for each in figures}
 
-    def own(mode: str) -> list[float]:
-        return rates["Moondog", name, mode]
-
-    yardstick = rates["OpenSpiel", "backgammon", peers.YARDSTICK]
-    pairs = {
-        **{f"{mode} / backgammon": (own(mode), yardstick) for mode in (ours.AEC, ours.BATCH, ours.PLAYOUTS)},
-        "two threads / one": (own(ours.TWO_THREADS), own(ours.ONE_THREAD)),
-        "batch of 65,536 / 1,024": (own(ours.HUGE_BATCH), own(ours.BATCH)),
-        "clone / OpenSpiel's": (own(ours.CLONE), rates["OpenSpiel", "backgammon", ours.CLONE]),
-        "batch / only zeroing it": (own(ours.BATCH), own(ours.ZEROING)),
-    }
+    own = {mode: each for (_, game, mode), each in rates.items() if game == name}
+    yardstick, against = (
+        rates["OpenSpiel", "backgammon", peers.YARDSTICK],
+        (ours.AEC, ours.BATCH, ours.BYTES, ours.PLAYOUTS),
+    )
+    pairs = {f"{mode} / backgammon": (own[mode], yardstick) for mode in against if mode in own}
+    if ours.BYTES in own:
+        pairs |= {
+            "two threads / one": (own[ours.TWO_THREADS], own[ours.ONE_THREAD]),
+            "batch of 65,536 / 1,024": (own[ours.HUGE_BATCH], own[ours.BATCH]),
+            "time of an expansion / of a batch step": (own[ours.BATCH], own[ours.EXPANSION]),
+            "clone / OpenSpiel's": (own[ours.CLONE], rates["OpenSpiel", "backgammon", ours.CLONE]),
+            "batch / only zeroing it": (own[ours.BATCH], own[ours.ZEROING]),
+        }
     each_round = {label: [a / b for a, b in zip(*pair, strict=True)] for label, pair in pairs.items()}
     return {label: [statistics.median(each), min(each), max(each)] for label, each in each_round.items()}
 
@@ -72,8 +76,9 @@ def print_figures(figures: Sequence[Figure]) -> None:
 
 
 def draw(figures: Sequence[Figure], path: Path) -> None:
-    left_out = (ours.CLONE, ours.ZEROING, ours.ONE_THREAD, ours.HUGE_BATCH)
-    shown = sorted((each for each in figures if each.mode not in left_out), key=lambda each: each.steps_per_second)
+    left_out = (ours.CLONE, ours.ZEROING, ours.ONE_THREAD, ours.HUGE_BATCH, ours.EXPANSION)
+    shown = [each for each in figures if each.mode not in left_out and not each.game.endswith("-v0")]
+    shown.sort(key=lambda each: each.steps_per_second)
     figure = plots.new_figure(10, 1.2 + 0.33 * len(shown))
     axes, rates = figure.subplots(), [each.steps_per_second for each in shown]
     errors = [[abs(end(each.rates) - each.steps_per_second) for each in shown] for end in (min, max)]
@@ -92,12 +97,12 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=RESULTS, help="a folder")
     arguments = parser.parse_args()
 
-    subjects = [*peers.subjects(), *(subject for name in OUR_GAMES for subject in ours.subjects(name))]
+    subjects = [*peers.subjects(), *(subject for name in VERSIONS for subject in ours.subjects(name))]
     figures = measure(subjects, arguments.rounds, arguments.seconds)
     del subjects
     print_figures(figures)
     games = {}
-    for name in OUR_GAMES:
+    for name in VERSIONS:
         games[name] = {
             "ratios": ratios(figures, name),
             "footprint": dataclasses.asdict(footprint.measure(name)),
@@ -106,7 +111,9 @@ def main() -> None:
         for group in games[name].values():
             for label, value in group.items():
                 print(f"  {label}: {rounded(value)}")
-    report = {"machine": machine(), "figures": list(map(dataclasses.asdict, figures)), "games": games}
+    report: dict[str, Any] = {"machine": machine(), "figures": list(map(dataclasses.asdict, figures)), "games": games}
+    report["one_ply_outside_the_network"] = share = lookahead.share_outside_the_network()
+    print(f"\nthe one-ply search spends {share:.1%} of its time outside its network")
     write_atomically(arguments.out / "speed.json", f"{json.dumps(rounded(report), indent=1)}\n".encode())
     draw(figures, arguments.out / "speed.png")
 

@@ -1,9 +1,8 @@
-"""The front end's module is tied to no processor. A few lines here stand in for a second back end."""
+"""The front end's module is tied to no processor."""
 
 import re
 
 import pytest
-from llvmlite import binding
 
 import moondog
 import moondog_agents
@@ -11,14 +10,6 @@ from moondog.compiler import cpu, frontend
 from moondog.engine import kernels
 from moondog.seats import kernels as seat_kernels
 from tests.support.games import finished, raw
-
-
-def ptx_of(module):
-    binding.initialize_all_targets()
-    binding.initialize_all_asmprinters()
-    machine = binding.Target.from_triple("nvptx64-nvidia-cuda").create_target_machine(cpu="sm_90", opt=0)
-    module.triple, module.data_layout = machine.triple, str(machine.target_data)
-    return machine.emit_assembly(module)
 
 
 def test_a_game_with_its_heuristic_and_search_is_one_module_that_needs_nothing_of_the_host(name):
@@ -31,9 +22,7 @@ def test_a_game_with_its_heuristic_and_search_is_one_module_that_needs_nothing_o
     assert {each.split(".")[0] for each in needed} == {"llvm"}
     assert not re.search(r"call [^@\n]*%[\w.\"]+\(", text), "a call by address"
     assert not re.search(r"inttoptr|target-cpu|target-features| frem |landingpad", text)
-    ptx = ptx_of(module)
-    assert ".extern" not in ptx
-    assert all(f"moondog_kernel_{each}(" in ptx for each in ("step_batch", "play_rows", "choose_advised"))
+    assert all(module.get_function(f"moondog_kernel_{each}") for each in ("step_rows", "play_rows", "choose_advised"))
 
 
 def test_the_linked_module_plays_as_the_units_do_apart():

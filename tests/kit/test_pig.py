@@ -17,8 +17,9 @@ import moondog
 import moondog_agents
 from moondog import kit
 from tests.kit import pigs
+from tests.support.devices import StandIn, plain
 from tests.support.frequencies import assert_drawn_from
-from tests.support.games import play
+from tests.support.games import play, same
 from tests.support.pictures import texts_of
 from tests.support.processes import finish, start
 from tests.training.tiny import TINY
@@ -213,3 +214,22 @@ def test_an_observation_of_bytes_is_scaled_by_its_annotations(register):
     assert state.observe(state.current_player).tolist() == pytest.approx([0, 0, state.to_dict()["turn_total"] / 100, 1])
     assert kit.check_game(game, 20).games == 20
     assert "A 1 loses".lower() in game.rules().lower()
+
+
+def test_it_runs_on_a_gpu_with_nothing_added(pig):
+    here, there = (pig.new_batch(64, seed=0, device=device) for device in ("cpu", StandIn(pig)))
+    same(plain(there.reset()), here.reset())
+    for _ in range(300):
+        actions = moondog_agents.make("random", pig).act_batch(here)
+        same(plain(there.step(actions)), here.step(actions))
+
+
+def test_a_position_has_one_key_however_it_was_reached(pig):
+    keys, visits = {}, 0
+    for seed in range(60):
+        state = pig.new_state(seed)
+        for _ in play(state, seed):
+            data, visits = state.to_dict(), visits + 1
+            keys.setdefault((state.current_player, *data["banked"], data["turn_total"]), set()).add(state.key())
+    assert len(keys) < visits - 20
+    assert len(set().union(*keys.values())) == sum(map(len, keys.values())) == len(keys)

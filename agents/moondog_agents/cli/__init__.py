@@ -20,6 +20,9 @@ MISTAKE = 2
 INTERRUPTED = 130
 PIPE_CLOSED = 141
 
+_OURS = (MissingExtra, moondog.AgentError, moondog.DeviceError, RuleError)
+_EXPLAINED = (ValueError, OSError, MemoryError, KeyboardInterrupt, *_OURS)
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
@@ -47,7 +50,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as with `| head`, which is no mistake
         _drop_output()
         return PIPE_CLOSED
-    except (ValueError, OSError, MemoryError, MissingExtra, moondog.AgentError, RuleError, KeyboardInterrupt) as error:
+    except _EXPLAINED as error:
         try:
             sys.stdout.flush()
         except OSError:

@@ -17,7 +17,7 @@ from moondog.space_dogsbody.views import data, descriptions, observation, pictur
 from moondog.space_dogsbody.views.layout import Observation
 from moondog.space_dogsbody.views.v1 import faces, layout as layout_v1, observation as observation_v1, yields
 
-DEFINITION: Definition[State, Pack, Any] = Definition(
+DEFINITION: Definition[State, Any, Any] = Definition(
     name="space_dogsbody",
     version=0,
     options=[
