@@ -12,7 +12,7 @@ import moondog
 import moondog_agents
 from benchmarks.records import RESULTS, keep
 from moondog.shackleton_base.packs.options import NAMES
-from moondog_agents.ppo.runs import POLICY, Run
+from moondog_agents.learning.runs import POLICY, Run
 
 GAME = "shackleton_base"
 GAMES = 2000

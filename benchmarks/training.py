@@ -19,7 +19,7 @@ import moondog
 import moondog_agents
 from benchmarks.records import OUR_GAMES, RESULTS, keep, rounded
 from moondog.adapters.single import LearnerEnv
-from moondog_agents.ppo.inputs import Inputs
+from moondog_agents.learning.inputs import Inputs
 from moondog_agents.ppo.learner import Learner
 from moondog_agents.ppo.schedule import Schedule
 
@@ -117,7 +117,7 @@ def measure(name: str, updates: int) -> Training:
         stock.update(update / updates)
     scores = [
         moondog_agents.match(game, [policy, "heuristic"], EVALUATION_GAMES).agents[0].mean_score
-        for policy in (learner.network(), stock.logits)
+        for policy in (learner.network(game), stock.logits)
     ]
     each = SETTINGS.envs * SETTINGS.rollout
     rates = each / float(np.median(own)), each / float(np.median(theirs))

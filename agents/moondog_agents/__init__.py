@@ -7,9 +7,11 @@ from moondog_agents.arena.tournament import Entrant, TournamentResult, tournamen
 from moondog_agents.balancing.report import BalanceResult
 from moondog_agents.balancing.survey import balance
 from moondog_agents.datasets.record import DatasetResult, record
+from moondog_agents.learning.entry import selfplay
+from moondog_agents.learning.report import TrainingResult
+from moondog_agents.networks.network import Network
 from moondog_agents.player import Player, make
 from moondog_agents.ppo import Settings, train
-from moondog_agents.ppo.report import TrainingResult
 
 __all__ = [
     "AgentResult",
@@ -18,6 +20,7 @@ __all__ = [
     "Entrant",
     "GameRecord",
     "MatchResult",
+    "Network",
     "Player",
     "Settings",
     "TournamentResult",
@@ -26,6 +29,7 @@ __all__ = [
     "make",
     "match",
     "record",
+    "selfplay",
     "tournament",
     "train",
 ]

@@ -4,7 +4,7 @@ from moondog.engine import heuristics
 from moondog.engine.game import Game
 from moondog.engine.heuristics import DEFAULT_STYLE
 from moondog.seats.actors import ChooserActor
-from moondog.seats.specs import OtherVersion
+from moondog_agents.specs import check_version
 
 
 def heuristic_of(game: Game) -> heuristics.Heuristic | None:
@@ -19,14 +19,12 @@ class Heuristic(ChooserActor):
 
 
 def first(game: Game, style: str) -> Heuristic | str:
-    if game.version > 0:
-        raise OtherVersion(f"heuristic-v0 plays version 0 of a game; {game._definition.id} has heuristic-v1")
+    check_version("heuristic", 0, game)
     return _own(game, style)
 
 
 def later(game: Game, style: str) -> Heuristic | str:
-    if game.version == 0:
-        raise OtherVersion(f"heuristic-v1 plays a game's later versions; {game._definition.id} has heuristic-v0")
+    check_version("heuristic", 1, game)
     return _own(game, style)
 
 

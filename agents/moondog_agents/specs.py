@@ -6,13 +6,20 @@ from typing import Any
 from moondog import checks
 from moondog.engine.game import Game
 from moondog.seats.actors import Actor
-from moondog.seats.specs import resolve
+from moondog.seats.specs import OtherVersion, resolve
 
 
 def split_greedy(argument: str) -> tuple[str, bool]:
     """Takes the suffix `greedy` off what follows a spec's name."""
     rest, _, suffix = argument.rpartition(":")
     return (rest, True) if suffix == "greedy" else (argument, False)
+
+
+def check_version(kind: str, version: int, game: Game) -> None:
+    """Version 0 of an agent plays version 0 of a game, and version 1 the later ones."""
+    if version != (own := min(game.version, 1)):
+        plays = "a game's later versions" if version else "version 0 of a game"
+        raise OtherVersion(f"{kind}-v{version} plays {plays}; {game._definition.id} has {kind}-v{own}")
 
 
 def runs_code(spec: str) -> bool:

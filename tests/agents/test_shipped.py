@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 import moondog_agents
-from moondog_agents.ppo.stored import shipped_network
 from moondog_agents.search.guided import Guided
 from tests.support.games import OUR_GAMES, PLAYER_COUNTS, load
 
@@ -69,7 +68,9 @@ def test_guided_is_mcts_without_the_advice_and_ppo_with_nothing_else(name):
         return moondog_agents.make(actor, game, seed=1).act_batch(batch)
 
     searched = moondog_agents.make("mcts:12", game, seed=1).act_batch(batch)
-    favourites = np.where(step.action_mask, shipped_network(game)(*step[:2]), -np.inf).argmax(axis=1)
+    favourites = np.where(
+        step.action_mask, moondog_agents.Network.load("ppo", game)(step.observation)[0], -np.inf
+    ).argmax(axis=1)
     assert (searched != favourites).any()
     assert (guided(0) == searched).all()
     assert (guided(1e6) == favourites).all()

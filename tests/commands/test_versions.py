@@ -25,7 +25,8 @@ def test_a_later_versions_pack_and_replay_open_as_that_version(name, tmp_path, m
     [
         ("-v1", "heuristic-v0", "has heuristic-v1"),
         ("", "heuristic-v1", "has heuristic-v0"),
-        ("-v1", "ppo", "no trained"),
+        ("-v1", "ppo-v0", "has ppo-v1"),
+        ("", "guided-v1", "has guided-v0"),
     ],
 )
 def test_an_agent_of_another_version_is_refused(name, suffix, spec, message):

@@ -15,7 +15,9 @@ from pettingzoo.test import api_test
 
 import moondog
 import moondog_agents
+from benchmarks.pig import optimal, solved
 from moondog import kit
+from moondog_agents.search.rollouts import RolloutSearch, Scheme
 from tests.kit import pigs
 from tests.support.devices import StandIn, plain
 from tests.support.frequencies import assert_drawn_from
@@ -233,3 +235,36 @@ def test_a_position_has_one_key_however_it_was_reached(pig):
             keys.setdefault((state.current_player, *data["banked"], data["turn_total"]), set()).add(state.key())
     assert len(keys) < visits - 20
     assert len(set().union(*keys.values())) == sum(map(len, keys.values())) == len(keys)
+
+
+def test_value_iteration_gives_the_first_player_the_published_chance():
+    assert solved()[0][0, 0, 0] == pytest.approx(0.5306, abs=5e-5)  # Neller and Presser, 2004
+
+
+def test_self_play_from_nothing_comes_near_the_optimal_player(pig, tmp_path):
+    sizes = {"steps": 1_000_000, "layers": [32, 32], "envs": 512, "batch": 1024, "precision": "float32", "threads": 1}
+    moondog_agents.selfplay(pig, tmp_path, evaluations=1, final_games=2, **sizes)
+    result = moondog_agents.match(pig, [tmp_path / "policy.safetensors", optimal()], 4000)
+    assert 0.43 < result.agents[0].win_rate < 0.52  # random play wins under 10%
+
+
+def test_search_with_exact_values_corrects_a_policy_that_knows_nothing(pig):
+    wins, holds = solved()
+
+    class Oracle:
+        game = pig
+
+        def __call__(self, observations):
+            own, rival, total = np.rint(100 * observations[:, :3]).astype(int).T
+            return np.zeros((len(own), 2), np.float32), (2 * wins[own, rival, total] - 1)[:, None] * [1, -1]
+
+    states = [state.clone() for seed in range(20) for state in [pig.new_state(seed)] for _ in play(state, seed)]
+    games = pig.stack(states)
+    best = holds[tuple(np.rint(100 * games.observe()[:, :3]).astype(int).T)]
+
+    def agreement(simulations):
+        search = RolloutSearch(Oracle(), simulations, Scheme(depth=1))
+        return (moondog_agents.make(search, pig).act_batch(games) == best).mean()
+
+    assert agreement(2) < agreement(20) < agreement(400)
+    assert agreement(400) > 0.95

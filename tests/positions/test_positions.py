@@ -8,7 +8,7 @@ import pytest
 import moondog
 import moondog_agents
 from tests.support.devices import plain, raw_rows
-from tests.support.games import DEEP_COPIES, after, raw, same, short
+from tests.support.games import DEEP_COPIES, after, first_legal, raw, same, short
 
 
 def raws(states):
@@ -170,6 +170,8 @@ def test_no_positions_at_all(game, device):
         nothing[[]] = nothing.determinize(0, 0)
         assert tuple(nothing.observe(0).shape) == (0, game.observation_size)
         assert tuple(nothing.playouts().shape) == tuple(nothing.scores().shape) == (0, 3)
+        for agent in ("random", "mcts:2", first_legal):
+            assert len(moondog_agents.make(agent, game).act_batch(nothing)) == 0
 
 
 @pytest.mark.parametrize("duplicate", [copy.copy, *DEEP_COPIES])

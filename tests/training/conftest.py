@@ -2,7 +2,7 @@ import pytest
 import torch
 
 import moondog
-from moondog_agents.ppo.inputs import Inputs
+from moondog_agents.learning.inputs import Inputs
 from moondog_agents.ppo.learner import Learner
 from tests.training.tiny import TINY
 

@@ -11,11 +11,11 @@ from tests.training.tiny import last_legal
 
 def test_the_numpy_network_agrees_with_the_torch_policy(game, learner):
     step = game.new_batch(32, seed=1).reset()
-    logits, values = learner.network().evaluate(step.observation)
+    logits, values = learner.network(game)(step.observation)
     with torch.no_grad():
         expected, expected_values = learner.policy.judge(torch.from_numpy(learner.inputs(step.observation)), None)
     np.testing.assert_allclose(torch.log_softmax(torch.tensor(logits), 1), expected, atol=1e-5)
-    np.testing.assert_allclose(values, expected_values[:, 0], atol=1e-5)
+    np.testing.assert_allclose(values, expected_values, atol=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -24,13 +24,13 @@ def test_the_numpy_network_agrees_with_the_torch_policy(game, learner):
         (lambda data: data[:-9], "damaged"),
         (lambda data: data[:-1] + bytes([data[-1] ^ 1]), "checksum"),
         (lambda data: b"", "damaged"),
-        (lambda data: data.replace(b'"format":"1"', b'"format":"9"'), "newer"),
+        (lambda data: data.replace(b'"format":"2"', b'"format":"9"'), "newer"),
         (lambda data: data.replace(b'"game_version":"0"', b'"game_version":"7"'), "space_dogsbody-v7"),
     ],
 )
 def test_a_policy_file_that_cannot_be_used_is_refused_by_name(game, learner, tmp_path, damage, message):
     path = tmp_path / "mine.safetensors"
-    learner.network().save(path, game, {})
+    learner.network(game).save(path)
     path.write_bytes(damage(path.read_bytes()))
     with pytest.raises(ValueError, match=f"mine.safetensors.*{message}"):
         moondog_agents.make(str(path), game)
@@ -38,10 +38,10 @@ def test_a_policy_file_that_cannot_be_used_is_refused_by_name(game, learner, tmp
 
 def test_the_greedy_suffix_takes_the_best_legal_action(game, learner, tmp_path):
     path = tmp_path / "mine.safetensors"
-    learner.network().save(path, game, {})
+    learner.network(game).save(path)
     batch = game.new_batch(64, seed=2)
     step = batch.reset()
-    best = np.where(step.action_mask, learner.network()(step.observation, step.action_mask), -np.inf).argmax(1)
+    best = np.where(step.action_mask, learner.network(game)(step.observation)[0], -np.inf).argmax(1)
     assert (moondog_agents.make(f"{path}:greedy", game).act_batch(batch) == best).all()
     assert (moondog_agents.make(path, game).act_batch(batch) != best).any()
 

@@ -11,10 +11,11 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 import moondog
 import moondog_agents
 from moondog_agents import Settings, plots
-from moondog_agents.ppo import report, training
+from moondog_agents.learning import report
+from moondog_agents.learning.runs import Run
+from moondog_agents.networks.network import Network
+from moondog_agents.ppo import learner as learning
 from moondog_agents.ppo.learner import Learner
-from moondog_agents.ppo.network import Network
-from moondog_agents.ppo.runs import Run
 from tests.support.games import OUR_GAMES
 from tests.training.tiny import TINY
 
@@ -40,7 +41,7 @@ def test_the_same_seed_trains_the_same_policy_and_leaves_global_generators_alone
         moondog_agents.train(game, tmp_path / folder, TINY)
     assert (random.getstate(), np.random.get_state()[1].tolist(), torch.get_rng_state().tolist()) == before
     first, second = (Network.load(tmp_path / folder / "policy.safetensors", game) for folder in "ab")
-    np.testing.assert_array_equal(first.layers[0][0], second.layers[0][0])
+    np.testing.assert_equal(first._tensors, second._tensors)
 
 
 def interrupt_update(monkeypatch, number):
@@ -144,10 +145,10 @@ def test_a_run_keeps_others_out_of_its_folder_from_its_first_moment_to_its_last(
 
         return intruding
 
-    monkeypatch.setattr(training, "_learner", intrude(training._learner))
+    monkeypatch.setattr(learning, "begin", intrude(learning.begin))
     monkeypatch.setattr(report, "plot_curve", intrude(report.plot_curve))
     moondog_agents.train(game, tmp_path, TINY)
-    assert refused == ["_learner", "plot_curve"]
+    assert refused == ["begin", "plot_curve"]
 
 
 def test_a_stalled_game_is_no_win_in_the_table_the_plot_or_the_log(tmp_path, monkeypatch):

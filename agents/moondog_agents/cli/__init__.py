@@ -12,7 +12,19 @@ import moondog
 from moondog.checks import printable
 from moondog.compiler import RuleError
 from moondog.extras import MissingExtra
-from moondog_agents.cli import balance, check, compile, content, match, play, record, replay, tournament, train
+from moondog_agents.cli import (
+    balance,
+    check,
+    compile,
+    content,
+    match,
+    play,
+    record,
+    replay,
+    selfplay,
+    tournament,
+    train,
+)
 from moondog_agents.cli.arguments import Parser, add_game_options
 
 FAULT = 1
@@ -29,7 +41,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = Parser(prog="moondog", description="Train, compare, watch and play agents, and check games.")
     parser.add_argument("--version", action="version", version=f"moondog {moondog.__version__}")
     commands = parser.add_subparsers(required=True, dest="command")
-    for command in (train, match, tournament, balance, content, play, replay, record, check, compile):
+    for command in (selfplay, train, match, tournament, balance, content, play, replay, record, check, compile):
         name = command.__name__.rpartition(".")[2]
         subparser = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
         subparser.set_defaults(run=command.run)

@@ -1,11 +1,11 @@
-"""PPO: training with MaskablePPO, and trained networks that run on NumPy alone."""
+"""`train`: the stable-baselines3 baseline, MaskablePPO in one seat of each game."""
 
 import os
 
 from moondog.engine.game import Game
 from moondog.extras import needs_extra
-from moondog_agents.ppo.report import TrainingResult
-from moondog_agents.ppo.settings import Settings
+from moondog_agents.learning.report import TrainingResult
+from moondog_agents.learning.settings import Settings
 
 __all__ = ["Settings", "train"]
 
@@ -20,6 +20,7 @@ def train(
 ) -> TrainingResult:
     """Trains a policy, and leaves it in the folder `out` with its learning curve and results."""
     with needs_extra("train", "training"):
-        from moondog_agents.ppo import training
+        from moondog_agents.learning import loop
+        from moondog_agents.ppo import learner
 
-    return training.train(game, out, settings, resume, progress)
+    return loop.train(game, out, Settings, settings, learner.begin, resume, progress)

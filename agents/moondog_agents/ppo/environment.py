@@ -13,8 +13,8 @@ from moondog.engine.chance import Purpose
 from moondog.engine.rows import Integers
 from moondog.seats.actors import Actor
 from moondog.seats.specs import resolve
-from moondog_agents.ppo.inputs import Inputs
-from moondog_agents.ppo.network import Floats
+from moondog_agents.learning.inputs import Inputs
+from moondog_agents.networks.network import Floats
 
 
 def _lead(scores: NDArray[Any], seats: Any) -> Any:

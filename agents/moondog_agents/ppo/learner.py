@@ -1,10 +1,8 @@
 """`Learner`: MaskablePPO with its environment and schedules, one update at a time."""
 
-import dataclasses
 from collections.abc import Sequence
 
 import numpy as np
-import torch
 from stable_baselines3.common.logger import Logger
 
 from moondog import checks
@@ -12,18 +10,19 @@ from moondog.adapters.learners import Learners
 from moondog.adapters.sb3 import LearnerVecEnv
 from moondog.compiler import mix
 from moondog.engine.game import Game
+from moondog_agents.learning.hardware import choose_device, choose_precision
+from moondog_agents.learning.inputs import Inputs
+from moondog_agents.learning.settings import LATEST, PAST, Settings
+from moondog_agents.learning.torch_tools import pack_learner, packed, restore_learner
+from moondog_agents.networks.generators import seed_generators
+from moondog_agents.networks.network import Network
+from moondog_agents.networks.tensor_files import Tensors
 from moondog_agents.ppo.buffer import LeanBuffer
 from moondog_agents.ppo.environment import TrainingEnv
-from moondog_agents.ppo.hardware import choose_device, choose_precision
 from moondog_agents.ppo.imitation import TeachablePPO
-from moondog_agents.ppo.inputs import Inputs
-from moondog_agents.ppo.isolation import seed_generators
 from moondog_agents.ppo.model import LeanPolicy
-from moondog_agents.ppo.network import Network
 from moondog_agents.ppo.rivals import Rivals
 from moondog_agents.ppo.schedule import Schedule
-from moondog_agents.ppo.settings import LATEST, PAST, Settings
-from moondog_agents.ppo.tensor_files import Tensors
 
 
 class Learner:
@@ -84,35 +83,27 @@ class Learner:
             figures["games/decisions"] = float(np.mean([game["l"] for game in self.model.ep_info_buffer]))
         return figures
 
-    def network(self) -> Network:
-        return self.policy.export(self.inputs)
+    def network(self, game: Game) -> Network:
+        return self.policy.export(game, self.inputs)
+
+    def take_snapshot(self) -> None:
+        self.rivals.take_snapshot()
 
     def tensors(self) -> Tensors:
-        """A copy of all that `restore` needs, and the inputs."""
-        groups = {"policy": self.policy.state_dict()}
-        groups |= {f"snapshot.{index}": snapshot for index, snapshot in enumerate(self.rivals.snapshots)}
-        groups |= {f"optimizer.{index}": each for index, each in self.policy.optimizer.state_dict()["state"].items()}
-        tensors = {f"inputs/{name}": value for name, value in dataclasses.asdict(self.inputs).items()}
-        for group, values in groups.items():
-            tensors |= {f"{group}/{name}": value.numpy(force=True).copy() for name, value in values.items()}
+        tensors = self.inputs.packed() | pack_learner(self.policy, self.policy.optimizer)
+        for index, snapshot in enumerate(self.rivals.snapshots):
+            tensors |= packed(f"snapshot.{index}", snapshot)
         return tensors
 
     def restore(self, tensors: Tensors) -> None:
-        groups: dict[str, dict[str, torch.Tensor]] = {}
-        for key, value in tensors.items():
-            group, name = key.split("/")
-            groups.setdefault(group, {})[name] = torch.tensor(value)
-
-        def numbered(kind: str) -> dict[int, dict[str, torch.Tensor]]:
-            return {int(name.split(".")[1]): each for name, each in groups.items() if name.startswith(f"{kind}.")}
-
-        self.policy.load_state_dict(groups["policy"])
-        self.rivals.snapshots = [snapshot for _, snapshot in sorted(numbered("snapshot").items())]
-        self.policy.optimizer.load_state_dict(self.policy.optimizer.state_dict() | {"state": numbered("optimizer")})
+        self.rivals.snapshots = restore_learner(self.policy, self.policy.optimizer, tensors)
 
 
-def stored_inputs(tensors: Tensors) -> Inputs:
-    return Inputs(*(tensors[f"inputs/{field.name}"] for field in dataclasses.fields(Inputs)))
+def begin(game: Game, settings: Settings, seed: int, checkpoint: Tensors | None) -> Learner:
+    tables = [game._with(players=players) for players in settings.player_counts] or [game]
+    return Learner(
+        tables, settings, Inputs.measure(tables, seed) if checkpoint is None else Inputs.of(checkpoint), seed
+    )
 
 
 def _even_batch(rollout_size: int, batch: int) -> int:

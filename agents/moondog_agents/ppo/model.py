@@ -10,10 +10,10 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from torch import Tensor, nn
 
-from moondog_agents.ppo.inputs import Inputs
-from moondog_agents.ppo.network import Network
-
-_MASKED = -1e9  # finite, so that the entropy has no 0 * inf
+from moondog.engine.game import Game
+from moondog_agents.learning.inputs import Inputs
+from moondog_agents.learning.torch_tools import draw, log_chances
+from moondog_agents.networks.network import Network
 
 
 def _apply(layer: Any, signal: Tensor) -> Tensor:
@@ -52,30 +52,25 @@ class LeanPolicy(MaskableActorCriticPolicy):
     def judge(self, observations: Tensor, masks: Any) -> tuple[Tensor, Tensor]:
         """The log-probability of each action, and the value."""
         features = self.features_extractor(observations.to(self.precision))
-        logits = _apply(self.action_net, features).float()
-        if masks is not None:
-            legal = torch.as_tensor(masks, device=logits.device).view(torch.uint8)  # bools convert slowly
-            logits = logits + (1 - legal.float()) * _MASKED
-        return torch.log_softmax(logits, 1), self.value_net(features.float())
+        logits = _apply(self.action_net, features)
+        legal = (
+            torch.ones_like(logits, dtype=torch.bool) if masks is None else torch.as_tensor(masks, device=logits.device)
+        )
+        return log_chances(logits, legal), self.value_net(features.float())
 
     def forward(
         self, obs: Tensor, deterministic: bool = False, action_masks: Any = None
     ) -> tuple[Tensor, Tensor, Tensor]:
         log_probabilities, values = self.judge(obs, action_masks)
-        if deterministic:
-            actions = log_probabilities.argmax(1, keepdim=True)
-        else:  # one draw a row, where torch.multinomial makes one for each action
-            running = torch.softmax(log_probabilities, 1).cumsum(1)  # exp is slow on the masked entries
-            totals = running[:, -1:]
-            actions = torch.searchsorted(running, totals * (1 - torch.rand_like(totals)))
-        return actions[:, 0], values, log_probabilities.gather(1, actions)[:, 0]
+        actions = log_probabilities.argmax(1) if deterministic else draw(log_probabilities)
+        return actions, values, log_probabilities.gather(1, actions[:, None])[:, 0]
 
     def evaluate_actions(self, obs: Tensor, actions: Tensor, action_masks: Any = None) -> tuple[Tensor, Tensor, Tensor]:
         log_probabilities, values = self.judge(obs, action_masks)
         entropy = -(torch.softmax(log_probabilities, 1) * log_probabilities).sum(1)
         return values, log_probabilities.gather(1, actions[:, None])[:, 0], entropy
 
-    def export(self, inputs: Inputs) -> Network:
+    def export(self, game: Game, inputs: Inputs) -> Network:
         """The same function of raw observations: the inputs' scaling is folded into the first layer."""
         hidden: list[Any] = list(self.features_extractor.layers)
         heads = (self.action_net, self.value_net)
@@ -84,4 +79,4 @@ class LeanPolicy(MaskableActorCriticPolicy):
         layers = [(weight.numpy(force=True).T.copy(), bias.numpy(force=True).copy()) for weight, bias in parts]
         weights = layers[0][0] * inputs.gain[:, None]
         layers[0] = weights, layers[0][1] - inputs.centre @ weights
-        return Network(inputs.columns, layers)
+        return Network._of_layers(game, inputs.columns, layers)

@@ -7,11 +7,10 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from moondog_agents.ppo.inputs import Inputs
+from moondog_agents.learning.inputs import Inputs
+from moondog_agents.learning.settings import SNAPSHOTS_KEPT
+from moondog_agents.networks.network import Floats
 from moondog_agents.ppo.model import LeanPolicy
-from moondog_agents.ppo.network import Floats
-
-SNAPSHOTS_KEPT = 8
 
 
 def _round_up(count: int) -> int:

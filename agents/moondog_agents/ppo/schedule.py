@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from moondog_agents.ppo.settings import Settings
+from moondog_agents.learning.settings import Settings
 
 # Labels are far less noisy than advantages, so imitation takes many large steps whatever PPO's settings are.
 IMITATION_BATCH = 1024

@@ -18,6 +18,11 @@ DEFAULT_SIMULATIONS = 200
 MAX_SIMULATIONS = 1_000_000
 
 
+def read_simulations(text: str, default: int) -> int:
+    given = int(text) if text.isdecimal() and len(text) < 20 else text or default
+    return checks.integer("the number of simulations of a search", given, 1, MAX_SIMULATIONS)
+
+
 def _rate_at_random(state: Header, pack: Record, style: Record, ratings: Ratings) -> None:
     luck = mix(mix(state.chance.key, -1), state.decisions)
     for nth in range(state.legal_count):
@@ -34,9 +39,7 @@ class Search(CompiledActor):
 
     def __init__(self, game: Game, simulations: str = "") -> None:
         super().__init__(game)
-        text = simulations or str(DEFAULT_SIMULATIONS)
-        given = int(text) if text.isdecimal() and len(text) < 20 else text
-        self.simulations = checks.integer("the number of simulations of a search", given, 1, MAX_SIMULATIONS)
+        self.simulations = read_simulations(simulations, DEFAULT_SIMULATIONS)
 
     def compile(self) -> tuple[Sequence[Unit], Record]:
         guide, state = heuristic_of(self.game) or _RANDOM_PLAYOUTS, self.game._definition.state

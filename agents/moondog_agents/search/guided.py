@@ -1,4 +1,6 @@
-"""The `guided` agent: `mcts`, with the shipped network's policy as most of its priors at the root."""
+"""The `guided` agents, which search with a network: the shipped one, or that in a file."""
+
+from pathlib import Path
 
 import numpy as np
 
@@ -6,8 +8,13 @@ from moondog.engine.game import Game
 from moondog.engine.header import MAX_ACTIONS
 from moondog.engine.rows import Integers, Rows
 from moondog.seats.actors import Actor, softmax
-from moondog_agents.ppo.stored import shipped_network
-from moondog_agents.search import Search
+from moondog.seats.specs import OtherVersion
+from moondog_agents.networks.network import Network
+from moondog_agents.search import Search, read_simulations
+from moondog_agents.search.rollouts import RolloutSearch
+from moondog_agents.specs import check_version
+
+EVALUATIONS = 400  # the default simulations of version 1
 
 # Fitted in matches against `ppo`. The same values serve both games.
 POLICY_WEIGHT = 1.3  # of the log of an action's chance, in utility summed over simulations
@@ -15,14 +22,33 @@ TRUST_IN_RATINGS = 0.2
 LEAST_CHANCE = 0.01  # a trained policy is far surer than it is right
 
 
+def first(game: Game, argument: str) -> Actor:
+    simulations, _, path = argument.partition(":")
+    if not path:
+        check_version("guided", 0, game)
+    return Guided(game, simulations, Network.load(Path(path), game) if path else None)
+
+
+def later(game: Game, argument: str) -> Actor:
+    simulations, _, path = argument.partition(":")
+    if not path:
+        check_version("guided", 1, game)
+    network = Network.load(Path(path) if path else "ppo", game)
+    if network.seats == 1:
+        raise OtherVersion("guided-v1 needs a value for each seat, as `moondog selfplay` gives; guided-v0 does not")
+    return RolloutSearch(network, read_simulations(simulations, EVALUATIONS))
+
+
 class Guided(Actor):
+    """`mcts`, with a network's policy as most of its priors at the root."""
+
     games_at_once = Search.games_at_once
 
-    def __init__(self, game: Game, simulations: str = "") -> None:
+    def __init__(self, game: Game, simulations: str = "", network: Network | None = None) -> None:
         super().__init__(game)
         self.search = Search(game, simulations)
         self.search.trust = TRUST_IN_RATINGS
-        self.network = shipped_network(game)
+        self.network = network or Network.load("ppo", game)
         self.weight = POLICY_WEIGHT
 
     def warm_up(self) -> None:
@@ -30,7 +56,7 @@ class Guided(Actor):
 
     def choose(self, games: Rows, rows: Integers, luck: Integers) -> Integers:
         observations, masks = games.view(rows)
-        chances = softmax(self.network(observations, masks), masks)
+        chances = softmax(self.network(observations)[0], masks)
         advice, actions = np.zeros((len(rows), MAX_ACTIONS), np.float32), np.empty(len(rows), np.int64)
         advice[:, : self.game.num_actions] = self.weight * np.log(chances + LEAST_CHANCE)
         program, plan = self.search._compiled

@@ -168,7 +168,7 @@ def must_widen(game: "Game", dtype: type) -> bool:
 
 def whole_numbers(what: str, given: Any) -> NDArray[Any]:
     try:
-        array = np.array(given, order="C")
+        array = np.asarray(given).copy()
     except (TypeError, ValueError, RuntimeError):
         array = np.array(None)
     if array.dtype.kind == "b":

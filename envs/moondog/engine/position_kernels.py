@@ -171,10 +171,12 @@ def step_batch(
     truncated: Array[bool],
 ) -> bool:
     """Steps, restarts and observes a game in one visit, while it is in a core's cache."""
-    prefetch(states[row], rules.state_bytes, rules.state_bytes)
-    prefetch(observations[row], 0, rules.observation_bytes * (4 if widen else 1))
+    # Memory is asked for a little at a time, or the core would wait for it.
+    prefetch(observations[row], 0, rules.observation_bytes)
     faulty = step_and_restart(row, rules, states, finals, actions, refusals, players, rewards, terminated, truncated)
+    prefetch(observations[row], rules.observation_bytes, rules.observation_bytes)
     _observe(rules, states[row], states[row].player, widen, observations[row])
+    prefetch(states[row], rules.state_bytes, rules.state_bytes)
     driver.mark_legal(rules, states[row], masks, row)
     return faulty
 

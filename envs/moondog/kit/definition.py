@@ -87,7 +87,7 @@ class Definition(definition.Definition[S, P, V]):
     def standard_text(self) -> str:
         if self.standard_pack is not None:
             return read_text(self.standard_pack)
-        return f'format = {headers.FORMAT}\ngame = "{self.name}"\nversion = {self.version}\n'
+        return f'format = {headers.format_of("pack")}\ngame = "{self.name}"\nversion = {self.version}\n'
 
     def open_pack(self, options: Mapping[str, Any], text: str | None) -> tuple[Content[P], str, str]:
         if text is None:

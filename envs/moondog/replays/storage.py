@@ -21,7 +21,7 @@ MAX_MEGABYTES = 50  # several times the longest game
 
 
 def write(path: str | os.PathLike[str], replay: object) -> None:
-    data = {"format": headers.FORMAT, "kind": KIND, **_plain(replay)}
+    data = {"format": headers.format_of(KIND), "kind": KIND, **_plain(replay)}
     write_atomically(Path(path), json.dumps({**data, "checksum": checksum(data)}).encode() + b"\n")
 
 

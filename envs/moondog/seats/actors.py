@@ -40,9 +40,9 @@ class Actor(ABC):
     def choose_all(self, positions: Positions, key: int) -> Values:
         """On the positions' device, with -1 for a finished game. A row's luck is `mix(key, row)`."""
         device = positions._device
-        games = Rows(positions.game, len(positions), device.fetch(positions._copy()))
-        actions = np.full(len(positions), SIT, np.int64)
-        if len(rows := games.all[~games.over]):
+        actions, states = np.full(len(positions), SIT, np.int64), device.fetch(positions._copy())
+        if len(states) and not (games := Rows(positions.game, len(states), states)).over.all():
+            rows = games.all[~games.over]
             actions[rows] = self.choose(games, rows, games.mix_each(key, rows))
         return device.put(actions)
 

@@ -71,7 +71,9 @@ def resolve(agent: Any, game: Game) -> Actor:
 def _from_spec(spec: str, game: Game) -> Actor:
     entries = _registered()
     kind, _, argument = spec.partition(":")
-    is_file = spec.removesuffix(":greedy").lower().endswith(f".{POLICY_FILE}") and kind != POLICY_FILE
+    path = spec.removesuffix(":greedy")
+    # An agent's argument may be a file too.
+    is_file = path.lower().endswith(f".{POLICY_FILE}") and (kind not in entries or os.path.isfile(path))
     if is_file:
         kind, argument = POLICY_FILE, spec
     if kind not in entries:

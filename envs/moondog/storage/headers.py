@@ -1,4 +1,4 @@
-"""What every stored file says of itself. Each kind of file is at format 1."""
+"""What every stored file says of itself."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,12 +7,16 @@ from moondog import checks
 from moondog.engine.game import Game
 from moondog.version import __version__
 
-FORMAT = 1
+_LATER_FORMATS = {"policy": 2}  # every other kind is at 1
+
+
+def format_of(kind: str) -> int:
+    return _LATER_FORMATS.get(kind, 1)
 
 
 def header(kind: str, game: Game) -> dict[str, Any]:
     return {
-        "format": FORMAT,
+        "format": format_of(kind),
         "kind": kind,
         "library_version": __version__,
         "game": game.name,
@@ -31,6 +35,6 @@ def check(name: str, found: object, kind: str) -> None:
         format = checks.integer("format", found.get("format"), 1)
     except ValueError as error:
         raise ValueError(f"{name} has been edited or damaged: {error}") from None
-    if format > FORMAT:
-        newer = f"format {checks.show(format)} is newer than this Moondog reads ({FORMAT})"
+    if format > format_of(kind):
+        newer = f"format {checks.show(format)} is newer than this Moondog reads ({format_of(kind)})"
         raise ValueError(f"{name}: {newer}; upgrade Moondog")

@@ -9,7 +9,7 @@ from tensorboard.compat.proto import event_pb2
 from tensorboard.summary.writer.record_writer import RecordWriter
 
 from moondog.storage.files import writing
-from moondog_agents.ppo.report import CurvePoint
+from moondog_agents.learning.report import CurvePoint
 
 
 class Dashboard:

@@ -8,10 +8,10 @@ from typing import Any, Self
 
 from moondog.engine.game import Game
 from moondog_agents import folders
-from moondog_agents.ppo import tensor_files
-from moondog_agents.ppo.report import CurvePoint, Standing
-from moondog_agents.ppo.settings import CHANGEABLE, Settings
-from moondog_agents.ppo.tensor_files import Tensors
+from moondog_agents.learning.report import CurvePoint, Standing
+from moondog_agents.learning.settings import CHANGEABLE, Settings
+from moondog_agents.networks import tensor_files
+from moondog_agents.networks.tensor_files import Tensors
 
 CHECKPOINT = "checkpoint.safetensors"
 POLICY = "policy.safetensors"
@@ -33,12 +33,15 @@ class Run:
         return min(1.0, self.seconds / self.settings.seconds if steps is None else self.steps / steps)
 
     def save(self, folder: Path, game: Game, tensors: Tensors) -> None:
-        tensor_files.save(folder / CHECKPOINT, "checkpoint", game, tensors, dataclasses.asdict(self))
+        details = dataclasses.asdict(self) | {"command": self.settings.command}
+        tensor_files.save(folder / CHECKPOINT, "checkpoint", game, tensors, details)
 
     @classmethod
-    def load(cls, folder: Path, game: Game) -> tuple[Self, Tensors]:
+    def load(cls, folder: Path, game: Game, kind: type[Settings] = Settings) -> tuple[Self, Tensors]:
         tensors, metadata = tensor_files.load(_checkpoint(folder), "checkpoint", game)
-        options = json.loads(metadata["options"])
+        options, command = json.loads(metadata["options"]), json.loads(metadata.get("command", '"train"'))
+        if command != kind.command:
+            raise ValueError(f"the run in {folder} is one of `moondog {command}`, so resume it with that")
         if metadata["content_hash"] != game.content_hash:
             raise ValueError(f"the run in {folder} used another content pack: {options['content']}")
         for name, value in options.items():
@@ -48,7 +51,7 @@ class Run:
             CurvePoint(point["steps"], point["seconds"], [Standing(**each) for each in point["standings"]])
             for point in json.loads(metadata["curve"])
         ]
-        settings = Settings(**json.loads(metadata["settings"]))
+        settings = kind(**json.loads(metadata["settings"]))
         return cls(settings, int(metadata["steps"]), float(metadata["seconds"]), curve), tensors
 
     def go_on_with(self, settings: Settings) -> None:

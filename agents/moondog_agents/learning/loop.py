@@ -1,12 +1,12 @@
-"""The training loop."""
+"""The outer loop of both trainers: checkpoints, the learning curve and the results."""
 
 import copy
 import dataclasses
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import matplotlib  # noqa: F401 (so that a missing extra shows before the training, not after it)
 from tqdm import tqdm
@@ -17,34 +17,57 @@ from moondog.engine.game import Game
 from moondog_agents import folders
 from moondog_agents.arena.results import provenance
 from moondog_agents.heuristic import heuristic_of
-from moondog_agents.ppo import report, runs
-from moondog_agents.ppo.dashboard import Dashboard
-from moondog_agents.ppo.hardware import choose_device, torch_threads
-from moondog_agents.ppo.inputs import Inputs
-from moondog_agents.ppo.isolation import own_random_generators
-from moondog_agents.ppo.learner import Learner, stored_inputs
-from moondog_agents.ppo.network import Network
-from moondog_agents.ppo.report import CurvePoint, TrainingResult
-from moondog_agents.ppo.runs import Run
-from moondog_agents.ppo.settings import Settings
-from moondog_agents.ppo.tensor_files import Tensors
+from moondog_agents.learning import report, runs
+from moondog_agents.learning.dashboard import Dashboard
+from moondog_agents.learning.hardware import choose_device, torch_threads
+from moondog_agents.learning.report import CurvePoint, TrainingResult
+from moondog_agents.learning.runs import Run
+from moondog_agents.learning.settings import Settings
+from moondog_agents.networks.generators import own_random_generators
+from moondog_agents.networks.network import Network
+from moondog_agents.networks.tensor_files import Tensors
 
 CHECKPOINT_SECONDS = 20
 
 
+class Learner(Protocol):
+    def update(self, progress: float) -> int:
+        """One rollout and the learning from it, `progress` of the way through the run. Gives the steps taken."""
+
+    def figures(self) -> dict[str, float]: ...
+
+    def take_snapshot(self) -> None: ...
+
+    def network(self, game: Game) -> Network: ...
+
+    def tensors(self) -> Tensors:
+        """A copy of all that `restore` needs."""
+
+    def restore(self, tensors: Tensors) -> None: ...
+
+
 def train(
-    game: Game, out: str | os.PathLike[str], settings: Settings | None, resume: bool, progress: bool
+    game: Game,
+    out: str | os.PathLike[str],
+    kind: type[Settings],
+    settings: Settings | None,
+    begin: Callable[[Game, Any, int, Tensors | None], Learner],
+    resume: bool,
+    progress: bool,
 ) -> TrainingResult:
+    """`begin` takes the game, settings of this kind, a seed, and any checkpoint that will be restored."""
     folder = Path(out)
     with folders.claimed(folder, resume, runs.CHECKPOINT, runs.POLICY, runs.CURVE):
-        run, tensors = Run.load(folder, game) if resume else (Run(_fitted(game, settings or Settings())), None)
+        run, tensors = Run.load(folder, game, kind) if resume else (Run(_fitted(game, settings or kind())), None)
         run.go_on_with(_fitted(game, settings or run.settings))
         with own_random_generators(choose_device(run.settings.device)), torch_threads(run.settings.threads):
-            learner = _learner(game, run, tensors)
+            learner = begin(game, run.settings, _seed(run), tensors)
+            if tensors is not None:
+                learner.restore(tensors)
             run.save(folder, game, learner.tensors())
             dashboard = Dashboard(folder / runs.DASHBOARD, run.steps)
             _learn(game, folder, run, learner, dashboard, progress)
-            result = _finish(game, folder, run, learner.network())
+            result = _finish(game, folder, run, learner.network(game))
             dashboard.show_point(result.curve[-1])
     return result
 
@@ -57,15 +80,6 @@ def _fitted(game: Game, settings: Settings) -> Settings:
 def _seed(run: Run) -> int:
     """Apart from every match's seed, and new each time a run is resumed."""
     return mix(mix(run.settings.seed, Purpose.TRAINING), run.steps)
-
-
-def _learner(game: Game, run: Run, checkpoint: Tensors | None) -> Learner:
-    tables = [game._with(players=players) for players in run.settings.player_counts] or [game]
-    inputs = Inputs.measure(tables, _seed(run)) if checkpoint is None else stored_inputs(checkpoint)
-    learner = Learner(tables, run.settings, inputs, _seed(run))
-    if checkpoint is not None:
-        learner.restore(checkpoint)
-    return learner
 
 
 def _learn(game: Game, folder: Path, run: Run, learner: Learner, dashboard: Dashboard, progress: bool) -> None:
@@ -94,10 +108,10 @@ def _updates(game: Game, run: Run, learner: Learner, dashboard: Dashboard) -> It
     while run.progress < 1 and run.seconds + 1.5 * longest < settings.seconds:
         began = time.monotonic()
         if run.steps > 0 and int(run.progress * settings.evaluations) > len(run.curve):
-            standings = report.evaluate(game, learner.network(), settings.curve_games, _seed(Run(settings)))
+            standings = report.evaluate(game, learner.network(game), settings.curve_games, _seed(Run(settings)))
             run.curve.append(CurvePoint(run.steps, run.seconds, standings))
             dashboard.show_point(run.curve[-1])
-            learner.rivals.take_snapshot()
+            learner.take_snapshot()
         else:
             run.steps += learner.update(run.progress)
             dashboard.show(run.steps, learner.figures())
@@ -109,7 +123,7 @@ def _updates(game: Game, run: Run, learner: Learner, dashboard: Dashboard) -> It
 def _finish(game: Game, folder: Path, run: Run, network: Network) -> TrainingResult:
     settings = run.settings
     details: dict[str, Any] = {"settings": dataclasses.asdict(settings), "steps": run.steps, "seconds": run.seconds}
-    network.save(folder / runs.POLICY, game, details)
+    network.save(folder / runs.POLICY, details)
     standings = report.evaluate(game, network, settings.final_games, settings.seed)
     curve = [*(point for point in run.curve if point.steps < run.steps), CurvePoint(run.steps, run.seconds, standings)]
     result = TrainingResult(**provenance("training", game, settings.seed), **details, curve=curve, standings=standings)

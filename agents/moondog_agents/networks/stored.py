@@ -1,36 +1,42 @@
 """The specs that name a trained network: `ppo`, `FILE.safetensors` and `sb3:FILE`."""
 
+from pathlib import Path
+
 from moondog import checks
 from moondog.engine.game import Game
 from moondog.extras import needs_extra
 from moondog.seats.actors import PolicyActor
-from moondog_agents.ppo.network import Network
-from moondog_agents.specs import split_greedy
+from moondog_agents.networks.network import Network, NetworkActor
+from moondog_agents.specs import check_version, split_greedy
 
 
-def shipped_network(game: Game) -> Network:
-    if (path := game._definition.part("policy")) is None:
-        raise ValueError(f"no trained policy comes with {game._definition.id}; `moondog train` makes one")
-    return Network.load(path, game)
+def first(game: Game, argument: str) -> NetworkActor:
+    check_version("ppo", 0, game)
+    return _shipped(game, argument)
 
 
-def shipped(game: Game, argument: str) -> PolicyActor:
+def later(game: Game, argument: str) -> NetworkActor:
+    check_version("ppo", 1, game)
+    return _shipped(game, argument)
+
+
+def _shipped(game: Game, argument: str) -> NetworkActor:
     rest, greedy = split_greedy(argument)
     if rest:
         raise ValueError(f"the agent ppo takes no argument but 'greedy', unlike {checks.show(argument)}")
-    return PolicyActor(game, shipped_network(game), greedy)
+    return NetworkActor(Network.load("ppo", game), greedy)
 
 
-def stored(game: Game, argument: str) -> PolicyActor:
+def stored(game: Game, argument: str) -> NetworkActor:
     path, greedy = split_greedy(argument)
-    return PolicyActor(game, Network.load(path, game), greedy)
+    return NetworkActor(Network.load(Path(path), game), greedy)
 
 
 def sb3_model(game: Game, argument: str) -> PolicyActor:
     """SB3 unpickles its files, which can run code: hence the explicit prefix."""
     with needs_extra("train", "an sb3: agent"):
         from moondog.seats.sb3_models import ModelPolicy
-        from moondog_agents.ppo import sb3_files
+        from moondog_agents.networks import sb3_files
 
     files, greedy = split_greedy(argument)
     path, statistics_path = sb3_files.split(files)

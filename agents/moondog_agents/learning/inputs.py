@@ -1,15 +1,16 @@
 """Which numbers of the observation a network reads, and on what scale."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, fields
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from moondog.engine.game import Game
+from moondog_agents.networks.network import Floats
+from moondog_agents.networks.tensor_files import Tensors
 from moondog_agents.player import make
-from moondog_agents.ppo.network import Floats
 
 _SAMPLE_GAMES = 128
 _SAMPLE_STEPS = 400
@@ -26,7 +27,7 @@ class Inputs:
     gain: Floats
 
     @classmethod
-    def measure(cls, games: Sequence[Game], seed: int) -> Self:
+    def measure(cls, games: Sequence[Game], seed: int, keep_all: bool = False) -> Self:
         """From the heuristic's play with some random moves mixed in, which reaches rare decisions too."""
         generator = np.random.default_rng(seed)
         count, total, squares = 0, np.zeros(games[0].observation_size), np.zeros(games[0].observation_size)
@@ -42,9 +43,16 @@ class Inputs:
                 seen = batch.step(np.where(slips, careless.act_batch(batch), careful.act_batch(batch))).observation
         mean = total / count
         spread = np.sqrt(np.maximum(squares / count - mean**2, 0))
-        columns = np.flatnonzero(spread > 2e-3).astype(np.int32)
+        columns = np.flatnonzero(keep_all | (spread > 2e-3)).astype(np.int32)
         gain = _SPREAD / np.maximum(spread[columns], _LEAST_SPREAD)
         return cls(columns, mean[columns].astype(np.float32), gain.astype(np.float32))
+
+    @classmethod
+    def of(cls, checkpoint: Tensors) -> Self:
+        return cls(*(checkpoint[f"inputs/{field.name}"] for field in fields(cls)))
+
+    def packed(self) -> Tensors:
+        return {f"inputs/{name}": value for name, value in asdict(self).items()}
 
     def __call__(self, observations: Floats) -> Floats:
         chosen = observations.take(self.columns, axis=1)

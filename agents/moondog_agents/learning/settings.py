@@ -5,7 +5,7 @@ import math
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from moondog import checks
 from moondog.engine.header import MAX_PLAYERS, MIN_PLAYERS
@@ -14,7 +14,9 @@ from moondog.storage.toml import parse_toml
 
 DEFAULT_MINUTES = 3.0
 LATEST, PAST = "self", "past"
+SNAPSHOTS_KEPT = 8
 PRECISIONS = ("auto", "bfloat16", "float32")
+LIMITS = {"minutes", "steps"}
 CHANGEABLE = ("minutes", "steps", "device", "precision", "threads")  # when a run is resumed
 
 
@@ -25,6 +27,8 @@ def _setting(default: Any, kind: type, least: float, most: float, help: str) -> 
 @dataclass(frozen=True)
 class Settings:
     """Each is also a flag of `moondog train`, and a key of the TOML file that `--settings` reads."""
+
+    command: ClassVar[str] = "train"
 
     minutes: float | None = _setting(None, float, 0.001, 1e6, "stop after this long (3 if neither limit is given)")
     steps: int | None = _setting(None, int, 1, 10**12, "stop after this many of the learner's decisions")
@@ -56,7 +60,9 @@ class Settings:
     curve_games: int = _setting(100, int, 1, 10**6, "games against each baseline at each of those points")
     final_games: int = _setting(1000, int, 1, 10**6, "games against each baseline at the end")
     device: str = _setting("auto", str, 0, 0, "'auto' is a GPU if torch has one; or 'cpu', 'cuda'")
-    precision: str = _setting("auto", str, 0, 0, "'auto' is 'bfloat16' on a CPU that is made for it, else 'float32'")
+    precision: str = _setting(
+        "auto", str, 0, 0, "'auto' is 'bfloat16' on a processor that is made for it, else 'float32'"
+    )
     threads: int | None = _setting(None, int, 1, 1024, "torch's threads (as many as torch chooses, if not given)")
 
     def __post_init__(self) -> None:
@@ -83,16 +89,49 @@ class Settings:
     def changed(self, changes: Mapping[str, Any]) -> Self:
         for name in changes:
             checks.one_of("setting", name, [setting.name for setting in dataclasses.fields(self)])
-        new_limit: dict[str, Any] = {"minutes": None, "steps": None} if {"minutes", "steps"} & set(changes) else {}
+        new_limit: dict[str, Any] = dict.fromkeys(LIMITS) if LIMITS & set(changes) else {}
         return dataclasses.replace(self, **{**new_limit, **changes})
 
 
-def read_settings(path: str | os.PathLike[str]) -> dict[str, Any]:
+def _like(name: str, default: Any, help: str = "") -> Any:
+    metadata = next(each.metadata for each in dataclasses.fields(Settings) if each.name == name)
+    return field(default=default, metadata={**metadata, "help": help or metadata["help"]})
+
+
+@dataclass(frozen=True)
+class SelfPlaySettings(Settings):
+    """Each is a keyword of `selfplay`, a flag of `moondog selfplay`, and a key of the file that `--settings` reads."""
+
+    command: ClassVar[str] = "selfplay"
+
+    steps: int | None = _like("steps", None, "stop after this many decisions, in all seats")
+    opponents: tuple[str, ...] = _like(
+        "opponents",
+        (LATEST,) * 6 + (PAST, "heuristic"),
+        f"the league: each spec gets an equal share of the games; '{LATEST}' is the learner and '{PAST}' a snapshot",
+    )
+    imitation: float = _like("imitation", 0.1, "the share of the run over which imitating the teacher fades out")
+    layers: tuple[int, ...] = _like("layers", (192, 192), "the network's width, then that of each residual block")
+    envs: int = _like("envs", 1024)
+    rollout: int = _like("rollout", 32)
+    batch: int = _like("batch", 4096)
+    learning_rate: float = _like("learning_rate", 2e-3, "at the start; it falls linearly to 0")
+    gae_lambda: float = _like("gae_lambda", 0.9)
+    entropy: float = _like("entropy", 0.03, "the entropy bonus at the start; it falls linearly to a tenth")
+    shaping: float = _like("shaping", 0.05, "reward for each point gained on the rivals; it fades to 0 before the end")
+    share: float = _setting(1.0, float, 0.01, 1, "of a rollout to learn from, drawn by the size of the advantages")
+    variants: tuple[str, ...] = _setting(
+        (), str, 0, 0, "options for equal shares of the games, such as 'market=true' or 'content=FILE'; '' changes none"
+    )
+    init: str = _setting("", str, 0, 0, "start from this stored network, a file or 'ppo', and keep its layers")
+
+
+def read_settings(path: str | os.PathLike[str], kind: type[Settings] = Settings) -> dict[str, Any]:
     """The settings that a TOML file gives, checked."""
     text = read_text(path)
     try:
         given = {name.lower().replace("-", "_"): value for name, value in parse_toml(text).items()}
-        Settings().changed(given)
+        kind().changed(given)
     except ValueError as error:
         raise ValueError(f"{os.fspath(path)}: {error}") from None
     return given
@@ -103,6 +142,7 @@ def _check(setting: "dataclasses.Field[Any]", value: Any) -> Any:
     if kind is int:
         return checks.integer(setting.name, value, least, most)
     if kind is str:
+        value = os.fsdecode(value) if isinstance(value, os.PathLike) else value
         if not isinstance(value, str):
             raise ValueError(f"{setting.name} must be text, not {checks.show(value)}")
         return value

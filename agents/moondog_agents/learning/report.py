@@ -13,7 +13,7 @@ from moondog_agents.arena.match import match
 from moondog_agents.arena.results import Result
 from moondog_agents.arena.standings import WIN_COLUMNS, Outright
 from moondog_agents.heuristic import heuristic_of
-from moondog_agents.ppo.network import Network
+from moondog_agents.networks.network import Network
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import torch
-from stable_baselines3.common.utils import get_device
 
 
 def choose_device(name: str) -> torch.device:
@@ -13,15 +12,21 @@ def choose_device(name: str) -> torch.device:
             torch.zeros(1, device=name)
     except (AssertionError, RuntimeError):
         raise ValueError(f"torch has no device {name!r} here; choose from: auto, cpu, cuda") from None
-    return get_device(name)
+    return torch.device(("cuda" if torch.cuda.is_available() else "cpu") if name == "auto" else name)
 
 
 def choose_precision(name: str, device: torch.device) -> torch.dtype:
     """A processor with instructions for bfloat16 runs the network three times as fast. Any other emulates it."""
     if name == "auto":
-        native = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
+        native = _has_bfloat16(device)
         return torch.bfloat16 if native else torch.float32
     return {"bfloat16": torch.bfloat16, "float32": torch.float32}[name]
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.get_device_capability(device) >= (8, 0)
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16", False))
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import Any
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.vec_env import VecNormalize
 
-from moondog_agents.ppo.isolation import own_random_generators
+from moondog_agents.networks.generators import own_random_generators
 
 
 def split(files: str) -> tuple[str, str]:

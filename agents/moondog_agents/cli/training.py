@@ -1,0 +1,46 @@
+"""What the two training commands share."""
+
+import argparse
+import dataclasses
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from moondog.engine import catalogue
+from moondog.engine.game import Game
+from moondog_agents.cli import arguments, output
+from moondog_agents.learning import runs
+from moondog_agents.learning.report import TrainingResult
+from moondog_agents.learning.settings import LIMITS, Settings, read_settings
+
+
+def add_arguments(parser: argparse.ArgumentParser, kind: type[Settings]) -> None:
+    arguments.add_game(parser)
+    arguments.add_folder(parser)
+    parser.add_argument("--settings", metavar="FILE", help="a TOML file of settings; flags override it")
+    arguments.add_json(parser)
+    group = parser.add_argument_group("settings")
+    for setting in dataclasses.fields(kind):
+        many = isinstance(setting.default, tuple)
+        default = " ".join(map(str, setting.default)) if isinstance(setting.default, tuple) else setting.default
+        text = setting.metadata["help"] + (f" (default {default})" if default not in (None, "") else "")
+        reader = setting.metadata["kind"]
+        group.add_argument(arguments.flag(setting.name), type=reader, nargs="+" if many else None, help=text)
+
+
+def run(
+    parsed: argparse.Namespace, kind: type[Settings], train: Callable[[Game, Path, dict[str, Any]], TrainingResult]
+) -> None:
+    """`train` gets the settings that the file and the flags give."""
+    catalogue.definition(parsed.game)  # before a folder is named after it
+    with arguments.run_folder(parsed, parsed.game, runs.CHECKPOINT) as folder:
+        game = arguments.load_game(parsed, **(runs.stored_options(folder) if parsed.resume else {}))
+        given = {} if parsed.settings is None else read_settings(parsed.settings, kind)
+        flags = {
+            each.name: value for each in dataclasses.fields(kind) if (value := getattr(parsed, each.name)) is not None
+        }
+        if LIMITS & set(flags):
+            given = {name: value for name, value in given.items() if name not in LIMITS}
+        result = train(game, folder, given | flags)
+    output.show(result, parsed)
+    print(f"The policy is {folder / runs.POLICY}, and its learning curve {folder / runs.CURVE}")

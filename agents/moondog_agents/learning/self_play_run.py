@@ -1,0 +1,109 @@
+"""Sets self-play up, and gives the outer loop what it asks of a learner."""
+
+import copy
+import json
+
+import numpy as np
+import torch
+from torch import nn
+
+from moondog import checks
+from moondog.engine.game import Game
+from moondog_agents.learning.hardware import choose_device, choose_precision
+from moondog_agents.learning.inputs import Inputs
+from moondog_agents.learning.league import League
+from moondog_agents.learning.models import EverySeat, Residual
+from moondog_agents.learning.self_play import Schedule, SelfPlay
+from moondog_agents.learning.settings import SelfPlaySettings
+from moondog_agents.learning.tables import Tables, shares
+from moondog_agents.learning.torch_tools import pack_learner, restore_learner
+from moondog_agents.networks.generators import seed_generators
+from moondog_agents.networks.network import WEIGHT, Network
+from moondog_agents.networks.operations import Step
+from moondog_agents.networks.tensor_files import Tensors
+from moondog_agents.networks.torch_modules import Rebuilt
+
+_GRAPH, _ORIGIN = "graph/json", "origin/"  # of the network that a run began from, whose file may change or go
+
+
+class SelfPlayLearner:
+    def __init__(
+        self, model: nn.Module | None, game: Game, settings: SelfPlaySettings, seed: int, checkpoint: Tensors | None
+    ) -> None:
+        device, games = choose_device(settings.device), shares(game, settings)
+        seed_generators(seed % 2**32, device)
+        self._fullest = max(games, key=lambda each: each.players)
+        self._origin: Tensors = {}
+        model = self._model(model, list(games), settings, seed, checkpoint)
+        self._traced = Network.from_torch(model, self._fullest)
+        if self._traced.seats == 1:
+            self._traced = Network.from_torch(model := EverySeat(model), self._fullest)
+        precision = choose_precision(settings.precision, device)
+        each = game.observation_size * precision.itemsize + game.num_actions + 200
+        what, size = "a rollout of envs x rollout decisions", settings.envs * settings.rollout * each
+        if device.type == "cuda":
+            checks.fits(what, size, str(device), torch.cuda.get_device_properties(device).total_memory)
+        else:
+            checks.fits_in_memory(what, size)
+        model, tables = model.to(device).eval(), Tables(games, seed, device, precision)
+        self.play = SelfPlay(model, tables, League(tables, settings, model, seed), settings)
+
+    def _model(
+        self,
+        given: nn.Module | None,
+        games: list[Game],
+        settings: SelfPlaySettings,
+        seed: int,
+        checkpoint: Tensors | None,
+    ) -> nn.Module:
+        if given is not None:
+            if settings.init:
+                raise ValueError("give model or init, not both: a stored network brings its own layers")
+            return copy.deepcopy(given)
+        if not settings.init:
+            if checkpoint is not None and "inputs/columns" not in checkpoint:
+                raise ValueError("the run began with a model of your own, so give that again to resume it")
+            inputs = Inputs.measure(games, seed, keep_all=True) if checkpoint is None else Inputs.of(checkpoint)
+            self._origin = inputs.packed()
+            return Residual(games[0], inputs, settings.layers)
+        if checkpoint is None:
+            network = Network.load(settings.init, self._fullest)
+        else:
+            steps = [Step(*each) for each in json.loads(checkpoint[_GRAPH].tobytes())]
+            tensors = {
+                name.removeprefix(_ORIGIN): each for name, each in checkpoint.items() if name.startswith(_ORIGIN)
+            }
+            network = Network(self._fullest, steps, tensors)
+        self._origin = {_ORIGIN + name: each for name, each in network._tensors.items()}
+        self._origin[_GRAPH] = np.frombuffer(json.dumps(network._steps).encode(), np.uint8)
+        return Rebuilt(network)
+
+    def update(self, progress: float) -> int:
+        settings = self.play.settings
+        figures = self.play.update(progress) | Schedule.at(progress, settings)._asdict()
+        self._figures = {f"train/{name}": value for name, value in figures.items()}
+        if not np.isfinite(list(figures.values())).all():
+            raise ValueError("the loss is no longer a number; a lower learning_rate may help")
+        return settings.envs * settings.rollout
+
+    def figures(self) -> dict[str, float]:
+        return self._figures
+
+    def take_snapshot(self) -> None:
+        self.play.league.take_snapshot()
+
+    def network(self, game: Game) -> Network:
+        """Matrices are stored in 16 bits, which is finer than the bfloat16 that they usually train in."""
+        tensors = dict(self._traced._tensors)
+        for name, each in self.play.model.named_parameters(remove_duplicate=False):
+            tensors[WEIGHT + name] = each.numpy(force=True).astype(np.float16 if each.ndim == 2 else np.float32)
+        return Network(game, self._traced._steps, tensors)
+
+    def tensors(self) -> Tensors:
+        tensors = self._origin | pack_learner(self.play.model, self.play.optimizer)
+        for index, snapshot in enumerate(self.play.league.snapshots):  # these never change, so they need no copy
+            tensors |= {f"snapshot.{index}/{name}": each.numpy() for name, each in snapshot.items()}
+        return tensors
+
+    def restore(self, tensors: Tensors) -> None:
+        self.play.league.snapshots = restore_learner(self.play.model, self.play.optimizer, tensors)

@@ -1,0 +1,133 @@
+"""`Network`: a trained policy and its values, run with NumPy."""
+
+import functools
+import json
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
+
+from moondog import checks
+from moondog.engine.catalogue import resolve as resolve_game
+from moondog.engine.game import Game
+from moondog.seats.actors import PolicyActor
+from moondog_agents.networks import operations, tensor_files
+from moondog_agents.networks.operations import INPUT, OPERATIONS, OUTPUT, Step
+from moondog_agents.networks.tensor_files import Tensors
+
+Floats = NDArray[np.float32]
+WEIGHT, CONSTANT = "weight.", "constant."  # how the name of a tensor starts; only weights are trained
+
+
+@functools.cache
+def _blas() -> Any:
+    return ThreadpoolController().select(user_api="blas")
+
+
+class Network:
+    """Made by `load` and `from_torch`. It is accepted wherever an agent is."""
+
+    def __init__(self, game: Game, steps: Sequence[Step], tensors: Tensors) -> None:
+        self.game, self._steps, self._tensors = game, list(steps), tensors
+        self._wide = {
+            name: each.astype(np.float32) if each.dtype.kind == "f" else each for name, each in tensors.items()
+        }
+        self._left, self._known = operations.folded(steps, self._wide)
+        logits, values = self._run(np.zeros((2, game.observation_size), np.float32))
+        if logits.shape != (2, game.num_actions):
+            raise ValueError(f"it gives logits of shape {logits.shape} for 2 rows of {game.num_actions} actions")
+        if values.ndim not in (1, 2) or len(values) != 2 or not values.size:
+            raise ValueError(f"it gives values of shape {values.shape} for 2 rows")
+        self.seats = game.players if values.size >= 2 * game.players else 1
+        """How many columns its values have."""
+
+    def __call__(self, observations: Any) -> tuple[Floats, Floats]:
+        """Logits [n, actions], not masked, and values [n, seats], counted from the viewer. It takes bytes too."""
+        given, scale = np.asarray(observations), self.game.observation_scale
+        if given.ndim != 2 or given.shape[1] != self.game.observation_size or given.dtype.kind not in "fu":
+            wanted = f"floats of shape [n, {self.game.observation_size}]"
+            raise ValueError(f"observations must be {wanted}, not {given.dtype} {list(given.shape)}")
+        if given.dtype == np.uint8 and scale is not None:
+            given = given * scale
+        return self._evaluate(given.astype(np.float32, copy=False))
+
+    def _evaluate(self, observations: Floats) -> tuple[Floats, Floats]:
+        logits, values = self._run(observations)
+        return logits, values[:, None] if values.ndim == 1 else values[:, : self.seats]
+
+    def _run(self, observations: Floats) -> Any:
+        with _blas().limit(limits=1):  # more threads gain little here, and on a busy machine they stall each other
+            return operations.run(self._left, {**self._known, INPUT: observations}, OPERATIONS.__getitem__)[OUTPUT]
+
+    def _logits(self, observations: Floats, masks: NDArray[np.bool_]) -> Floats:
+        return self._evaluate(observations)[0]
+
+    @property
+    def _actor(self) -> "NetworkActor":
+        return NetworkActor(self)
+
+    @classmethod
+    def load(cls, spec: str | os.PathLike[str], game: Game | str) -> Self:
+        """From a `.safetensors` file, or the name of the shipped one: `ppo`, with or without its version."""
+        game = resolve_game(game, {})
+        if not isinstance(spec, str | os.PathLike):
+            raise ValueError(f"a network is loaded from 'ppo' or a path, not from {checks.show(spec)}")
+        if spec in ("ppo", f"ppo-v{min(game.version, 1)}") and (spec := game._definition.part("policy")) is None:
+            raise ValueError(f"no trained policy comes with {game._definition.id}; `moondog selfplay` makes one")
+        tensors, metadata = tensor_files.load(spec, "policy", game)
+        try:
+            if metadata["format"] == "1":
+                pairs = [
+                    (tensors[f"weights.{depth}"], tensors[f"biases.{depth}"]) for depth in range(len(tensors) // 2)
+                ]
+                return cls._of_layers(game, tensors["inputs"], pairs)
+            return cls(game, [Step(*each) for each in json.loads(metadata["graph"])], tensors)
+        except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
+            raise ValueError(f"{os.fspath(spec)} does not hold a network for {game.name}: {error}") from None
+
+    @classmethod
+    def from_torch(cls, module: Any, game: Game | str) -> "Network":
+        """Copies a module that takes float observations, and gives `(logits, values)`.
+
+        It may use linear layers, matrix products, arithmetic, the usual activations, softmax, layer and RMS norms,
+        sums, means, maxima, slices and changes of shape. Anything else is refused by name.
+        """
+        from moondog_agents.networks import torch_modules
+
+        return torch_modules.traced(module, resolve_game(game, {}))
+
+    @classmethod
+    def _of_layers(cls, game: Game, inputs: NDArray[np.int32], layers: Sequence[tuple[Floats, Floats]]) -> Self:
+        """ReLU layers over some of the observation, as weights [in, out] and biases. The last output is a value."""
+        tensors: Tensors = {f"{CONSTANT}inputs": inputs}
+        steps = [Step("x", "index_select", [f"%{INPUT}", 1, f"%{CONSTANT}inputs"], {})]
+        for depth, (weights, biases) in enumerate(layers):
+            tensors |= {f"{WEIGHT}{depth}": weights, f"{WEIGHT}{depth}.bias": biases}
+            steps += [Step("x", "relu", ["%x"], {})] * (depth > 0)
+            steps += [Step("x", "matmul", ["%x", f"%{WEIGHT}{depth}"], {})]
+            steps += [Step("x", "add", ["%x", f"%{WEIGHT}{depth}.bias"], {})]
+        steps += [Step("logits", "slice", ["%x", 1, 0, -1], {}), Step("values", "select", ["%x", 1, -1], {})]
+        return cls(game, [*steps, Step(OUTPUT, "output", ["%logits", "%values"], {})], tensors)
+
+    def save(self, path: str | os.PathLike[str], details: Mapping[str, Any] | None = None) -> None:
+        """As a `.safetensors` file, with any details as JSON in its metadata."""
+        tensor_files.save(Path(path), "policy", self.game, self._tensors, {**(details or {}), "graph": self._steps})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Network, (self.game, self._steps, self._tensors)
+
+    def __repr__(self) -> str:
+        weights = sum(each.size for name, each in self._tensors.items() if name.startswith(WEIGHT))
+        return f"<Network of {weights:,} weights, for {self.game._definition.id}>"
+
+
+class NetworkActor(PolicyActor):
+    name = "Network"
+
+    def __init__(self, network: Network, greedy: bool = False) -> None:
+        super().__init__(network.game, network._logits, greedy)
+        self.network = network

@@ -1,0 +1,103 @@
+"""Search with a network alone: its policy plays short rollouts, and its values judge them.
+
+The likeliest few actions race. Each is played in the same determinized games with the same luck, and after each lap
+the worse half drops out. A lap of all games at once is a few calls of the network.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from moondog.engine.devices import Host
+from moondog.engine.position_kernels import SIT
+from moondog.engine.positions import Positions
+from moondog.engine.rows import Integers, Rows
+from moondog.seats.actors import Actor, softmax
+from moondog_agents.networks.network import Floats, Network
+
+MOST_AT_ONCE = 8192  # rollouts, which bounds the memory that a large budget takes
+
+
+class Scheme(NamedTuple):
+    """Fitted in matches against `ppo`."""
+
+    candidates: int = 8
+    least_chance: float = 0.005  # of a candidate, as a share of the favourite's
+    depth: int = 6  # decisions in a rollout, at most
+    fading: float = 0.8  # each later value on the way counts as in a lambda-return
+    sharpness: float = 1.5  # multiplies the logits in a rollout
+    prior_weight: float = 0.02  # of the log of an action's chance, in value
+
+
+class RolloutSearch(Actor):
+    games_at_once = 16
+
+    def __init__(self, network: Network, simulations: int, scheme: Scheme | None = None) -> None:
+        """A simulation is one position that the network judges."""
+        super().__init__(network.game)
+        self.network, self.simulations, self.scheme = network, simulations, scheme or Scheme()
+
+    def choose(self, games: Rows, rows: Integers, luck: Integers) -> Integers:
+        host, scheme = Host(games.game), self.scheme
+        roots = Positions(host, host.gather(games.bytes, rows))
+        chances = softmax(self.network(roots.observe())[0], roots.action_mask())
+        actions = np.argsort(-chances, axis=1, kind="stable")[:, : min(scheme.candidates, self.simulations)]
+        chances = np.take_along_axis(chances, actions, axis=1)
+        racing = chances > scheme.least_chance * chances[:, :1]
+        head_start = scheme.prior_weight * np.log(np.where(racing, chances, 1))
+        laps = np.maximum(np.ceil(np.log2(racing.sum(axis=1))), 1).astype(np.int64)
+        depths = np.clip(self.simulations // (laps * racing.sum(axis=1)), 1, scheme.depth)
+        totals, worlds = np.zeros(actions.shape), np.zeros(len(rows), np.int64)
+        while (left := racing.sum(axis=1)).max() > 1:
+            more = np.maximum(self.simulations // (laps * left * depths), 1) * (left > 1)
+            root, place = np.repeat(np.nonzero(racing), np.repeat(more, left), axis=1)
+            seeds = games.mix_each(luck[root], worlds[root] + _counting(np.repeat(more, left)))
+            for start in range(0, len(root), MOST_AT_ONCE):
+                some = slice(start, start + MOST_AT_ONCE)
+                entry = root[some], place[some]
+                np.add.at(totals, entry, self._roll_out(roots[entry[0]], actions[entry], seeds[some], depths[entry[0]]))
+            worlds += more
+            standings = np.where(racing, totals / np.maximum(worlds, 1)[:, None] + head_start, -np.inf)
+            racing &= np.argsort(-standings, axis=1, kind="stable").argsort(axis=1) < (left[:, None] + 1) // 2
+        return actions[racing].astype(np.int64)
+
+    def _roll_out(self, starts: Positions, actions: Integers, seeds: Integers, depths: Integers) -> NDArray[np.float64]:
+        """What each action is worth to the seat that takes it."""
+        seats, players, scheme = starts.player, starts.game.players, self.scheme
+        worlds = starts.determinize(seed=seeds)
+        view, worth, weight = Rows(starts.game, len(worlds), worlds._states), np.zeros(len(worlds)), 1.0
+        going = view.all
+        for depth in range(1, depths.max() + 1):
+            worlds.step(actions)
+            if (ended := view.over[going]).any():
+                worth[going[ended]] += (
+                    weight * worlds[going[ended]].returns()[np.arange(ended.sum()), seats[going[ended]]]
+                )
+            if not len(going := going[~ended]):
+                break
+            logits, values = self.network(view.observe(going, view.deciders(going)))
+            # Payoffs sum to zero, so the other seats' values help to say what this seat's is.
+            own = values[np.arange(len(going)), (seats[going] - view.player[going]) % players] - values.mean(axis=1)
+            last = depths[going] == depth
+            worth[going] += weight * np.where(last, 1, 1 - scheme.fading) * own
+            going, weight, actions = going[~last], weight * scheme.fading, np.full(len(worlds), SIT)
+            actions[going] = _drawn(view, going, scheme.sharpness * logits[~last], view.mix_each(seeds[going], depth))
+        return worth
+
+
+def _counting(lengths: Integers) -> Integers:
+    """0, 1, ... up to each length in turn."""
+    return np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+
+
+def _drawn(games: Rows, rows: Integers, logits: Floats, luck: Integers) -> Integers:
+    actions = np.empty(len(rows), np.int64)
+    if (
+        games.game._kernels.pick_by_logits(
+            len(rows), games.bytes, rows, np.ascontiguousarray(logits), luck, False, actions
+        )
+        >= 0
+    ):
+        raise ValueError("the network gives a logit that is not a finite number")
+    return actions

@@ -1,0 +1,149 @@
+"""The parts of self-play, against values worked out by hand."""
+
+import numpy as np
+import pytest
+import torch
+
+from moondog_agents.learning.muon import Muon, orthogonal
+from moondog_agents.learning.self_play import Schedule, lambda_returns, turned
+from moondog_agents.learning.self_play_run import SelfPlayLearner
+from moondog_agents.learning.settings import SelfPlaySettings
+from moondog_agents.learning.tables import Tables, shares
+from moondog_agents.learning.torch_tools import draw, log_chances
+from tests.support.games import load
+from tests.training.tiny import TINY_SELF_PLAY, last_legal
+
+GAME = load("space_dogsbody-v1", max_rounds=4)
+LAST = "py:tests.training.tiny.last_legal"
+
+
+def self_play(**changes):
+    return SelfPlayLearner(None, GAME, SelfPlaySettings().changed(TINY_SELF_PLAY | changes), 0, None)
+
+
+def test_values_turn_between_the_viewers_seats_and_the_tables():
+    from_viewer, player, players = torch.tensor([[10.0, 11, 12, 13]] * 2), torch.tensor([2, 1]), torch.tensor([3, 4])
+    by_seat = turned(from_viewer, -player, players)
+    assert by_seat.tolist() == [[11, 12, 10, 0], [13, 10, 11, 12]]
+    assert turned(by_seat, player, players).tolist() == [[10, 11, 12, 0], [10, 11, 12, 13]]
+
+
+def test_lambda_returns_stop_at_the_end_of_a_game():
+    values, rewards = torch.tensor([[[1.0]], [[2]], [[4]], [[8]]]), torch.tensor([[[0.0]], [[1]], [[3]]])
+    ended = torch.tensor([[False], [True], [False]])
+    # From the last: 3 + 8 / 2; then 1 alone; then (3/4 of the value 2 and 1/4 of the return 1) / 2.
+    assert lambda_returns(values, rewards, ended, 0.5, 0.25).flatten().tolist() == [0.875, 1, 7]
+
+
+def test_the_schedule_leaves_the_teacher_and_then_the_shaping_behind():
+    settings = SelfPlaySettings(imitation=0.2, learning_rate=0.01, entropy=0.1, shaping=0.5)
+    assert [Schedule.at(each, settings).imitation for each in (0, 0.1, 0.15, 0.2)] == pytest.approx([1, 1, 0.5, 0])
+    assert Schedule.at(0.5, settings) == pytest.approx((0.005, 0.055, 0.5, 0))
+    assert Schedule.at(0.9, settings).shaping == Schedule.at(1, settings).learning_rate == 0
+
+
+def test_actions_are_drawn_by_their_chances_and_never_masked():
+    torch.manual_seed(0)
+    logits, masks = torch.tensor([[9.0, 0, 9, np.log(3), 9]]), torch.tensor([[False, True, False, True, False]])
+    counts = draw(log_chances(logits.expand(4000, 5), masks.expand(4000, 5))).bincount(minlength=5)
+    assert counts[::2].tolist() == [0, 0, 0]
+    assert counts[3].item() == pytest.approx(3000, abs=100)
+
+
+@pytest.mark.parametrize("shape", [(20, 50), (50, 20)])
+def test_muons_update_keeps_the_directions_and_evens_out_their_sizes(shape):
+    matrices = torch.randn(2, *shape, generator=torch.Generator().manual_seed(0))
+    left, _, right = torch.linalg.svd(matrices, full_matrices=False)
+    inner = left.mT @ orthogonal(matrices) @ right.mT
+    assert (inner - torch.eye(20)).abs().max() < 0.35
+    assert (inner * (1 - torch.eye(20))).abs().max() < 1e-3
+
+
+def test_muon_fits_a_linear_map():
+    torch.manual_seed(0)
+    truth, model, inputs = torch.nn.Linear(20, 20), torch.nn.Linear(20, 20), torch.randn(200, 20)
+    optimizer = Muon(model.parameters(), torch.float32)
+    for step in range(200):
+        optimizer.zero_grad()
+        (loss := (model(inputs) - truth(inputs).detach()).square().mean()).backward()
+        optimizer.rate = 0.03 * (1 - step / 200)
+        optimizer.step()
+    assert loss < 1e-4
+
+
+def test_the_games_are_shared_out_over_player_counts_and_variants():
+    settings = SelfPlaySettings(envs=12, player_counts=(2, 2, 4), variants=("", " market = TRUE , max_rounds=9"))
+    found = {
+        (each.players, *map(each.options.get, ("market", "max_rounds"))): n
+        for each, n in shares(GAME, settings).items()
+    }
+    assert found == {(2, False, 4): 4, (2, True, 9): 4, (4, False, 4): 2, (4, True, 9): 2}
+
+
+def test_over_a_game_the_gains_add_up_to_the_lead_gained_and_the_rewards_to_the_payoff():
+    tables = Tables({GAME: 8, GAME._with(players=3): 8}, 0, torch.device("cpu"), torch.float32)
+
+    def lead(state):
+        scores = state.scores()
+        return np.pad([own - np.delete(scores, seat).mean() for seat, own in enumerate(scores)], (0, 4 - len(scores)))
+
+    rows = [(batch, row) for batch in tables.batches for row in range(8)]
+    leads, paid, ends = np.array([lead(batch.state(row)) for batch, row in rows]), np.zeros((16, 4)), 0
+    for _ in range(150):
+        rewards, gains, ended = tables.step(draw(log_chances(torch.zeros(tables.masks.shape), tables.masks)))
+        leads, paid = leads + gains.numpy(), paid + rewards.numpy()
+        for index in np.flatnonzero(ended):
+            batch, row = rows[index]
+            np.testing.assert_allclose(leads[index], lead(final := batch.final_state(row)), atol=1e-4)
+            np.testing.assert_allclose(paid[index, : batch.game.players], final.returns(), atol=1e-6)
+            leads[index], paid[index], ends = lead(batch.state(row)), 0, ends + bool(final.scores().std())
+    assert ends > 20
+
+
+def test_rivals_take_some_seats_of_their_games_and_only_the_learners_moves_have_an_advantage():
+    play = self_play(opponents=["self", LAST], player_counts=[2, 4], rollout=64).play
+    rollout = play.collect(Schedule(0, 0, 0.1, 0))
+    own = rollout.own.view(64, -1)
+    assert own[:, ::2].all()
+    assert 0.3 < own[:, 1::2].float().mean() < 0.7
+    last = torch.from_numpy(last_legal(None, rollout.masks.numpy())) == rollout.actions
+    assert last[~rollout.own].all()
+    assert not last[rollout.own].all()
+    assert not rollout.advantages[~rollout.own].any()
+    assert rollout.advantages[rollout.own].square().mean().item() == pytest.approx(1, abs=1e-3)
+
+
+def test_the_past_plays_as_the_snapshot_did():
+    learner = self_play(opponents=["past"])
+    play, bias = learner.play, learner.play.model.head.bias.data[: GAME.num_actions]
+    bias[:] = 50 * torch.arange(len(bias))
+    learner.take_snapshot()
+    bias *= -1
+    play.league.rotate()
+    rollout = play.collect(Schedule(0, 0, 0, 0))
+    first, last = rollout.masks.numpy().argmax(1), last_legal(None, rollout.masks.numpy())
+    assert rollout.actions.tolist() == np.where(rollout.own, first, last).tolist()
+
+
+def test_learning_from_a_share_favours_large_advantages_and_is_unbiased():
+    play, now = self_play(share=0.5, envs=64, rollout=32).play, Schedule(0, 0, 0.1, 0)
+    rollout = play.collect(now)
+    rows, weights = play.sample(rollout, now)
+    sizes = rollout.advantages.abs()
+    assert rows.numel() == 1024
+    assert sizes[rows].mean() > 1.5 * sizes.mean()
+    assert (sizes[rows] * weights).mean().item() == pytest.approx(sizes.mean().item(), rel=0.05)
+
+
+def test_imitation_learns_to_choose_as_the_teacher_does():
+    learner = self_play(teacher=LAST, imitation=0.9, layers=[32], learning_rate=0.01, opponents=["self"])
+
+    def agreement():
+        games = learner.play.tables.batches[0].positions
+        logits = np.where(games.action_mask(), learner.network(GAME)(games.observe())[0], -np.inf)
+        return (logits.argmax(1) == last_legal(None, games.action_mask())).mean()
+
+    assert agreement() < 0.7
+    for _ in range(40):
+        learner.update(0.1)
+    assert agreement() > 0.85
