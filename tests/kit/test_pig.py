@@ -252,11 +252,13 @@ def test_search_with_exact_values_corrects_a_policy_that_knows_nothing(pig):
     wins, holds = solved()
 
     class Oracle:
-        game = pig
+        game, _predicts_leads = pig, False
 
         def __call__(self, observations):
             own, rival, total = np.rint(100 * observations[:, :3]).astype(int).T
             return np.zeros((len(own), 2), np.float32), (2 * wins[own, rival, total] - 1)[:, None] * [1, -1]
+
+        _run = __call__
 
     states = [state.clone() for seed in range(20) for state in [pig.new_state(seed)] for _ in play(state, seed)]
     games = pig.stack(states)

@@ -22,24 +22,24 @@ def self_play(**changes):
 
 
 def test_values_turn_between_the_viewers_seats_and_the_tables():
-    from_viewer, player, players = torch.tensor([[10.0, 11, 12, 13]] * 2), torch.tensor([2, 1]), torch.tensor([3, 4])
+    from_viewer, player, players = torch.tensor([[[10.0, 11, 12, 13]]] * 2), torch.tensor([2, 1]), torch.tensor([3, 4])
     by_seat = turned(from_viewer, -player, players)
-    assert by_seat.tolist() == [[11, 12, 10, 0], [13, 10, 11, 12]]
-    assert turned(by_seat, player, players).tolist() == [[10, 11, 12, 0], [10, 11, 12, 13]]
+    assert by_seat[:, 0].tolist() == [[11, 12, 10, 0], [13, 10, 11, 12]]
+    assert turned(by_seat, player, players)[:, 0].tolist() == [[10, 11, 12, 0], [10, 11, 12, 13]]
 
 
 def test_lambda_returns_stop_at_the_end_of_a_game():
     values, rewards = torch.tensor([[[1.0]], [[2]], [[4]], [[8]]]), torch.tensor([[[0.0]], [[1]], [[3]]])
     ended = torch.tensor([[False], [True], [False]])
     # From the last: 3 + 8 / 2; then 1 alone; then (3/4 of the value 2 and 1/4 of the return 1) / 2.
-    assert lambda_returns(values, rewards, ended, 0.5, 0.25).flatten().tolist() == [0.875, 1, 7]
+    assert lambda_returns(values[..., None], rewards[..., None], ended, 0.5, 0.25).flatten().tolist() == [0.875, 1, 7]
 
 
 def test_the_schedule_leaves_the_teacher_and_then_the_shaping_behind():
     settings = SelfPlaySettings(imitation=0.2, learning_rate=0.01, entropy=0.1, shaping=0.5)
     assert [Schedule.at(each, settings).imitation for each in (0, 0.1, 0.15, 0.2)] == pytest.approx([1, 1, 0.5, 0])
-    assert Schedule.at(0.5, settings) == pytest.approx((0.005, 0.055, 0.5, 0))
-    assert Schedule.at(0.9, settings).shaping == Schedule.at(1, settings).learning_rate == 0
+    assert Schedule.at(0.5, settings) == pytest.approx((0.005, 0.055, 1, 0))
+    assert Schedule.at(0.9, settings).unfaded == Schedule.at(1, settings).learning_rate == 0
 
 
 def test_actions_are_drawn_by_their_chances_and_never_masked():

@@ -10,6 +10,7 @@ from moondog.engine.game import Game
 from moondog.engine.header import MAX_PLAYERS
 from moondog_agents.learning.inputs import Inputs
 from moondog_agents.learning.torch_tools import Weights
+from moondog_agents.networks.network import VALUES
 
 _ALIGNMENT = 8  # a GPU's fastest products need widths that are multiples of this
 
@@ -35,7 +36,7 @@ class Residual(nn.Module):
         super().__init__()
         self.register_buffer("centre", torch.tensor(inputs.centre))
         self.register_buffer("gain", torch.tensor(inputs.gain))
-        width, self.actions, outputs = layers[0], game.num_actions, game.num_actions + MAX_PLAYERS
+        width, self.actions, outputs = layers[0], game.num_actions, game.num_actions + VALUES
         self.entry = nn.Linear(game.observation_size, width)
         self.blocks = nn.Sequential(*(Block(width, inner) for inner in layers[1:]))
         self.norm = nn.LayerNorm(width, elementwise_affine=False)
@@ -50,7 +51,7 @@ class Residual(nn.Module):
             padding = (0, -len(self.gain) % _ALIGNMENT)
             observations, weight = nn.functional.pad(observations, padding), nn.functional.pad(weight, padding)
         outputs = self.head(torch.relu(self.norm(self.blocks(nn.functional.linear(observations, weight, bias)))))
-        return outputs[:, : self.actions], outputs[:, self.actions : self.actions + MAX_PLAYERS]
+        return outputs[:, : self.actions], outputs[:, self.actions : self.actions + VALUES]
 
 
 class EverySeat(nn.Module):
@@ -72,7 +73,8 @@ def lowered(model: nn.Module, precision: torch.dtype) -> Weights:
 
 
 def judge(model: nn.Module, weights: Weights, observations: Tensor) -> tuple[Tensor, Tensor]:
-    """Logits, and values for four seats counted from the viewer."""
+    """Logits, and values [n, kinds, four seats counted from the viewer]."""
     logits, values = torch.func.functional_call(model, weights, observations)
     values = values.float().unsqueeze(-1).flatten(1)
-    return logits, nn.functional.pad(values, (0, MAX_PLAYERS - values.shape[1]))
+    kinds = 2 if values.shape[1] == VALUES else 1
+    return logits, nn.functional.pad(values, (0, kinds * MAX_PLAYERS - values.shape[1])).unflatten(1, (kinds, -1))

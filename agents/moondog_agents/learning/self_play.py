@@ -3,6 +3,9 @@
 The network gives a value for each seat, counted from the viewer. Turned to absolute seats, those make one vector for
 each position, whoever is to move. Lambda-returns run down that vector, and a move's advantage is in the column of the
 seat that made it. So nothing has to be carried across rivals' turns.
+
+A win says little about any one move, so a move is also credited with the lead in score that follows it. A module may
+predict that in four more columns. Otherwise it is added to the reward, and fades, so that the values end as the game's.
 """
 
 from typing import NamedTuple, Self
@@ -17,26 +20,29 @@ from moondog_agents.learning.muon import Muon
 from moondog_agents.learning.settings import SelfPlaySettings
 from moondog_agents.learning.tables import Tables
 from moondog_agents.learning.torch_tools import draw, log_chances
+from moondog_agents.networks.network import POINT
 
 VALUE_WEIGHT = 1.0
 LARGEST_GRADIENT = 1.0
 WARM_UP = 0.01  # of the run
-SHAPING_FADES, SHAPING_ENDS = 0.5, 0.85  # so that the values end as those of the game's own reward
+FADE_BEGINS, FADE_ENDS = 0.6, 0.9
+IMITATION_HASTE = 2.0  # advice is far less noisy than an advantage, so it bears this much more of the learning rate
 
 
 class Schedule(NamedTuple):
     learning_rate: float
     entropy_bonus: float
-    shaping: float
+    unfaded: float
     imitation: float  # the weight of the teacher's advice; PPO has the rest
 
     @classmethod
     def at(cls, progress: float, settings: SelfPlaySettings) -> Self:
+        imitation = min(1.0, 2 - 2 * progress / settings.imitation) if progress < settings.imitation else 0.0
         return cls(
-            settings.learning_rate * min(0.1 + progress / WARM_UP, 1 - progress),
+            settings.learning_rate * min(0.1 + progress / WARM_UP, 1 - progress) * (1 + IMITATION_HASTE * imitation),
             settings.entropy * (1 - 0.9 * progress),
-            settings.shaping * max(0.0, min(1.0, (SHAPING_ENDS - progress) / (SHAPING_ENDS - SHAPING_FADES))),
-            min(1.0, 2 - 2 * progress / settings.imitation) if progress < settings.imitation else 0.0,
+            max(0.0, min(1.0, (FADE_ENDS - progress) / (FADE_ENDS - FADE_BEGINS))),
+            imitation,
         )
 
 
@@ -50,19 +56,19 @@ class Rollout(NamedTuple):
     advice: Tensor
     own: Tensor  # whether the learner chose the action
     advantages: Tensor
-    returns: Tensor  # for each seat, counted from the one that decided
+    returns: Tensor  # of each kind, for each seat counted from the one that decided
     seated: Tensor
 
 
 def turned(values: Tensor, steps: Tensor, players: Tensor) -> Tensor:
-    """Column `s` gets column `s + steps`, round the table. Empty seats get 0."""
-    seats = torch.arange(MAX_PLAYERS, device=values.device)
-    return values.gather(-1, (seats + steps[..., None]) % players[:, None]) * (seats < players[:, None])
+    """Of values [..., games, kinds, seats], seat `s` gets that of `s + steps`, round the table. Empty seats get 0."""
+    seats, players = torch.arange(MAX_PLAYERS, device=values.device), players[:, None, None]
+    return values.gather(-1, ((seats + steps[..., None, None]) % players).expand_as(values)) * (seats < players)
 
 
 def lambda_returns(values: Tensor, rewards: Tensor, ended: Tensor, gamma: float, decay: float) -> Tensor:
-    """[steps, games, seats]. The values have one more step, for the position that the rollout stopped in."""
-    returns, going_on = values.clone(), gamma * ~ended[..., None]
+    """[steps, games, kinds, seats]. The values have one more step, for the position that the rollout stopped in."""
+    returns, going_on = values.clone(), gamma * ~ended[..., None, None]
     for step in reversed(range(len(rewards))):
         returns[step] = rewards[step] + going_on[step] * values[step + 1].lerp(returns[step + 1], decay)
     return returns[:-1]
@@ -109,16 +115,20 @@ class SelfPlay:
             rewards, gains, ended = tables.step(actions)
             league.deal(ended)
             taken = chances.gather(1, actions[:, None])[:, 0]
-            steps.append((player, values, actions, taken, advice, own, rewards + now.shaping * gains, ended))
-        player, values, actions, taken, advice, own, rewards, ended = map(torch.stack, zip(*steps, strict=True))
+            steps.append((player, values, actions, taken, advice, own, rewards, gains, ended))
+        player, values, actions, taken, advice, own, rewards, gains, ended = map(torch.stack, zip(*steps, strict=True))
 
+        if values.shape[2] == 1:
+            rewards, worth = (rewards + now.unfaded * self.settings.shaping * gains)[:, :, None], [1.0]
+        else:
+            rewards, worth = torch.stack([rewards, POINT * gains], 2), [1.0, self.settings.shaping / POINT]
         last = turned(judge(self.model, weights, tables.observations)[1], -tables.player, tables.players)
         by_seat = torch.cat([turned(values, -player, tables.players), last[None]])
         returns = lambda_returns(by_seat, rewards, ended, self.settings.gamma, self.settings.gae_lambda)
         returns = turned(returns, player, tables.players)
-        advantages = (returns[..., 0] - values[..., 0]) * own
+        advantages = ((returns - values)[..., 0] * values.new_tensor(worth)).sum(2) * own
         advantages /= (advantages.square().sum() / own.sum().clamp_min(1)).sqrt() + 1e-8
-        seated = tables.seated.expand_as(returns)
+        seated = tables.seated.expand(len(own), -1, -1)
         parts = self._observations, self._masks, actions, taken, advice, own, advantages, returns, seated
         return Rollout(*(each.flatten(0, 1) for each in parts))
 
@@ -148,7 +158,7 @@ class SelfPlay:
         ratio, clip = change.exp(), self.settings.clip
         parts = {
             "policy_loss": -torch.minimum(ratio * batch.advantages, ratio.clamp(1 - clip, 1 + clip) * batch.advantages),
-            "value_loss": ((values - batch.returns).square() * batch.seated).sum(1) / batch.seated.sum(1),
+            "value_loss": ((values - batch.returns).square().sum(1) * batch.seated).sum(1) / batch.seated.sum(1),
             "entropy": -(torch.softmax(chances, 1) * chances).sum(1),
             "imitation_loss": -advised * bool(now.imitation),
             "approx_kl": (ratio - 1 - change).detach(),

@@ -115,10 +115,10 @@ class SelfPlaySettings(Settings):
     envs: int = _like("envs", 1024)
     rollout: int = _like("rollout", 32)
     batch: int = _like("batch", 4096)
-    learning_rate: float = _like("learning_rate", 2e-3, "at the start; it falls linearly to 0")
+    learning_rate: float = _like("learning_rate", 1e-3, "PPO's, at the start; it falls linearly to 0")
     gae_lambda: float = _like("gae_lambda", 0.9)
     entropy: float = _like("entropy", 0.03, "the entropy bonus at the start; it falls linearly to a tenth")
-    shaping: float = _like("shaping", 0.05, "reward for each point gained on the rivals; it fades to 0 before the end")
+    shaping: float = _like("shaping", 0.05, "what a point gained on the rivals is worth, beside the game's reward")
     share: float = _setting(1.0, float, 0.01, 1, "of a rollout to learn from, drawn by the size of the advantages")
     variants: tuple[str, ...] = _setting(
         (), str, 0, 0, "options for equal shares of the games, such as 'market=true' or 'content=FILE'; '' changes none"

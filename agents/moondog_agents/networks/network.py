@@ -14,6 +14,7 @@ from threadpoolctl import ThreadpoolController
 from moondog import checks
 from moondog.engine.catalogue import resolve as resolve_game
 from moondog.engine.game import Game
+from moondog.engine.header import MAX_PLAYERS
 from moondog.seats.actors import PolicyActor
 from moondog_agents.networks import operations, tensor_files
 from moondog_agents.networks.operations import INPUT, OPERATIONS, OUTPUT, Step
@@ -21,6 +22,8 @@ from moondog_agents.networks.tensor_files import Tensors
 
 Floats = NDArray[np.float32]
 WEIGHT, CONSTANT = "weight.", "constant."  # how the name of a tensor starts; only weights are trained
+VALUES = 2 * MAX_PLAYERS  # columns, where each seat's payoff is followed by the lead in score that each has yet to gain
+POINT = 0.05  # of that lead, in those columns
 
 
 @functools.cache
@@ -44,6 +47,7 @@ class Network:
             raise ValueError(f"it gives values of shape {values.shape} for 2 rows")
         self.seats = game.players if values.size >= 2 * game.players else 1
         """How many columns its values have."""
+        self._predicts_leads = values.shape == (2, VALUES)
 
     def __call__(self, observations: Any) -> tuple[Floats, Floats]:
         """Logits [n, actions], not masked, and values [n, seats], counted from the viewer. It takes bytes too."""

@@ -4,17 +4,18 @@ The likeliest few actions race. Each is played in the same determinized games wi
 the worse half drops out. A lap of all games at once is a few calls of the network.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from moondog.engine.devices import Host
+from moondog.engine.header import MAX_PLAYERS
 from moondog.engine.position_kernels import SIT
 from moondog.engine.positions import Positions
 from moondog.engine.rows import Integers, Rows
 from moondog.seats.actors import Actor, softmax
-from moondog_agents.networks.network import Floats, Network
+from moondog_agents.networks.network import POINT, Floats, Network
 
 MOST_AT_ONCE = 8192  # rollouts, which bounds the memory that a large budget takes
 
@@ -28,6 +29,7 @@ class Scheme(NamedTuple):
     fading: float = 0.8  # each later value on the way counts as in a lambda-return
     sharpness: float = 1.5  # multiplies the logits in a rollout
     prior_weight: float = 0.02  # of the log of an action's chance, in value
+    lead_weight: float = 0.05  # of a point of the final lead, if the network predicts it
 
 
 class RolloutSearch(Actor):
@@ -67,23 +69,35 @@ class RolloutSearch(Actor):
         seats, players, scheme = starts.player, starts.game.players, self.scheme
         worlds = starts.determinize(seed=seeds)
         view, worth, weight = Rows(starts.game, len(worlds), worlds._states), np.zeros(len(worlds)), 1.0
-        going = view.all
+        going, lead_weight = view.all, scheme.lead_weight * self.network._predicts_leads
         for depth in range(1, depths.max() + 1):
             worlds.step(actions)
             if (ended := view.over[going]).any():
-                worth[going[ended]] += (
-                    weight * worlds[going[ended]].returns()[np.arange(ended.sum()), seats[going[ended]]]
-                )
+                done = going[ended]
+                payoffs = _above_the_mean(worlds[done].returns(), seats[done])
+                worth[done] += weight * (payoffs + lead_weight * _lead(view.scores[done], seats[done]))
             if not len(going := going[~ended]):
                 break
-            logits, values = self.network(view.observe(going, view.deciders(going)))
-            # Payoffs sum to zero, so the other seats' values help to say what this seat's is.
-            own = values[np.arange(len(going)), (seats[going] - view.player[going]) % players] - values.mean(axis=1)
+            logits, values = self.network._run(view.observe(going, view.deciders(going)))
+            from_decider = values[:, :players] + (
+                lead_weight / POINT * values[:, MAX_PLAYERS:][:, :players] if lead_weight else 0
+            )
+            own = _above_the_mean(from_decider, (seats[going] - view.player[going]) % players)
+            own += lead_weight * _lead(view.scores[going], seats[going])
             last = depths[going] == depth
             worth[going] += weight * np.where(last, 1, 1 - scheme.fading) * own
             going, weight, actions = going[~last], weight * scheme.fading, np.full(len(worlds), SIT)
             actions[going] = _drawn(view, going, scheme.sharpness * logits[~last], view.mix_each(seeds[going], depth))
         return worth
+
+
+def _above_the_mean(values: NDArray[Any], seats: Integers) -> Any:
+    """Payoffs and leads sum to zero, so the other seats' values help to say what one seat's is."""
+    return values[np.arange(len(values)), seats] - values.mean(axis=1)
+
+
+def _lead(scores: NDArray[Any], seats: Integers) -> Any:
+    return _above_the_mean(scores, seats) * scores.shape[1] / (scores.shape[1] - 1)
 
 
 def _counting(lengths: Integers) -> Integers:
