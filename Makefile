@@ -8,7 +8,7 @@ USING_EXTRAS := tests/arena/test_display.py tests/arena/test_ratings.py tests/co
 .PHONY: demo test test-integrations lint bench playthroughs tables
 
 demo: $(INSTALLED)
-	$(BIN)/moondog train space_dogsbody --minutes 3
+	$(BIN)/moondog selfplay space_dogsbody-v1 --minutes 3
 
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses 2

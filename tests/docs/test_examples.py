@@ -14,8 +14,9 @@ SCRIPTS = {
     for name, code in blocks("sh", [page for page in PAGES if page != TUTORIAL]).items()
     if re.search("^moondog ", code, re.M)
 }
+TINY = "--minutes 0.001 --envs 16 --rollout 8 --layers 8 --evaluations 1 --curve-games 2 --final-games 2"
 SMALL = {
-    "train": "--minutes 0.001 --envs 8 --rollout 8 --layers 8 --evaluations 1 --curve-games 2 --final-games 2",
+    **dict.fromkeys(("train", "selfplay"), TINY),
     **dict.fromkeys(("match", "tournament", "balance", "record"), "--games 2 --workers 1"),
 }
 

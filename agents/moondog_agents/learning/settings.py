@@ -110,16 +110,16 @@ class SelfPlaySettings(Settings):
         (LATEST,) * 6 + (PAST, "heuristic"),
         f"the league: each spec gets an equal share of the games; '{LATEST}' is the learner and '{PAST}' a snapshot",
     )
-    imitation: float = _like("imitation", 0.1, "the share of the run over which imitating the teacher fades out")
+    imitation: float = _like("imitation", 0.25, "the share of the run over which imitating the teacher fades out")
     layers: tuple[int, ...] = _like("layers", (192, 192), "the network's width, then that of each residual block")
     envs: int = _like("envs", 1024)
     rollout: int = _like("rollout", 32)
-    batch: int = _like("batch", 4096)
-    learning_rate: float = _like("learning_rate", 1e-3, "PPO's, at the start; it falls linearly to 0")
+    batch: int = _like("batch", 2048)
+    learning_rate: float = _like("learning_rate", 1.5e-3, "PPO's, at the start; it falls linearly to 0")
     gae_lambda: float = _like("gae_lambda", 0.9)
     entropy: float = _like("entropy", 0.03, "the entropy bonus at the start; it falls linearly to a tenth")
     shaping: float = _like("shaping", 0.05, "what a point gained on the rivals is worth, beside the game's reward")
-    share: float = _setting(1.0, float, 0.01, 1, "of a rollout to learn from, drawn by the size of the advantages")
+    share: float = _setting(0.5, float, 0.01, 1, "of a rollout to learn from, drawn by the size of the advantages")
     variants: tuple[str, ...] = _setting(
         (), str, 0, 0, "options for equal shares of the games, such as 'market=true' or 'content=FILE'; '' changes none"
     )
