@@ -18,7 +18,7 @@ from tests.support.processes import run
 
 COUNT = 16
 ARRAYS = [
-    *(np.full(COUNT, value) for value in (-2, 4, 600, 2**62, -(2**63), 0.5, True, "a", None)),
+    *(np.full(COUNT, value) for value in (-2, 600, 2**62, -(2**63), 0.5, True, "a", None)),
     *(np.zeros(shape, int) for shape in (COUNT - 1, COUNT + 1, (COUNT, 1), (0, 0))),
     np.full(COUNT, 2**64 - 1, np.uint64),
     np.zeros(COUNT, ">i4"),

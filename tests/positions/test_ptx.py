@@ -23,7 +23,8 @@ KERNELS = [*position_kernels.ON_DEVICES, *choosers.unit.kernels]
 def assemble(path):
     files = importlib.metadata.files("nvidia-cuda-nvcc")
     ptxas = next(each.locate() for each in files if each.name == "ptxas")
-    done = subprocess.run([ptxas, "-arch=sm_90", "-O0", path, "-o", f"{path}.cubin"], capture_output=True, text=True)
+    # The lowest level that works: at -O0, ptxas 13.5 crashes on code that it takes at the driver's -O3.
+    done = subprocess.run([ptxas, "-arch=sm_90", "-O1", path, "-o", f"{path}.cubin"], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")  # it warns of recursion, whose stack a launch would not allow for
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from moondog.engine.catalogue import resolve as resolve_game
 from moondog.engine.game import Game
 from moondog.extras import needs_extra
+from moondog_agents.heuristic import heuristic_of
 from moondog_agents.learning.report import TrainingResult
 from moondog_agents.learning.runs import Run
 from moondog_agents.learning.settings import SelfPlaySettings
@@ -34,5 +35,7 @@ def selfplay(
     settings = {name: value for name, value in settings.items() if value is not None}
     if settings.get("init") and not resume:  # a teacher would undo what the stored weights know
         settings.setdefault("imitation", 0)
+    if not heuristic_of(game) and not resume:  # its score may be a poor guide, as Pig's is
+        settings.setdefault("shaping", 0)
     begin = functools.partial(self_play_run.SelfPlayLearner, model)
     return loop.train(game, out, SelfPlaySettings, before.changed(settings), begin, resume, progress)

@@ -143,7 +143,7 @@ def as_actions(actions: Any, count: int) -> Integers:
     wanted = f"expected {count} actions, one whole number for each game"
     try:
         given = np.asarray(actions)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, RuntimeError):  # the last is torch's, for a tensor with a gradient
         raise IllegalAction(f"{wanted}, not {checks.show(actions)}") from None
     if given.shape != (count,):
         raise IllegalAction(f"{wanted}, not an array of shape {given.shape}")
