@@ -7,6 +7,7 @@ from moondog_agents.arena.tournament import Entrant, TournamentResult, tournamen
 from moondog_agents.balancing.report import BalanceResult
 from moondog_agents.balancing.survey import balance
 from moondog_agents.datasets.record import DatasetResult, record
+from moondog_agents.language.agent import TextAgent
 from moondog_agents.learning.entry import selfplay
 from moondog_agents.learning.report import TrainingResult
 from moondog_agents.networks.network import Network
@@ -23,6 +24,7 @@ __all__ = [
     "Network",
     "Player",
     "Settings",
+    "TextAgent",
     "TournamentResult",
     "TrainingResult",
     "balance",

@@ -23,8 +23,8 @@ def check_version(kind: str, version: int, game: Game) -> None:
 
 
 def runs_code(spec: str) -> bool:
-    """Such a spec is taken only from the user, never from a file."""
-    return spec.partition(":")[0] in ("py", "sb3")
+    """Or calls a server. Such a spec is taken only from the user, never from a file."""
+    return spec.partition(":")[0] in ("py", "sb3", "llm")
 
 
 def named_actors(game: Game, agents: Sequence[Any] | Mapping[str, Any]) -> list[Actor]:

@@ -36,7 +36,7 @@ def record(seed, seating, returns):
 def test_ratings_are_those_worked_out_by_hand(wins, anchor, expected):
     fitted, intervals = rate(np.array([wins], float), anchor)
     assert fitted == pytest.approx(expected, abs=0.01)
-    assert intervals[anchor].tolist() == [1000, 1000]
+    assert intervals[anchor, anchor].tolist() == [0, 0]
 
 
 def test_a_win_is_shared_out_over_the_rivals_at_the_table():
@@ -62,7 +62,7 @@ def duels(won, games):
 
 
 def width(wins):
-    return np.ptp(rate(wins, 1)[1][0])
+    return np.ptp(rate(wins, 1)[1][0, 1])
 
 
 def test_games_of_one_deal_that_always_agree_count_once():
@@ -70,8 +70,18 @@ def test_games_of_one_deal_that_always_agree_count_once():
     assert width(repeated) > 3 * width(independent)
 
 
+def test_two_agents_that_met_often_are_told_apart_however_little_they_met_the_anchor():
+    wins = np.zeros((400, 3, 3))
+    wins[:300, 0, 1] = wins[300:, 1, 0] = wins[:2, 1, 2] = wins[2:4, 2, 1] = 1
+    intervals = rate(wins, 2)[1]
+    # Odds of 3 to 1 are 191 points, and their logarithm has a variance of 1/300 + 1/100: 39 points either way.
+    assert intervals[0, 1] == pytest.approx([152, 230], abs=12)
+    assert intervals[1, 0] == pytest.approx(-intervals[0, 1, ::-1])
+    assert np.ptp(intervals[0, 2]) > 400
+
+
 def test_a_single_deal_proves_little_however_many_games_it_has():
-    low, high = rate(duels([70], 100), 1)[1][0]
+    low, high = 1000 + rate(duels([70], 100), 1)[1][0, 1]
     assert low < 800
     assert high > 1300
 
@@ -83,7 +93,7 @@ def test_the_interval_covers_the_true_rating_about_95_times_in_100(deals, games,
     monkeypatch.setattr(ratings, "_fit", lambda wins, _: 1000 + 400 * np.log10([wins[0, 1] / wins[1, 0], 1]))
     rng, truth, fated = np.random.default_rng(0), 1000 + 400 * math.log10(0.6 / 0.4), int(games * luck)
     trials = fated * rng.binomial(1, 0.6, (200, deals)) + rng.binomial(games - fated, 0.6, (200, deals))
-    intervals = [rate(duels(won, games), 1)[1][0] for won in trials]
+    intervals = [1000 + rate(duels(won, games), 1)[1][0, 1] for won in trials]
     assert 0.89 <= np.mean([low <= truth <= high for low, high in intervals]) <= 0.995
 
 

@@ -85,6 +85,7 @@ def test_the_core_plays_without_torch_and_the_train_extra_trains(source, tmp_pat
         "replay games/space_dogsbody-0001.json --gif a.gif": "render",
         "record space_dogsbody random --out a.parquet": "data",
         "match space_dogsbody random random --ray auto": "ray",
+        "match space_dogsbody llm:any random": "llm",
     }.items():
         assert f'pip install ".[{extra}]"' in command(line, status=2)
 

@@ -57,6 +57,7 @@ class Played:
     seconds: list[float]
     """Spent deciding, by each agent."""
     decisions: list[int]
+    fallbacks: list[int]
 
     @classmethod
     def joined(cls, parts: Sequence["Played"]) -> "Played":
@@ -64,6 +65,7 @@ class Played:
             [record for part in parts for record in part.records],
             [sum(each) for each in zip(*(part.seconds for part in parts), strict=True)],
             [sum(each) for each in zip(*(part.decisions for part in parts), strict=True)],
+            [sum(each) for each in zip(*(part.fallbacks for part in parts), strict=True)],
         )
 
 
@@ -106,4 +108,4 @@ def play_deals(game: Game, actors: Sequence[Actor], deals: Sequence[Deal]) -> Pl
         end = games.state(row)
         scores, returns = end.scores().tolist(), end.returns().tolist()
         records.append(GameRecord(int(seeds[row]), seating[row].tolist(), own.tolist(), scores, returns, end.truncated))
-    return Played(records, seconds, decisions)
+    return Played(records, seconds, decisions, [actor.fallbacks for actor in seated.actors])

@@ -13,6 +13,7 @@ from typing import Any
 
 from moondog.storage import headers
 from moondog.storage.files import write_atomically, writing
+from moondog_agents import folders
 from moondog_agents.arena.deals import Deal, GameRecord, Played
 from moondog_agents.arena.recording import Shelf
 
@@ -22,7 +23,7 @@ FILE = "games.jsonl"
 class Journal:
     def __init__(self, folder: Path, run: dict[str, Any], resume: bool) -> None:
         """The folder must be claimed. `run` is JSON data that holds all that the games depend on."""
-        self._path, self._run, self._resume = folder / FILE, run, resume
+        self.folder, self._path, self._run, self._resume = folder, folder / FILE, run, resume
 
     def open(self, deals: Sequence[Deal], shelf: Shelf | None) -> list[Played]:
         """The units of work that are done: those of the first deals."""
@@ -71,9 +72,24 @@ class Journal:
                 raise ValueError(f"the run in {self._path.parent} has {key}={stored.get(key)!r}, not {value!r}")
 
 
+@contextmanager
+def journalled(
+    out: str | os.PathLike[str] | None, resume: bool, run: dict[str, Any], *files: str
+) -> Iterator[Journal | None]:
+    """Claims the folder `out`, if there is one, for a run that will also write these files."""
+    if out is None:
+        if resume:
+            raise ValueError("resume needs out, the folder of the run")
+        yield None
+        return
+    with folders.claimed(Path(out), resume, FILE, *files):
+        yield Journal(Path(out), run, resume)
+
+
 def _line(data: dict[str, Any]) -> bytes:
     return json.dumps(data).encode() + b"\n"
 
 
 def _read_part(data: dict[str, Any]) -> Played:
-    return Played([GameRecord(**record) for record in data["records"]], data["seconds"], data["decisions"])
+    records, decisions = [GameRecord(**record) for record in data["records"]], data["decisions"]
+    return Played(records, data["seconds"], decisions, data.get("fallbacks", [0] * len(decisions)))

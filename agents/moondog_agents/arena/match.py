@@ -8,10 +8,11 @@ from typing import Any
 from moondog import checks
 from moondog.engine.catalogue import resolve as resolve_game
 from moondog.engine.game import Game
-from moondog_agents import tables
+from moondog_agents import folders, tables
 from moondog_agents.arena.deals import Deal, GameRecord, deal_seed
+from moondog_agents.arena.journal import journalled
 from moondog_agents.arena.results import Result, provenance
-from moondog_agents.arena.standings import WIN_COLUMNS, AgentResult, summarise
+from moondog_agents.arena.standings import WIN_COLUMNS, AgentResult, fallback_notes, summarise
 from moondog_agents.arena.workers import MAX_GAMES, Progress, Workers, play_all
 from moondog_agents.specs import named_actors
 
@@ -29,7 +30,9 @@ class MatchResult(Result):
             for agent in self.agents
         ]
         title = f"{self._name}, {self.games:,} games, seed {self.seed}, {self.truncated:,} truncated"
-        return f"{title}\n" + tables.table(("agent", *WIN_COLUMNS, "mean score", "ms/decision"), rows)
+        header = ("agent", *WIN_COLUMNS, "mean score", "ms/decision")
+        notes = fallback_notes((agent.name, agent.fallbacks) for agent in self.agents)
+        return f"{title}\n{tables.table(header, rows)}{notes}"
 
 
 def match(
@@ -42,19 +45,30 @@ def match(
     ray: str | None = None,
     progress: Progress | None = None,
     record: str | os.PathLike[str] | None = None,
+    out: str | os.PathLike[str] | None = None,
+    resume: bool = False,
 ) -> MatchResult:
-    """Plays `games` games, rounded up to whole rotations of the seats. The folder `record` gets their replays."""
+    """Plays `games` games, rounded up to whole rotations of the seats. The folder `record` gets their replays.
+
+    With `out`, that folder keeps each finished game for `resume`, any transcripts, and the results.
+    """
     game, seed = resolve_game(game, {}), checks.seed(seed)
     actors = named_actors(game, agents)
     if len(actors) != game.players:
         raise ValueError(f"a match of {game.players} players needs {game.players} agents, not {len(actors)}")
     deal_count = -(-checks.integer("games", games, 1, MAX_GAMES) // game.players)
     deals = [Deal(deal_seed(seed, number), tuple(range(game.players))) for number in range(deal_count)]
-    played = play_all(game, actors, deals, Workers(workers, ray), progress, record=record)
-    return MatchResult(
-        **provenance("match", game, seed),
-        games=len(played.records),
-        truncated=sum(each.truncated for each in played.records),
-        agents=[summarise(index, actor.name, played) for index, actor in enumerate(actors)],
-        records=played.records,
-    )
+    about, hands = provenance("match", game, seed), Workers(workers, ray)
+    run = about | {"agents": [actor.name for actor in actors], "games": len(deals) * game.players}
+    with journalled(out, resume, run) as journal:
+        played = play_all(game, actors, deals, hands, progress, journal, record)
+        result = MatchResult(
+            **about,
+            games=len(played.records),
+            truncated=sum(each.truncated for each in played.records),
+            agents=[summarise(index, actor.name, played) for index, actor in enumerate(actors)],
+            records=played.records,
+        )
+        if journal is not None:
+            result.save(journal.folder / folders.RESULTS)
+    return result

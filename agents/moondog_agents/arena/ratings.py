@@ -37,7 +37,7 @@ def _fit(wins: Matrix, anchor: int) -> Matrix:
 
 
 def rate(wins: Matrix, anchor: int) -> tuple[Matrix, Matrix]:
-    """The ratings, and their 95% intervals [agent, 2] from a Bayesian bootstrap over the deals."""
+    """The ratings, and 95% intervals [a, b, 2] of a's less b's, from a Bayesian bootstrap over the deals."""
     generator, flat = np.random.default_rng(0), wins.reshape(len(wins), -1)
     deals, totals = len(wins), wins.sum(axis=0)
     ratings = _fit(totals + PRIOR_WINS, anchor)
@@ -49,7 +49,8 @@ def rate(wins: Matrix, anchor: int) -> tuple[Matrix, Matrix]:
         else:  # there is no spread to go by, so the deal counts as one game of each pairing
             drawn = generator.gamma(totals / np.maximum(1, totals + totals.T))
         resampled.append(_fit(drawn + prior, anchor))
-    low, high = np.percentile(resampled, [2.5, 97.5], axis=0) - ratings
+    gaps, drawn_gaps = np.subtract.outer(ratings, ratings), [np.subtract.outer(each, each) for each in resampled]
+    low, high = np.percentile(drawn_gaps, [2.5, 97.5], axis=0) - gaps
     # A bootstrap is too sure of few deals, and few are all that a large pool plays.
     stretch = student(deals) / Z * math.sqrt((deals + 1) / (deals - 1)) if deals > 1 else 1.0
-    return ratings, ratings[:, None] + stretch * np.stack([np.minimum(low, 0), np.maximum(high, 0)], axis=1)
+    return ratings, gaps[..., None] + stretch * np.stack([np.minimum(low, 0), np.maximum(high, 0)], axis=2)

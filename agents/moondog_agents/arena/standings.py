@@ -1,9 +1,10 @@
 """How one agent fared in some games."""
 
 import statistics
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
+from moondog import checks
 from moondog_agents.arena.deals import GameRecord, Played
 from moondog_agents.arena.intervals import Rate
 from moondog_agents.tables import percent_span
@@ -33,6 +34,17 @@ class AgentResult(Outright):
     """95%."""
     mean_score: float
     ms_per_decision: float
+    fallbacks: int = field(default=0, kw_only=True)
+    """Decisions made at random, since a `TextAgent` named no choice."""
+
+
+def fallback_notes(counts: Iterable[tuple[str, int]]) -> str:
+    """Lines to follow a table, from agents' names and fallbacks."""
+    return "".join(
+        f"\n{checks.printable(name)} named no choice in {count:,} of its decisions, which were made at random"
+        for name, count in counts
+        if count
+    )
 
 
 Seats = Sequence[tuple[GameRecord, int]]
@@ -59,6 +71,7 @@ def summarise(index: int, name: str, played: Played) -> AgentResult:
         win_rate_interval=wins.interval,
         mean_score=statistics.fmean(record.scores[seat] for record, seat in seats),
         ms_per_decision=1000 * played.seconds[index] / max(1, played.decisions[index]),
+        fallbacks=played.fallbacks[index],
         outright_win_rate=outright.rate,
         outright_win_rate_interval=outright.interval,
     )

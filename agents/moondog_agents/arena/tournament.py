@@ -6,7 +6,6 @@ import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from moondog import checks
@@ -18,10 +17,10 @@ from moondog.extras import needs_extra
 from moondog.seats.actors import Actor
 from moondog.seats.specs import resolve
 from moondog_agents import folders, plots, tables
-from moondog_agents.arena import journal
 from moondog_agents.arena.deals import Deal, GameRecord, Played, deal_seed
+from moondog_agents.arena.journal import journalled
 from moondog_agents.arena.results import Result, provenance
-from moondog_agents.arena.standings import WIN_COLUMNS, AgentResult, summarise
+from moondog_agents.arena.standings import WIN_COLUMNS, AgentResult, fallback_notes, summarise
 from moondog_agents.arena.workers import MAX_GAMES, Progress, Workers, play_all
 from moondog_agents.specs import named_actors
 
@@ -48,6 +47,8 @@ class TournamentResult(Result):
     records: list[GameRecord] = field(repr=False)
     outright_head_to_head: list[list[float | None]] | None = None
     """Of the games in which `a` and `b` met, `[a][b]` is the share that `a` won outright."""
+    difference_intervals: list[list[list[float]]] | None = None
+    """`[a][b]` is the 95% interval of the rating of `a` less that of `b`."""
 
     def __str__(self) -> str:
         ranked, met = self._ranked(), self.outright_head_to_head or [[None] * len(self.agents)] * len(self.agents)
@@ -65,7 +66,8 @@ class TournamentResult(Result):
         ]
         header = ("agent", "rating", "95% interval", *WIN_COLUMNS[::2], "ms/decision", "truncated")
         versus = [f"v {place + 1}" for place in range(len(ranked))]
-        return f"{self._title()}\n{tables.table((*header, *versus), rows)}"
+        notes = fallback_notes((agent.name, agent.fallbacks) for agent in self.agents)
+        return f"{self._title()}\n{tables.table((*header, *versus), rows)}{notes}"
 
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Draws the ratings as PNG, SVG or PDF."""
@@ -136,18 +138,15 @@ def tournament(
         actors, anchors = [*actors, anchor], [*anchors, True]
     if not 2 <= len(actors) <= MAX_POOL:
         raise ValueError(f"a tournament needs 2 to {MAX_POOL} agents, {anchor.name} included, not {len(actors)}")
-    if resume and out is None:
-        raise ValueError("resume needs out, the folder of the run")
     deals, about = round_robin(len(actors), game.players, games, seed), provenance("tournament", game, seed)
     run = about | {"agents": [actor.name for actor in actors], "games": len(deals) * game.players}
     hands = Workers(workers, ray)
-    if out is None:
-        return _rated(about, actors, anchors.index(True), play_all(game, actors, deals, hands, progress, None, record))
-    with folders.claimed(folder := Path(out), resume, journal.FILE, PLOT):
-        played = play_all(game, actors, deals, hands, progress, journal.Journal(folder, run, resume), record)
+    with journalled(out, resume, run, PLOT) as journal:
+        played = play_all(game, actors, deals, hands, progress, journal, record)
         result = _rated(about, actors, anchors.index(True), played)
-        result.save(folder / folders.RESULTS)
-        result.plot(folder / PLOT)
+        if journal is not None:
+            result.save(journal.folder / folders.RESULTS)
+            result.plot(journal.folder / PLOT)
     return result
 
 
@@ -155,7 +154,8 @@ def _rated(about: dict[str, Any], actors: Sequence[Actor], anchor: int, played: 
     from moondog_agents.arena import ratings
 
     wins = ratings.wins_by_deal(played.records, len(actors))
-    fitted, intervals = ratings.rate(wins, anchor)
+    fitted, differences = ratings.rate(wins, anchor)
+    intervals = ratings.ANCHOR_RATING + differences[:, anchor]
     entrants, totals = [], wins.sum(axis=0).tolist()
     for index, actor in enumerate(actors):
         own = [each for each in played.records if index in each.seating]
@@ -179,6 +179,7 @@ def _rated(about: dict[str, Any], actors: Sequence[Actor], anchor: int, played: 
         ],
         records=played.records,
         outright_head_to_head=_outright_head_to_head(played.records, len(actors)),
+        difference_intervals=differences.tolist(),
     )
 
 

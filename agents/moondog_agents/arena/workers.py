@@ -13,6 +13,7 @@ import cloudpickle
 from moondog import checks
 from moondog.engine.game import Game
 from moondog.seats.actors import Actor
+from moondog.seats.waiting import WaitingActor
 from moondog_agents.arena import cluster, processes
 from moondog_agents.arena.deals import Deal, Played, play_deals
 from moondog_agents.arena.journal import Journal
@@ -44,7 +45,8 @@ class Workers:
         self, game: Game, actors: Sequence[Actor], deals: Sequence[Deal]
     ) -> "closing[Generator[Played, None, None]]":
         """Unit by unit, in order. Leaving the context stops the workers."""
-        size = max(1, min(actor.games_at_once for actor in actors) // game.players)
+        waiting = [actor for actor in actors if isinstance(actor, WaitingActor)]  # beside these, all others are quick
+        size = max(1, min(actor.games_at_once for actor in waiting or actors) // game.players)
         return closing(self._play(game, actors, [deals[start : start + size] for start in range(0, len(deals), size)]))
 
     def _play(self, game: Game, actors: Sequence[Actor], units: list[Sequence[Deal]]) -> Generator[Played, None, None]:
@@ -76,6 +78,11 @@ def play_all(
     record: str | os.PathLike[str] | None = None,
 ) -> Played:
     """Skips the deals that the journal already holds, and adds the others to it as they finish, and to `record`."""
+    for actor in actors:
+        if journal is not None and isinstance(actor, WaitingActor):
+            if workers.ray is not None:
+                raise ValueError(f"the transcripts of {actor.name} are kept on this machine, so leave out ray")
+            actor.folder = journal.folder
     shelf = None if record is None else Shelf(record, game)
     parts = [] if journal is None else journal.open(deals, shelf)
     if shelf is not None:

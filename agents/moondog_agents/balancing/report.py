@@ -8,6 +8,7 @@ from moondog.checks import printable
 from moondog_agents import plots, tables
 from moondog_agents.arena.intervals import Rate
 from moondog_agents.arena.results import Result
+from moondog_agents.arena.standings import fallback_notes
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class BalanceResult(Result):
     outright_seats: list[Rate] = field(default_factory=list)
     outright_strategies: dict[str, Rate] = field(default_factory=dict)
     measures: dict[str, Measure] = field(default_factory=dict)
+    fallbacks: int = 0
 
     def __str__(self) -> str:
         sources = [
@@ -82,7 +84,8 @@ class BalanceResult(Result):
             for part in [
                 f"{self._title(printable(self.agent))}\n"
                 f"A median of {median:g} rounds (quartiles {low:g} and {high:g}); "
-                f"{self.mean_decisions:.0f} decisions a game; a mean score of {self.mean_score:.1f}",
+                f"{self.mean_decisions:.0f} decisions a game; a mean score of {self.mean_score:.1f}"
+                + fallback_notes([(self.agent, self.fallbacks)]),
                 _rates("seat", "outright wins", self._seats()),
                 _rates("strategy", "outright wins", self.outright_strategies.items()),
                 _rates("outcome", "games", self.outcomes.items()),

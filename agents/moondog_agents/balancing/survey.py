@@ -46,7 +46,7 @@ def balance(
     deals = [Deal(deal_seed(seed, number), (0,) * game.players) for number in range(count)]
     playing, studying, comparing = (_stage(progress, stage, count) for stage in range(_STAGES))
     hands = Workers(workers, ray)
-    records = play_all(game, [actor], deals, hands, playing).records
+    records = (played := play_all(game, [actor], deals, hands, playing)).records
     studied = list(_study(game, reader, records, studying))
     components = list(_components(reader.components(game, game._content), studied))
     outcomes = sorted({name for _, facts in studied for name in facts.outcomes})
@@ -68,6 +68,7 @@ def balance(
             name: Rate.of((record.seed, facts.outcomes[name]) for record, facts in studied if name in facts.outcomes)
             for name in outcomes
         },
+        fallbacks=played.fallbacks[0],
         measures=_measures(studied),
         sources=sorted(_sources(studied), key=lambda source: -source.mean),
         components=components,

@@ -90,8 +90,8 @@ def playing(parsed: argparse.Namespace) -> Iterator[dict[str, Any]]:
         yield {name: getattr(parsed, name) for name in ("games", "seed", "workers", "ray")} | {"progress": progress}
 
 
-def add_folder(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--out", type=Path, metavar="DIR", help="the run's folder (default: a new one under runs/)")
+def add_folder(parser: argparse.ArgumentParser, default: str = "a new one under runs/") -> None:
+    parser.add_argument("--out", type=Path, metavar="DIR", help=f"the run's folder (default: {default})")
     parser.add_argument("--resume", action="store_true", help="go on with the interrupted run in DIR")
 
 
@@ -103,7 +103,7 @@ def run_folder(parsed: argparse.Namespace, name: str, checkpoint: str) -> Iterat
     with nullcontext(parsed.out) if parsed.out else folders.new_folder(Path("runs"), name) as folder:
         try:
             yield folder
-        except (KeyboardInterrupt, MemoryError, OSError) as error:
+        except (KeyboardInterrupt, MemoryError, OSError, moondog.AgentError) as error:
             if (folder / checkpoint).exists():
                 error.add_note(f"to go on, repeat the command with {shell_line('--out', folder, '--resume')}")
             raise

@@ -71,7 +71,9 @@ def _resumed_table(parsed: argparse.Namespace) -> Table:
             raise ValueError(f"a resumed game keeps its options, seed and seat: leave out {arguments.flag(name)}")
     specs = [name for other, name in enumerate(replay.agents) if other != seat]
     if parsed.against is None and any(map(runs_code, specs)):
-        raise ValueError(f"loading a rival of this game runs code; to allow it, add --against {shell_line(*specs)}")
+        raise ValueError(
+            f"a rival of this game runs code or calls a server; to allow it, add --against {shell_line(*specs)}"
+        )
     rivals = _rivals(game, parsed.against or specs)
     if [rival.name for rival in rivals] != specs:
         raise ValueError(f"a resumed game keeps its rivals, which are {shell_line(*specs)}")

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -15,20 +15,23 @@ from moondog.extras import needs_extra
 from moondog.storage.files import drafting
 from moondog_agents.arena.deals import Deal
 from moondog_agents.arena.results import Result, provenance
+from moondog_agents.arena.standings import fallback_notes
 from moondog_agents.arena.workers import MAX_GAMES, Progress, Workers
 from moondog_agents.specs import named_actors
 
 
 @dataclass(frozen=True)
 class DatasetResult(Result):
-    """The file's metadata has the same keys, but for `decisions`."""
+    """The file's metadata has the same keys, but for `decisions` and `fallbacks`."""
 
     agents: list[str]
     games: int
     decisions: int
+    fallbacks: list[int] = field(default_factory=list)
 
     def __str__(self) -> str:
-        return f"{self._name}, {self.games:,} games, seed {self.seed}, {self.decisions:,} decisions"
+        notes = fallback_notes(zip(self.agents, self.fallbacks, strict=False))
+        return f"{self._name}, {self.games:,} games, seed {self.seed}, {self.decisions:,} decisions{notes}"
 
 
 def record(
@@ -65,8 +68,12 @@ def record(
         drafting(path, overwrite=False) as file,
         DecisionWriter(file, game, about) as writer,
     ):
-        for done, played in enumerate((each for part in parts for each in part.records), start=1):
-            writer.add(played)
-            if progress is not None:
-                progress(done, games)
-    return DatasetResult(**about, decisions=writer.decisions)
+        done, fallbacks = 0, [0] * len(actors)
+        for part in parts:
+            fallbacks = list(map(sum, zip(fallbacks, part.fallbacks, strict=True)))
+            for played in part.records:
+                writer.add(played)
+                done += 1
+                if progress is not None:
+                    progress(done, games)
+    return DatasetResult(**about, decisions=writer.decisions, fallbacks=fallbacks)

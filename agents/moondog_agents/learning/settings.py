@@ -118,7 +118,9 @@ class SelfPlaySettings(Settings):
     learning_rate: float = _like("learning_rate", 1.5e-3, "PPO's, at the start; it falls linearly to 0")
     gae_lambda: float = _like("gae_lambda", 0.9)
     entropy: float = _like("entropy", 0.03, "the entropy bonus at the start; it falls linearly to a tenth")
-    shaping: float = _like("shaping", 0.05, "the worth of a point gained on the rivals (0 for a game with no heuristic)")
+    shaping: float = _like(
+        "shaping", 0.05, "the worth of a point gained on the rivals (0 for a game with no heuristic)"
+    )
     share: float = _setting(0.5, float, 0.01, 1, "of a rollout to learn from, drawn by the size of the advantages")
     variants: tuple[str, ...] = _setting(
         (), str, 0, 0, "options for equal shares of the games, such as 'market=true' or 'content=FILE'; '' changes none"

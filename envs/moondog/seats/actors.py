@@ -29,6 +29,7 @@ from moondog.seats.agent import Agent, AgentError, BatchAgent, Policy
 class Actor(ABC):
     name = "agent"
     games_at_once = 512  # how many games make one unit of work in a match
+    fallbacks = 0  # decisions that it could not make, and left to chance
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -172,7 +173,7 @@ class ClassActor(Actor):
         twin._agents = {}
         return twin
 
-    def sit_down(self, games: Rows, row: int, seat: int, seed: int) -> None:
+    def sit_down(self, games: Rows, row: int, seat: int, seed: int, seating: Sequence[int] = ()) -> None:
         with self._blamed(games, row):
             self._agents[row, seat] = int(games.seed[row]), self.build(self.game, seat, seed)
 

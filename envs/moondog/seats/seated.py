@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 
 import numpy as np
 
@@ -10,7 +11,9 @@ from moondog.engine.events import Event
 from moondog.engine.game import Game
 from moondog.engine.rows import Integers, Rows
 from moondog.seats.actors import Actor, ClassActor, CompiledActor
+from moondog.seats.waiting import Decision, WaitingActor
 
+Listener = ClassActor | WaitingActor
 CALLER = -1  # in a seating: a seat that no agent plays
 
 Watcher = Callable[[int, Integers, Integers, float], None]
@@ -30,7 +33,7 @@ class Seated:
 
     @property
     def _listening(self) -> bool:
-        return self._witness is not None or any(isinstance(actor, ClassActor) for actor in self.actors)
+        return self._witness is not None or any(isinstance(actor, Listener) for actor in self.actors)
 
     def replace_actors(self, actors: Sequence[Actor], wanted: Iterable[int]) -> Integers:
         """`actors` begins with today's. Keeps those that are wanted or seated, and gives each one's new index."""
@@ -51,7 +54,7 @@ class Seated:
         if self._listening:
             for row in rows.tolist():
                 for seat, actor in self._listeners(row):
-                    actor.sit_down(games, row, seat, int(self._keys[row, seat]))
+                    actor.sit_down(games, row, seat, int(self._keys[row, seat]), self.seating[row].tolist())
                 events: list[Event] = []
                 games.game.new_state(int(games.seed[row]), events)
                 self._tell(row, events)
@@ -72,26 +75,48 @@ class Seated:
         if unwatched and len(self.actors) == 1 and isinstance(only := self.actors[0], CompiledActor):
             only.play(games, rows, 0, self.seating, self._keys)
             return
-        while len(rows):
-            to_act = np.where(games.over[rows], CALLER, self.seating[rows, games.player[rows]])
-            for index in sorted(set(to_act.tolist()) - {CALLER}):
-                if unwatched and isinstance(actor := self.actors[index], CompiledActor):
-                    actor.play(games, rows[to_act == index], index, self.seating, self._keys)
-                else:
-                    self._take_turns(index, rows[to_act == index], watcher)
-            rows = rows[to_act != CALLER]
+        thinking: dict[Future[Decision], tuple[int, int]] = {}  # the actor's index and the row
+        try:
+            while len(rows) or thinking:
+                to_act = np.where(games.over[rows], CALLER, self.seating[rows, games.player[rows]])
+                for index in sorted(set(to_act.tolist()) - {CALLER}):
+                    actor, own = self.actors[index], rows[to_act == index]
+                    if isinstance(actor, WaitingActor):
+                        for row, luck in zip(own.tolist(), self._luck(own).tolist(), strict=True):
+                            thinking[actor.begin(games, row, luck)] = index, row
+                        to_act[to_act == index] = CALLER
+                    elif unwatched and isinstance(actor, CompiledActor):
+                        actor.play(games, own, index, self.seating, self._keys)
+                    else:
+                        self._take_turns(index, own, watcher)
+                rows = rows[to_act != CALLER]
+                if thinking and not len(rows):
+                    done = wait(thinking, return_when=FIRST_COMPLETED).done
+                    rows = np.array([self._carry_out(each.result(), *thinking.pop(each), watcher) for each in done])
+        finally:
+            for each in thinking:
+                each.cancel()
+
+    def _luck(self, rows: Integers) -> Integers:
+        return self.games.mix_each(self._keys[rows, self.games.player[rows]], self.games.decisions[rows])
 
     def _take_turns(self, index: int, rows: Integers, watcher: Watcher | None) -> None:
-        games = self.games
-        luck, start = games.mix_each(self._keys[rows, games.player[rows]], games.decisions[rows]), time.perf_counter()
-        actions = self.actors[index].choose(games, rows, luck)
+        luck, start = self._luck(rows), time.perf_counter()
+        actions = self.actors[index].choose(self.games, rows, luck)
         if watcher is not None:
             watcher(index, rows, actions, time.perf_counter() - start)
         self.step(rows, actions)
 
-    def _listeners(self, row: int) -> list[tuple[int, ClassActor]]:
+    def _carry_out(self, decision: Decision, index: int, row: int, watcher: Watcher | None) -> int:
+        rows, actions = np.array([row]), np.array([decision.action])
+        if watcher is not None:
+            watcher(index, rows, actions, decision.seconds)
+        self.step(rows, actions)
+        return row
+
+    def _listeners(self, row: int) -> list[tuple[int, Listener]]:
         seated = [(seat, self.actors[index]) for seat, index in enumerate(self.seating[row]) if index != CALLER]
-        return [(seat, actor) for seat, actor in seated if isinstance(actor, ClassActor)]
+        return [(seat, actor) for seat, actor in seated if isinstance(actor, Listener)]
 
     def _tell(self, row: int, events: list[Event]) -> None:
         for seat, actor in self._listeners(row):

@@ -40,6 +40,8 @@ def resolve(agent: Any, game: Game) -> Actor:
     """Takes a spec, a policy, an agent's class, an SB3 model, or what `moondog_agents.make` returned."""
     if isinstance(agent, str | os.PathLike):
         return _from_spec(os.fsdecode(agent), game)
+    if hasattr(type(agent), "_for"):  # an agent that can play any game
+        agent = agent._for(game)
     agent = getattr(agent, "_actor", agent)
     if isinstance(agent, Actor):
         if agent.game._identity != game._identity:

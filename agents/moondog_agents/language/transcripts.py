@@ -1,0 +1,56 @@
+"""All that was said in one seat of one game, as JSON Lines: a header, then a line for each decision."""
+
+import dataclasses
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from moondog.storage import headers
+from moondog.storage.files import writing
+from moondog_agents.language.prompts import Messages
+
+FOLDER, KIND = "transcripts", "transcript"
+
+
+@dataclass(frozen=True)
+class Exchange:
+    decision: int
+    """How many the game had seen before it."""
+    messages: Messages
+    """All but the system's, which is in the header."""
+    action: str
+    fallback: bool
+    failed_calls: int
+    seconds: float
+
+
+class Transcript:
+    def __init__(self, path: Path, header: dict[str, Any]) -> None:
+        """Goes on from whatever the file holds."""
+        self._path, self._earlier = path, dict[tuple[int, str], Exchange]()
+        path.parent.mkdir(exist_ok=True)
+        with writing(path), path.open("a+b") as file:
+            file.seek(0)
+            *lines, unfinished = file.read().split(b"\n")
+            file.truncate(file.tell() - len(unfinished))  # the process died while writing it
+        if not lines:
+            self._write(header)
+            return
+        try:
+            found = json.loads(lines[0])
+            for exchange in (Exchange(**json.loads(line)) for line in lines[1:]):
+                self._earlier[exchange.decision, exchange.messages[0]["content"]] = exchange
+        except (LookupError, RecursionError, TypeError, ValueError):
+            raise ValueError(f"{path} is damaged; remove it, and its decisions will be asked again") from None
+        headers.check(str(path), found, KIND)
+
+    def recall(self, decision: int, question: str) -> Exchange | None:
+        return self._earlier.get((decision, question))
+
+    def add(self, exchange: Exchange) -> None:
+        self._write(dataclasses.asdict(exchange))
+
+    def _write(self, data: dict[str, Any]) -> None:
+        with writing(self._path), self._path.open("a", encoding="utf-8", newline="") as file:
+            file.write(json.dumps(data) + "\n")
