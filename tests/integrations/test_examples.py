@@ -21,7 +21,7 @@ EXPECTED = {
     "tianshou": "2048 steps",
     "torchrl": r"steps, payoffs \[(1.0, -1.0|-1.0, 1.0|0.0, 0.0)\]",
     "Sampler": r"Sampler +\d",
-    "Reader": r"Reader +\d",
+    "pyspiel": "ISMCTS takes [a-z]",
     "parquet": r"\(4096, (1109|1307)\) \(4096,\)",
     "rllib": r"8\d{3}(.0)? steps\n.*\n.*\npolicy +\d",
 }

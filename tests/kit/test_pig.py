@@ -9,6 +9,7 @@ from pathlib import Path
 import gymnasium
 import numpy as np
 import pettingzoo
+import pyspiel
 import pytest
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test
@@ -16,7 +17,7 @@ from pettingzoo.test import api_test
 import moondog
 import moondog_agents
 from benchmarks.pig import optimal, solved
-from moondog import kit
+from moondog import kit, openspiel
 from moondog_agents.search.rollouts import RolloutSearch, Scheme
 from tests.kit import pigs
 from tests.support.devices import StandIn, plain
@@ -270,3 +271,13 @@ def test_search_with_exact_values_corrects_a_policy_that_knows_nothing(pig):
 
     assert agreement(2) < agreement(20) < agreement(400)
     assert agreement(400) > 0.95
+
+
+def test_openspiel_takes_it_and_its_dice_are_fair(pig):
+    game, sixes = pyspiel.load_game(openspiel.register("pig")), 0
+    pyspiel.random_sim_test(game, num_sims=3, serialize=False, verbose=False)
+    for deal in range(12):
+        rolled = game.new_initial_state().child(0).child(0).child(0).child(deal).child(0)
+        totals = [rolled.child(luck).position.to_dict()["turn_total"] for luck, _ in rolled.chance_outcomes()]
+        sixes += totals.count(rolled.position.to_dict()["turn_total"] + 6)
+    assert sixes == pytest.approx(12 * 256 / 6, abs=60)

@@ -1,0 +1,135 @@
+import pickle
+import random
+
+import numpy as np
+import pyspiel
+import pytest
+from open_spiel.python import rl_environment
+from open_spiel.python.algorithms import ismcts, mcts
+
+import moondog
+import moondog.openspiel
+from tests.support.games import PLAYER_COUNTS
+from tests.support.processes import run
+
+
+def load(name, **parameters):
+    short = {"max_rounds": 6} if name == "space_dogsbody" else {}
+    return pyspiel.load_game(f"moondog_{name}", short | parameters)
+
+
+def decisions(game, seed):
+    """A random game, at each of its decisions."""
+    state, rng = game.new_initial_state(), random.Random(seed)
+    while not state.is_terminal():
+        if not state.is_chance_node():
+            yield state
+        state.apply_action(rng.choice(state.legal_actions()))
+
+
+def twin_with_other_hidden_facts(state, seed):
+    twin, seat = state.clone(), state.current_player()
+    twin.position = state.position.determinize(seat, seed)
+    assert bytes(twin.position._record) != bytes(state.position._record)
+    return twin
+
+
+@pytest.mark.parametrize("players", PLAYER_COUNTS)
+def test_openspiels_own_test_passes(name, players):
+    game = load(name, players=players)
+    pyspiel.random_sim_test(game, num_sims=1, serialize=True, verbose=False)
+    assert (game.num_players(), game.game.version) == (players, 1)
+
+
+def test_observations_actions_and_returns_are_moondogs(name):
+    for state in decisions(game := load(name, players=3), 0):
+        position = state.position
+        assert state.legal_actions() == position.legal_actions()
+        assert state.observation_tensor(1) == position.observe(1).tolist()
+    assert state.observation_string(2) == state.position.to_text(2)
+    assert state.returns() == state.position.returns().tolist()
+    assert state.action_to_string(0, 1) == game.game.action_names[1]
+
+
+def test_a_history_replays_its_game_and_a_pickle_goes_on_alike(name):
+    *_, end = decisions(game := load(name), 1)
+    again = game.new_initial_state()
+    for step, action in enumerate(end.history()):
+        again = pickle.loads(pickle.dumps(again)) if step == 41 else again
+        again.apply_action(action)
+    assert (str(again), again.information_state_string(0)) == (str(end), end.information_state_string(0))
+
+
+def test_what_a_clone_holds_of_hidden_facts_changes_no_future(name):
+    surprises = 0
+    for step, state in enumerate(decisions(load(name), 2)):
+        twin = twin_with_other_hidden_facts(state, step)
+        for action in state.legal_actions()[:5]:
+            ways = (state, 0), (twin, 0), (state, 1)
+            seen = [each.child(action).child(luck).position.observe(0).tobytes() for each, luck in ways]
+            assert seen[0] == seen[1]
+            surprises += seen[0] != seen[2]
+    assert surprises
+
+
+def test_an_information_state_remembers_the_way_and_survives_resampling(name):
+    seen, sampler = set(), pyspiel.UniformProbabilitySampler(0, 0.0, 1.0)
+    for count, state in enumerate(decisions(load(name), 3), start=1):
+        other = state.resample_from_infostate(state.current_player(), sampler)
+        assert other.information_state_string() == state.information_state_string()
+        assert (other.legal_actions(), other.history()) == (state.legal_actions(), state.history())
+        assert bytes(other.position._record) != bytes(state.position._record)
+        seen.add(state.information_state_string())
+        assert len(seen) == count
+
+
+def test_ismcts_chooses_the_same_whatever_the_hidden_facts_even_if_it_does_not_resample(name):
+    def policy(state):
+        rng = np.random.RandomState(0)
+        np.random.seed(0)  # its chance nodes use the global generator
+        visits = ismcts.ISMCTSFinalPolicyType.NORMALIZED_VISITED_COUNT
+        bot = ismcts.ISMCTSBot(game, mcts.RandomRolloutEvaluator(1, rng), 1.0, 12, -1, rng, visits)
+        bot.set_resampler(lambda state, player: state.clone())
+        return bot.get_policy(state), [each.return_sum for each in bot._root_node.child_info.values()]
+
+    game = load(name)
+    state = next(each for step, each in enumerate(decisions(game, 4)) if step == 20)
+    assert policy(state) == policy(twin_with_other_hidden_facts(state, 0))
+
+
+def test_openspiels_environment_for_learners_plays_it(name):
+    env, rng = rl_environment.Environment(load(name)), random.Random(0)
+    step = env.reset()
+    while not step.last():
+        step = env.step([rng.choice(step.observations["legal_actions"][step.observations["current_player"]])])
+    assert len(step.observations["info_state"][0]) == env.game.game.observation_size
+    assert sum(step.rewards) == 0
+
+
+def test_mistakes_are_named(name):
+    state = next(decisions(load(name), 0))
+    before = str(state)
+    with pytest.raises(moondog.IllegalAction, match="is not legal"):
+        state.apply_action(120)
+    assert str(state) == before
+    with pytest.raises(ValueError, match="players must be"):
+        load(name, players=5)
+    with pytest.raises(ValueError, match="outcomes 0 to 255"):
+        load(name).new_initial_state().apply_action(256)
+
+
+def test_a_list_is_a_parameter_that_survives_openspiels_own_text():
+    names = ["moon_mining", "sky_watch", "to_mars"]
+    game = pyspiel.load_game(str(load("shackleton_base", corporations="+".join(names))))
+    assert game.game.options == moondog.load("shackleton_base-v1", corporations=names).options
+
+
+def test_importing_it_is_all_that_a_program_needs_and_without_openspiel_it_names_the_extra():
+    whole = "import moondog.openspiel, pyspiel; print(pyspiel.load_game('moondog_space_dogsbody').num_players())"
+    assert run(whole)[0] == "2"
+    missing = """
+        import sys; sys.modules["pyspiel"] = None
+        try: import moondog.openspiel
+        except ImportError as error: print(error)
+    """
+    assert "[openspiel]" in run(missing)[0]
