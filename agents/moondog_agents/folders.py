@@ -9,6 +9,7 @@ from pathlib import Path
 import filelock
 
 RESULTS = "results.json"
+TRANSCRIPTS = "transcripts"
 LOCK = ".lock"
 
 

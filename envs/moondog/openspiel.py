@@ -32,8 +32,9 @@ def register(name: str) -> str:
     """Registers any game that `moondog.load` knows, and gives its name in OpenSpiel."""
     definition, kinds = catalogue.definition(name), pyspiel.GameType
     options = {each.name: each for each in options_of(definition) if each.name != "reward"}
+    plain = definition.version == (1 if definition.id in catalogue.OURS else 0)
     kind = kinds(
-        short_name=f"moondog_{definition.name}",
+        short_name=f"moondog_{definition.name}" + ("" if plain else f"_v{definition.version}"),
         long_name=definition.title,
         dynamics=kinds.Dynamics.SEQUENTIAL,
         chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC,
@@ -62,6 +63,10 @@ def register(name: str) -> str:
     return str(kind.short_name)
 
 
+def _unpickle(name: str, parameters: dict[str, Any]) -> Any:
+    return pyspiel.load_game(register(name), parameters)
+
+
 class SpielGame(pyspiel.Game):
     def __init__(self, kind: Any, game: Game, parameters: Mapping[str, Any]) -> None:
         sizes = pyspiel.GameInfo(
@@ -75,6 +80,9 @@ class SpielGame(pyspiel.Game):
         )
         super().__init__(kind, sizes, parameters)
         self.game = game
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (self.game._definition.id, self.get_parameters())
 
     def new_initial_state(self) -> "SpielState":
         return SpielState(self)

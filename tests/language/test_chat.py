@@ -21,7 +21,8 @@ class Handler(BaseHTTPRequestHandler):
         self.server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
         status, text = self.server.answer(len(self.server.requests))
         text = f"You sent {self.headers['Authorization']}.\n{text}"
-        body = {"choices": [{"message": {"content": text}}]} if status == 200 else {"error": {"message": text}}
+        choice = {"message": {"content": text}} | self.server.changes
+        body = {"choices": [choice]} if status == 200 else {"error": {"message": text}}
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Retry-After-Ms", "1")
@@ -35,7 +36,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture(autouse=True)
 def server(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as mock:
-        mock.requests, mock.answer = [], lambda number: (200, "Answer: 2")
+        mock.requests, mock.changes, mock.answer = [], {}, lambda number: (200, "Answer: 2")
         monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{mock.server_port}/v1")
         monkeypatch.setenv("OPENAI_API_KEY", KEY)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -78,6 +79,13 @@ def test_a_killed_match_resumes_where_it_was(server, moondog_command, tmp_path):
     assert len(server.requests) - before <= 4 + 4 < total  # those still to ask, and one in flight for each game
     whole, run = (json.loads(Path(each, "results.json").read_text())["records"] for each in ("whole", "run"))
     assert run == whole
+
+
+def test_a_reply_in_parts_is_read_and_one_that_was_cut_off_is_not(server, moondog_command):
+    server.changes = {"message": {"content": [{"type": "thinking"}, {"type": "text", "text": "Answer: 1"}]}}
+    assert "named no choice" not in moondog_command(MATCH)
+    server.changes = {"finish_reason": "length"}
+    assert "named no choice" in moondog_command(MATCH)
 
 
 def test_what_is_missing_is_named_before_any_call(server, moondog_command, monkeypatch):

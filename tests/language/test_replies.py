@@ -1,6 +1,6 @@
 import pytest
 
-from moondog_agents.language.replies import read_choice
+from moondog_agents.language.replies import CUT_OFF, read_choice
 from tests.support.games import VERSIONS, load, play
 
 LABELS = [
@@ -56,6 +56,13 @@ LABELS = [
         "<think>Answer: 1? No. 3?</think>\n2",
         "Answer: 1? No.</think>2",
         "Answer: 2\r\nI choose 1 next turn.",
+        "Answer: $2$",
+        "If I choose 1, I hit the Raiders. So north is better.\n\n2",
+        "Answer: 2\nExplanation: the answer is 1 step from the shop.",
+        '{"choice": 2, "reason": "the other option is 1", "alternative_choice": 3}',
+        "**Answer:**\n\n1. **Shuttle 3** is bad\n2. **Move north** is best\n\n**Final choice: 2**",
+        "<thinking>The answer is 1? No.</thinking>\n2",
+        "[THINK]Answer: 1[/THINK]2",
         "Hmm. " * 100_000 + "\nAnswer: 2",
     ],
     ids=lambda reply: repr(reply[-50:]),
@@ -87,6 +94,15 @@ def test_a_reply_as_models_write_it_is_read(reply):
         "Option 1 is dear, and option 2 is slow.",
         "<think>Answer: 2, or perhaps",
         "sector 12",
+        "I'll take 2 Titanium by sending an Engineer.",
+        "The best move is 1 step west.",
+        "Answer: $1 in the bank",
+        "Answer: 2 (or 3)",
+        "Answer: 2\n\nWait, that is a mistake. I choose 3.",
+        "Answer: 3. Take Shuttle 3",
+        "If I choose 1, the Raiders would",
+        "Let me think.\n\n1. I have $2 and no cargo, so the",
+        f"Answer: 1{CUT_OFF}",
     ],
     ids=lambda reply: repr(reply[-50:]),
 )

@@ -3,6 +3,7 @@ import collections
 import itertools
 import json
 import re
+import sys
 import threading
 
 import gymnasium
@@ -35,6 +36,10 @@ def last_legal(observations, masks):
 async def later(messages):
     await asyncio.sleep(0)
     return last_choice(messages)
+
+
+async def leave(messages):
+    sys.exit("spent")
 
 
 def transcripts(folder):
@@ -146,6 +151,8 @@ def test_a_failed_call_is_retried_and_is_no_fallback(tmp_path):
     [
         (lambda _: 1 / 0, r"seed \d+, raised ZeroDivisionError: division by zero, after 1 retries"),
         (lambda _: next(iter(())), "StopIteration"),
+        (lambda _: sys.exit("spent"), "SystemExit"),
+        (leave, "SystemExit"),
         (lambda _: asyncio.sleep(100), "no reply in 1 s"),
         (lambda _: 2, "replied with 2, which is not a string"),
     ],
@@ -180,7 +187,17 @@ def test_no_more_calls_are_in_progress_than_allowed():
         return "1"
 
     moondog_agents.make(TextAgent(reply, at_once=3), GAME).act_batch(GAME.new_positions(12, seed=0))
-    assert going["most"] == 3
+    assert going.pop("most") == 3
+    match(GAME._with(max_rounds=1), [TextAgent(reply, at_once=1)] * 2, 2)
+    assert going["most"] == 1
+
+
+def test_one_models_answers_are_never_credited_to_another(tmp_path):
+    match(GAME, [TextAgent(last_choice, name="first"), "random"], 2, out=tmp_path)
+    for path in tmp_path.glob("*.json*"):
+        path.unlink()
+    with pytest.raises(ValueError, match="already holds a run"):
+        match(GAME, [TextAgent(last_choice, name="second"), "random"], 2, out=tmp_path)
 
 
 @pytest.mark.parametrize("run", [match, moondog_agents.tournament])

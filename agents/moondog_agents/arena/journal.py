@@ -82,7 +82,7 @@ def journalled(
             raise ValueError("resume needs out, the folder of the run")
         yield None
         return
-    with folders.claimed(Path(out), resume, FILE, *files):
+    with folders.claimed(Path(out), resume, FILE, folders.TRANSCRIPTS, *files):
         yield Journal(Path(out), run, resume)
 
 

@@ -17,6 +17,7 @@ from moondog.engine.rows import Rows
 from moondog.seats.agent import AgentError
 from moondog.seats.waiting import Decision, WaitingActor
 from moondog.storage import headers
+from moondog_agents import folders
 from moondog_agents.language import calls, prompts, transcripts
 from moondog_agents.language.prompts import Messages
 from moondog_agents.language.replies import read_choice
@@ -26,13 +27,15 @@ FIRST_PAUSE = 0.1  # seconds after a failed call; it doubles with each
 LONGEST_PAUSE = 30
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class TextAgent:
     """It plays any game, and is accepted wherever an agent is."""
 
     reply: Callable[[Messages], str | Awaitable[str]]
     """Takes a list of `{"role", "content"}` messages."""
     _: KW_ONLY
+    name: str = ""
+    """In results and transcripts, if not the function's."""
     asks: int = 3
     """How many replies a decision may take. If none names a choice, one is drawn at random: a fallback."""
     retries: int = 7
@@ -64,19 +67,13 @@ class TextActor(WaitingActor):
     def __init__(self, game: Game, agent: TextAgent) -> None:
         super().__init__(game)
         self.agent, self.games_at_once, self._briefing = agent, agent.at_once, prompts.briefing(game)
-        self.name = getattr(agent.reply, "__name__", type(agent.reply).__name__)
-        self._forget()
-
-    def _forget(self) -> None:
+        self.name = agent.name or str(getattr(agent.reply, "__name__", type(agent.reply).__name__))
         self._seats: dict[tuple[int, int], _Seat] = {}  # by row and seat
-        self._turns, self.fallbacks = asyncio.Semaphore(self.agent.at_once), 0
 
     def fresh(self) -> Self:
-        (twin := super().fresh())._forget()
+        twin = super().fresh()
+        twin._seats, twin.fallbacks = {}, 0
         return twin
-
-    def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_turns": asyncio.Semaphore(self.agent.at_once)}  # a used one holds the loop
 
     def sit_down(self, games: Rows, row: int, seat: int, seed: int, seating: Sequence[int]) -> None:
         self._seats[row, seat] = place = _Seat()
@@ -86,7 +83,7 @@ class TextActor(WaitingActor):
             header = (
                 headers.header(transcripts.KIND, self.game) | about | {"agent": self.name, "system": self._briefing}
             )
-            place.transcript = Transcript(self.folder / transcripts.FOLDER / name, header)
+            place.transcript = Transcript(self.folder / folders.TRANSCRIPTS / name, header)
 
     def notice(self, games: Rows, row: int, seat: int, events: list[Event]) -> None:
         self._seats[row, seat].news += filter(None, (event.text(seat) for event in events))
@@ -100,7 +97,7 @@ class TextActor(WaitingActor):
 
         async def decide() -> Decision:
             if not (exchange := place.transcript and place.transcript.recall(decision, question)):
-                async with self._turns:
+                async with calls.limit(self.agent, self.agent.at_once):
                     start, messages = time.perf_counter(), [{"role": "user", "content": question}]
                     choice, failed = await self._converse(messages, list(zip(names, choices, strict=True)), where)
                 name = names[mix(luck, Purpose.AGENT) % len(names) if choice is None else choice]

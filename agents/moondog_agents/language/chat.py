@@ -7,6 +7,7 @@ from moondog.engine.game import Game
 from moondog.extras import needs_extra
 from moondog_agents.language.agent import TextAgent
 from moondog_agents.language.prompts import Messages
+from moondog_agents.language.replies import CUT_OFF
 
 RETRIES = 8  # the client's own, since it knows which failures may pass, and how long a server asks it to wait
 TIMEOUT = 3600  # for all of them together
@@ -45,7 +46,10 @@ class Chat:
             raise ServerError(self._without_key(f"{self.client.base_url.host}: {error}")) from None
         if not getattr(answer, "choices", None):
             raise ServerError(self._without_key(f"{self.client.base_url.host} sent no completion: {answer!r}")[:500])
-        return self._without_key(answer.choices[0].message.content or "")
+        text, ending = answer.choices[0].message.content or "", answer.choices[0].finish_reason
+        if isinstance(text, list):  # some servers send their reasoning and their text as parts
+            text = "".join(part.get("text", "") for part in text)
+        return self._without_key(text) + CUT_OFF * (ending == "length")
 
     def _without_key(self, text: str) -> str:
         """Some servers repeat it."""

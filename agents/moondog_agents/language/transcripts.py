@@ -10,7 +10,7 @@ from moondog.storage import headers
 from moondog.storage.files import writing
 from moondog_agents.language.prompts import Messages
 
-FOLDER, KIND = "transcripts", "transcript"
+KIND = "transcript"
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,8 @@ class Transcript:
         except (LookupError, RecursionError, TypeError, ValueError):
             raise ValueError(f"{path} is damaged; remove it, and its decisions will be asked again") from None
         headers.check(str(path), found, KIND)
+        if found.get("agent") != header["agent"]:
+            raise ValueError(f"{path} is of the agent {found.get('agent')!r}, not of {header['agent']!r}")
 
     def recall(self, decision: int, question: str) -> Exchange | None:
         return self._earlier.get((decision, question))

@@ -21,8 +21,6 @@ MOST_AT_ONCE = 8192  # rollouts, which bounds the memory that a large budget tak
 
 
 class Scheme(NamedTuple):
-    """Fitted in matches against `ppo`."""
-
     candidates: int = 8
     least_chance: float = 0.005  # of a candidate, as a share of the favourite's
     depth: int = 6  # decisions in a rollout, at most
@@ -44,7 +42,10 @@ class RolloutSearch(Actor):
         host, scheme = Host(games.game), self.scheme
         roots = Positions(host, host.gather(games.bytes, rows))
         chances = softmax(self.network(roots.observe())[0], roots.action_mask())
-        actions = np.argsort(-chances, axis=1, kind="stable")[:, : min(scheme.candidates, self.simulations)]
+        affordable = [
+            each for each in range(1, scheme.candidates + 1) if each * (each - 1).bit_length() <= self.simulations
+        ]
+        actions = np.argsort(-chances, axis=1, kind="stable")[:, : affordable[-1]]
         chances = np.take_along_axis(chances, actions, axis=1)
         racing = chances > scheme.least_chance * chances[:, :1]
         head_start = scheme.prior_weight * np.log(np.where(racing, chances, 1))
@@ -59,6 +60,8 @@ class RolloutSearch(Actor):
                 some = slice(start, start + MOST_AT_ONCE)
                 entry = root[some], place[some]
                 np.add.at(totals, entry, self._roll_out(roots[entry[0]], actions[entry], seeds[some], depths[entry[0]]))
+            if not np.isfinite(totals).all():
+                raise ValueError("the network gives a value that is not a finite number")
             worlds += more
             standings = np.where(racing, totals / np.maximum(worlds, 1)[:, None] + head_start, -np.inf)
             racing &= np.argsort(-standings, axis=1, kind="stable").argsort(axis=1) < (left[:, None] + 1) // 2
