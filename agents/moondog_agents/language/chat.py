@@ -49,7 +49,7 @@ class Chat:
         text, ending = answer.choices[0].message.content or "", answer.choices[0].finish_reason
         if isinstance(text, list):  # some servers send their reasoning and their text as parts
             text = "".join(part.get("text", "") for part in text)
-        return self._without_key(text) + CUT_OFF * (ending == "length")
+        return self._without_key(text) + (CUT_OFF if ending == "length" else "")
 
     def _without_key(self, text: str) -> str:
         """Some servers repeat it."""

@@ -42,10 +42,9 @@ class RolloutSearch(Actor):
         host, scheme = Host(games.game), self.scheme
         roots = Positions(host, host.gather(games.bytes, rows))
         chances = softmax(self.network(roots.observe())[0], roots.action_mask())
-        affordable = [
-            each for each in range(1, scheme.candidates + 1) if each * (each - 1).bit_length() <= self.simulations
-        ]
-        actions = np.argsort(-chances, axis=1, kind="stable")[:, : affordable[-1]]
+        # A lap needs a simulation for each candidate.
+        most = max(n for n in range(1, scheme.candidates + 1) if n * (n - 1).bit_length() <= self.simulations)
+        actions = np.argsort(-chances, axis=1, kind="stable")[:, :most]
         chances = np.take_along_axis(chances, actions, axis=1)
         racing = chances > scheme.least_chance * chances[:, :1]
         head_start = scheme.prior_weight * np.log(np.where(racing, chances, 1))
