@@ -31,7 +31,25 @@ def _wins(curve: list[Any]) -> list[float]:
     return [100 * (each["win_rate"] - each.get("truncated", 0) / each.get("games", 1) / 2) for each in standings]
 
 
-def main() -> None:
+def _save(figure: Any, name: str) -> None:
+    for axes in figure.axes:
+        axes.axhline(50, color="black", linewidth=0.6)
+        axes.set(xlim=(0, None), ylim=(-2, 102))
+        axes.grid(alpha=0.3)
+    figure.supylabel("two-player wins against heuristic, %", fontsize="medium")
+    plots.save(figure, RESULTS / name)
+
+
+def draw_version_1() -> None:
+    figure = plots.new_figure(10, 3.6)
+    for axes, game in zip(figure.subplots(1, len(OUR_GAMES)), OUR_GAMES, strict=True):
+        curve = _kept(f"{game}-v1", "shipped")["curve"]
+        axes.plot([point["steps"] / 1e6 for point in curve], _wins(curve), marker="o")
+        axes.set(title=moondog.load(game)._definition.title, xlabel="million steps")
+    _save(figure, "learning-v1.png")
+
+
+def draw_version_0() -> None:
     figure = plots.new_figure(10, 6.4)
     for (long, short), game in zip(figure.subplots(2, len(OUR_GAMES)).T, OUR_GAMES, strict=True):
         title, curve = moondog.load(game)._definition.title, _kept(game, "shipped")["curve"]
@@ -42,13 +60,9 @@ def main() -> None:
             short.plot([each["steps"] / 1e6 for each in curve], _wins(curve), color=colour, marker=marker, label=label)
         short.set(title=f"{title}: short runs", xlabel="million steps")
         short.legend(loc="upper left")
-    for axes in figure.axes:
-        axes.axhline(50, color="black", linewidth=0.6)
-        axes.set(xlim=(0, None), ylim=(-2, 102))
-        axes.grid(alpha=0.3)
-    figure.supylabel("two-player wins against heuristic, %", fontsize="medium")
-    plots.save(figure, RESULTS / "learning.png")
+    _save(figure, "learning.png")
 
 
 if __name__ == "__main__":
-    main()
+    draw_version_1()
+    draw_version_0()

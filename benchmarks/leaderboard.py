@@ -19,48 +19,57 @@ STYLES = {
 
 class Contest(NamedTuple):
     play: Callable[..., Any]
-    players: int
     agents: tuple[str, ...]
     games: int
+    options: dict[str, Any]
 
 
-def contests(name: str) -> dict[str, Contest]:
-    def against(agent: str, rival: str, games: int, players: int = 2) -> Contest:
-        return Contest(moondog_agents.match, players, (agent, *[rival] * (players - 1)), games)
+def contests(game: moondog.Game) -> dict[str, Contest]:
+    def against(agent: str, rival: str, games: int, players: int = 2, **options: Any) -> Contest:
+        return Contest(moondog_agents.match, (agent, *[rival] * (players - 1)), games, {"players": players, **options})
 
+    def tables(label: str, *games: int) -> dict[str, Contest]:
+        return {
+            f"{label}-{players}p": Contest(moondog_agents.tournament, POOL, count, {"players": players})
+            for players, count in enumerate(games, start=2)
+        }
+
+    both = {f"ppo-v-heuristic-{players}p": against("ppo", "heuristic", 2000, players) for players in (2, 3, 4)}
+    if game.version == 0:
+        return {
+            **both,
+            **{f"ppo-v-{style}": against("ppo", f"heuristic:{style}", 400) for style in STYLES[game.name]},
+            "guided-v-mcts": against("guided", "mcts", 300),
+            "guided-v-ppo": against("guided", "ppo", 300),
+            "mcts-v-heuristic": against("mcts", "heuristic", 400),
+            "mcts-v-mcts-50": against("mcts", "mcts:50", 300),
+            **tables("leaderboard", 300, 240, 320),
+            **tables("timing", 40, 30, 20),  # short, so that they can have the machine to themselves
+        }
     return {
-        **{f"ppo-v-heuristic-{players}p": against("ppo", "heuristic", 2000, players) for players in (2, 3, 4)},
-        **{f"ppo-v-{style}": against("ppo", f"heuristic:{style}", 400) for style in STYLES[name]},
-        "guided-v-mcts": against("guided", "mcts", 300),
-        "guided-v-ppo": against("guided", "ppo", 300),
-        "mcts-v-heuristic": against("mcts", "heuristic", 400),
-        "mcts-v-mcts-50": against("mcts", "mcts:50", 300),
-        **{
-            f"leaderboard-{players}p": Contest(moondog_agents.tournament, players, POOL, games)
-            for players, games in ((2, 300), (3, 240), (4, 320))
-        },
-        # Short, so that they can have the machine to themselves.
-        **{
-            f"timing-{players}p": Contest(moondog_agents.tournament, players, POOL, games)
-            for players, games in ((2, 40), (3, 30), (4, 20))
-        },
+        **both,
+        **({"ppo-in-the-market": against("ppo", "heuristic", 2000, market=True)} if "market" in game.options else {}),
+        "ppo-v-mcts": against("ppo", "mcts", 100),
+        "guided-v-mcts": against("guided", "mcts", 100),
+        "guided-v-ppo": against("guided", "ppo", 200),
+        "guided-25-v-ppo": against("guided:25", "ppo", 200),
     }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("game", choices=OUR_GAMES)
+    parser.add_argument("game", choices=[name + version for name in OUR_GAMES for version in ("-v1", "")])
     parser.add_argument("--only", default="", metavar="PREFIX", help="of the contests' names, such as leaderboard")
     parser.add_argument("--workers", type=int, default=1)
     parser.add_argument("--out", type=Path, default=RESULTS, help="a folder")
     arguments = parser.parse_args()
-    chosen = {label: each for label, each in contests(arguments.game).items() if label.startswith(arguments.only)}
-    if not chosen:
-        parser.error(f"no contest's name starts with {arguments.only!r}: {', '.join(contests(arguments.game))}")
+    every = contests(moondog.load(arguments.game))
+    if not (chosen := {label: each for label, each in every.items() if label.startswith(arguments.only)}):
+        parser.error(f"no contest's name starts with {arguments.only!r}: {', '.join(every)}")
     for label, contest in chosen.items():
-        game = moondog.load(arguments.game, players=contest.players)
+        game = moondog.load(arguments.game, **contest.options)
         result = contest.play(game, contest.agents, contest.games, SEED, workers=arguments.workers)
-        keep(arguments.out / game.name / f"{label}.json", result.to_dict())
+        keep(arguments.out / arguments.game / f"{label}.json", result.to_dict())
         print(f"{result}\n", flush=True)
 
 

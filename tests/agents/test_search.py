@@ -6,7 +6,7 @@ import pytest
 
 import moondog_agents
 from tests.space_dogsbody.positions import position
-from tests.support.games import OUR_GAMES, PLAYER_COUNTS, contract, load, play
+from tests.support.games import OUR_GAMES, PLAYER_COUNTS, VERSIONS, contract, load, play
 
 
 @pytest.mark.parametrize("name", OUR_GAMES)
@@ -25,7 +25,7 @@ def test_the_search_repeats_exactly_with_any_number_of_players(name, players):
 
 
 @pytest.mark.parametrize("spec", ["mcts:24", "guided:24"])
-@pytest.mark.parametrize("name", OUR_GAMES)
+@pytest.mark.parametrize("name", VERSIONS)
 def test_the_search_chooses_the_same_whatever_the_hidden_facts_are(name, spec):
     game, rng = load(name, players=3), random.Random(0)
     state, overruled = game.new_state(3), 0

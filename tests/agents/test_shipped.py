@@ -1,15 +1,21 @@
 import hashlib
+import json
 import pickle
 import subprocess
 import sys
 from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 import pytest
+from safetensors import safe_open
 
 import moondog_agents
+from moondog_agents.learning.settings import SelfPlaySettings, read_settings
 from moondog_agents.search.guided import Guided
-from tests.support.games import OUR_GAMES, PLAYER_COUNTS, load
+from tests.support.games import OUR_GAMES, PLAYER_COUNTS, VERSIONS, load
+
+RECIPES = Path(__file__).parents[2] / "benchmarks" / "recipes"
 
 # A released agent never changes: new weights need a new version beside these.
 RELEASED = {"space_dogsbody": "e11a24de7abfb575", "shackleton_base": "7f5cf30eecc9401a"}
@@ -26,19 +32,28 @@ def test_the_weights_are_the_released_ones_and_under_3_mb(name):
     assert len(data) <= 3_000_000
 
 
-@pytest.mark.parametrize("players", PLAYER_COUNTS)
 @pytest.mark.parametrize("name", OUR_GAMES)
+def test_version_1s_network_is_under_5_mb_and_came_from_its_recipe(name):
+    path = files(f"moondog_agents.{name}") / "ppo-v1.safetensors"
+    recipe = SelfPlaySettings().changed(read_settings(RECIPES / f"{name}-v1.toml", SelfPlaySettings))
+    assert len(path.read_bytes()) <= 5_000_000
+    assert SelfPlaySettings(**json.loads(safe_open(path, "np").metadata()["settings"])) == recipe
+
+
+@pytest.mark.parametrize("players", PLAYER_COUNTS)
+@pytest.mark.parametrize("name", VERSIONS)
 def test_ppo_wins_more_than_its_share_against_the_heuristic(name, players):
     line_up = ["ppo", *["heuristic"] * (players - 1)]
-    own = moondog_agents.match(load(name, players=players), line_up, games=300, seed=7).agents[0]
-    assert own.name == "ppo-v0"
+    own = moondog_agents.match(game := load(name, players=players), line_up, games=300, seed=7).agents[0]
+    assert own.name == f"ppo-v{game.version}"
     assert own.win_rate > 1 / players
 
 
-def test_ppo_and_guided_play_where_torch_cannot_be_imported():
+@pytest.mark.parametrize("name", ["space_dogsbody", "space_dogsbody-v1"])
+def test_ppo_and_guided_play_where_torch_cannot_be_imported(name):
     script = (
         "import sys; sys.modules['torch'] = None; import moondog_agents; "
-        "print(moondog_agents.match('space_dogsbody', ['ppo:greedy', 'guided:4'], games=2).games)"
+        f"print(moondog_agents.match('{name}', ['ppo:greedy', 'guided:4'], games=2).games)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "2\n"
 
@@ -76,8 +91,9 @@ def test_guided_is_mcts_without_the_advice_and_ppo_with_nothing_else(name):
     assert (guided(1e6) == favourites).all()
 
 
-def test_guided_survives_pickling():
-    game = load("shackleton_base")
+@pytest.mark.parametrize("name", ["shackleton_base", "shackleton_base-v1"])
+def test_guided_survives_pickling(name):
+    game = load(name)
     state, agent = game.new_state(0), moondog_agents.make("guided:20", game)
     agent.act(state)
     assert pickle.loads(pickle.dumps(agent)).act(state) == agent.act(state)

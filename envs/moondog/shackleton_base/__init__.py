@@ -56,5 +56,5 @@ DEFINITION_V1 = dataclasses.replace(
     describe=descriptions_v1.describe,
     rules=functools.partial(rulebook.rules, version=1),
     heuristic="moondog_agents.shackleton_base.heuristic:HEURISTIC_V1",
-    policy=None,
+    policy="moondog_agents.shackleton_base:POLICY_V1",
 )

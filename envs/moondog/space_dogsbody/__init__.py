@@ -62,5 +62,5 @@ DEFINITION_V1 = dataclasses.replace(
     describe=yields.describe,
     rules=functools.partial(rulebook.rules, version=1),
     heuristic="moondog_agents.space_dogsbody.heuristic:HEURISTIC_V1",
-    policy=None,
+    policy="moondog_agents.space_dogsbody:POLICY_V1",
 )

@@ -1,0 +1,106 @@
+"""Search with a network's policy and values, which is `guided` on version 1."""
+
+import numpy as np
+import pytest
+
+import moondog_agents
+from moondog_agents import Network
+from moondog_agents.search import rollouts
+from moondog_agents.search.rollouts import RolloutSearch, Scheme
+from tests.support.games import OUR_GAMES, PLAYER_COUNTS, load
+
+LATER = [f"{name}-v1" for name in OUR_GAMES]
+
+
+def midgames(game, count=24):
+    games, mover = game.new_positions(count, seed=0), moondog_agents.make("heuristic", game)
+    for step in range(3 * count):
+        games.step(np.where(3 * np.arange(count) > step, mover.act_batch(games), -1))
+    return games[~games.is_over]
+
+
+class Constant:
+    """A network that prefers no action, and thinks every seat level."""
+
+    _predicts_leads = False
+
+    def __init__(self, game):
+        self.game, self.rows = game, 0
+
+    def __call__(self, observations):
+        self.rows += len(observations)
+        return np.zeros((len(observations), self.game.num_actions), np.float32), np.zeros((len(observations), 4))
+
+    _run = __call__
+
+
+@pytest.mark.parametrize("players", PLAYER_COUNTS)
+@pytest.mark.parametrize("name", LATER)
+def test_it_takes_legal_actions_and_leaves_the_games_alone(name, players):
+    games = midgames(game := load(name, players=players))
+    keys, actions = games.keys(), moondog_agents.make("guided:40", game).act_batch(games)
+    assert games.action_mask()[np.arange(len(games)), actions].all()
+    assert (games.keys() == keys).all()
+
+
+@pytest.mark.parametrize("name", LATER)
+def test_with_one_simulation_it_takes_the_networks_favourite_and_with_more_it_overrules_it(name):
+    games = midgames(game := load(name), 64)
+    favourites = moondog_agents.make("ppo:greedy", game).act_batch(games)
+    assert (moondog_agents.make("guided:1", game).act_batch(games) == favourites).all()
+    assert (moondog_agents.make("guided:100", game).act_batch(games) != favourites).any()
+
+
+@pytest.mark.parametrize("simulations", [2, 4, 8, 30, 400])
+def test_it_keeps_within_its_budget(simulations):
+    games = midgames(game := load("shackleton_base-v1"))
+    network = Constant(game)
+    moondog_agents.make(RolloutSearch(network, simulations), game).act_batch(games)
+    assert simulations / 3 < network.rows / len(games) <= simulations + 1
+
+
+@pytest.mark.parametrize("players", PLAYER_COUNTS)
+def test_a_value_is_credited_to_its_own_seat_whoever_moves_next(players):
+    game = load("shackleton_base-v1", players=players)
+    columns = [game.observation_names.index(f"agencies[{seat}].credits") for seat in range(4)]
+
+    class Miser(Constant):
+        def _run(self, observations):
+            return self(observations)[0], 100 * observations[:, columns]
+
+    def lead(games, seats):
+        credits = 100 * games.observe(seats)[:, columns[:players]]
+        return credits[:, 0] - credits.mean(axis=1)
+
+    games = midgames(game)
+    actions, seeds = moondog_agents.make("random", game).act_batch(games), np.arange(len(games))
+    worth = RolloutSearch(Miser(game), 1, Scheme())._roll_out(games, actions, seeds, np.ones(len(games), int))
+    after = games.determinize(seed=seeds)
+    after.step(actions)
+    assert (after.player != games.player).any()
+    assert worth == pytest.approx(lead(after, games.player), abs=1e-4)
+
+
+def test_a_value_that_is_not_a_number_is_refused():
+    class Broken(Constant):
+        def _run(self, observations):
+            return self(observations)[0], np.full((len(observations), 4), np.nan)
+
+    games = midgames(game := load("space_dogsbody-v1"))
+    with pytest.raises(ValueError, match="value that is not a finite number"):
+        moondog_agents.make(RolloutSearch(Broken(game), 8), game).act_batch(games)
+
+
+def test_the_limit_on_memory_changes_no_choice(monkeypatch):
+    games = midgames(game := load("space_dogsbody-v1"))
+    search = RolloutSearch(Constant(game), 60)
+    whole = moondog_agents.make(search, game).act_batch(games)
+    monkeypatch.setattr(rollouts, "MOST_AT_ONCE", 7)
+    assert (moondog_agents.make(search, game).act_batch(games) == whole).all()
+
+
+def test_it_searches_with_a_users_file_as_with_the_shipped_one(tmp_path):
+    games = midgames(game := load("space_dogsbody-v1"))
+    Network.load("ppo", game).save(path := tmp_path / "a:b.safetensors")
+    shipped, own = (moondog_agents.make(spec, game).act_batch(games) for spec in ("guided:40", f"guided:40:{path}"))
+    assert (shipped == own).all()
