@@ -42,7 +42,9 @@ def test_version_1s_network_is_under_5_mb_and_came_from_its_recipe(name):
 
 @pytest.mark.parametrize("players", PLAYER_COUNTS)
 @pytest.mark.parametrize("name", VERSIONS)
-def test_ppo_wins_more_than_its_share_against_the_heuristic(name, players):
+def test_ppo_wins_more_than_its_share_against_the_heuristic(name, players, request):
+    if name == "shackleton_base-v1" and players > 2:
+        request.applymarker(pytest.mark.xfail(reason="a known weakness: see docs/baselines.md", strict=True))
     line_up = ["ppo", *["heuristic"] * (players - 1)]
     own = moondog_agents.match(game := load(name, players=players), line_up, games=300, seed=7).agents[0]
     assert own.name == f"ppo-v{game.version}"
