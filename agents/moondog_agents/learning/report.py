@@ -65,7 +65,7 @@ def evaluate(game: Game, network: Network, games: int, seed: int) -> list[Standi
     for baseline in ("random", "heuristic") if heuristic_of(game) else ("random",):
         result = match(game, [network, *[baseline] * (game.players - 1)], games, seed)
         own, rival = result.agents[:2]
-        shared = {name: value for name, value in vars(own).items() if name not in ("name", "ms_per_decision")}
+        shared = {name: value for name, value in vars(own).items() if name in Standing.__dataclass_fields__}
         standings.append(Standing(rival.name, result.games, result.truncated, **shared))
     return standings
 
