@@ -62,7 +62,8 @@ def test_whole_games_are_written_as_they_are_played_whatever_the_workers(tmp_pat
     assert 0 < sizes[10] < sizes[-1]
     file = pyarrow.parquet.ParquetFile(tmp_path / "a.parquet")
     assert [file.read_row_group(group)["step"][0].as_py() for group in range(3)] == [0, 0, 0]
-    assert json.loads(file.schema_arrow.metadata[b"moondog"]) | {"decisions": len(file.read())} == result.to_dict()
+    counts = {"decisions": len(file.read()), "fallbacks": [0, 0]}
+    assert json.loads(file.schema_arrow.metadata[b"moondog"]) | counts == result.to_dict()
     seeds = set(file.read()["seed"].to_pylist())
     assert len(seeds) == 21
     assert not seeds & {each.seed for each in moondog_agents.match("space_dogsbody", agents, 42).records}

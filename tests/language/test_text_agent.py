@@ -202,25 +202,22 @@ def test_one_models_answers_are_never_credited_to_another(tmp_path):
 
 @pytest.mark.parametrize("run", [match, moondog_agents.tournament])
 def test_a_broken_run_resumes_without_asking_anything_twice(run, tmp_path):
-    asked, allowed = [], 10**6
+    def agents(asked, allowed=10**6):
+        def reply(messages):
+            if len(asked) >= allowed:
+                raise ConnectionError
+            asked.append(messages[1]["content"])
+            return "?" if len(asked[-1]) % 5 == 0 else last_choice(messages)
 
-    def reply(messages):
-        if len(asked) >= allowed:
-            raise ConnectionError
-        asked.append(messages[1]["content"])
-        return "?" if len(asked[-1]) % 5 == 0 else last_choice(messages)
+        return [TextAgent(reply, asks=1, retries=0, at_once=1), "heuristic"]
 
-    agents = [TextAgent(reply, asks=1, retries=0, at_once=1), "heuristic"]
-    whole, questions = run(GAME, agents, 8), sorted(asked)
-    asked.clear()
-    allowed = len(questions) * 5 // 8
+    whole = run(GAME, agents(questions := []), 8)
     with pytest.raises(moondog.AgentError):
-        run(GAME, agents, 8, out=tmp_path)
+        run(GAME, agents(before := [], len(questions) * 5 // 8), 8, out=tmp_path)
     for path in tmp_path.glob("transcripts/*"):
         path.write_text(path.read_text() + '{"decision": 9')
-    allowed = 10**6
-    assert lasting(run(GAME, agents, 8, out=tmp_path, resume=True)) == lasting(whole)
-    assert sorted(asked) == questions
+    assert lasting(run(GAME, agents(after := []), 8, out=tmp_path, resume=True)) == lasting(whole)
+    assert sorted(before + after) == sorted(questions)
     assert whole.agents[0].fallbacks > 0
 
 
