@@ -1,4 +1,6 @@
-"""Self-play on Pig, measured against the exact optimal player: python -m benchmarks.pig
+"""Pig, where the truth is known: python -m benchmarks.pig
+
+Self-play is measured against the exact optimal player, or with --exploit a learned best response against the exact one.
 
 The optimum comes from value iteration, as in Neller and Presser, "Optimal Play of the Dice Game Pig" (2004).
 """
@@ -7,6 +9,7 @@ import argparse
 import runpy
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,20 +38,57 @@ def solved() -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
     return wins, holds
 
 
-def optimal() -> Policy:
-    holds = solved()[1]
+def best_response(holds: NDArray[np.bool_]) -> float:
+    """The most that can be won against a player who holds just where `holds` says, seats alternating."""
+    # The responder's chance, by the mover's bank, the other's bank and the turn total: as the mover, and as the other.
+    moving, waiting = np.ones((GOAL, GOAL, GOAL + 6)), np.zeros((GOAL, GOAL, GOAL + 6))
+    own, change = np.arange(GOAL), 1.0
+    while change > 1e-9:
+        before = moving[:, :, 0].copy(), waiting[:, :, 0].copy()
+        for wins, passed in (moving, before[1].T), (waiting, before[0].T):
+            for total in reversed(range(GOAL)):
+                going = own[: GOAL - total]
+                roll = (passed[going] + wins[going, :, total + 2 : total + 7].sum(axis=2)) / 6
+                hold = passed[going + total] if total else roll
+                chosen = np.maximum(roll, hold) if wins is moving else np.where(holds[going, :, total], hold, roll)
+                wins[going, :, total] = chosen
+        change = max(np.abs(moving[:, :, 0] - before[0]).max(), np.abs(waiting[:, :, 0] - before[1]).max())
+    return float(moving[0, 0, 0] + waiting[0, 0, 0]) / 2
+
+
+def holding_at_20() -> NDArray[np.bool_]:
+    """It also holds when that wins."""
+    own, _, total = np.indices((GOAL, GOAL, GOAL + 1))
+    holds: NDArray[np.bool_] = (total >= 20) | (own + total >= GOAL)
+    return holds
+
+
+def policy(holds: NDArray[np.bool_]) -> Policy:
     return lambda observations, masks: holds[tuple(np.rint(GOAL * observations[:, :3]).astype(int).T)].astype(int)
+
+
+def exploit(minutes: float, threads: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        given: Any = {"minutes": minutes, "threads": threads, "games": GAMES, "seed": SEED, "progress": True}
+        result = moondog_agents.exploit("pig", policy(holding_at_20()), folder, **given)
+    exact = best_response(holding_at_20())
+    keep(RESULTS / "pig-exploit.json", result.to_dict() | {"target": "hold at 20", "exact": exact})
+    print(f"{result}\nThe exact best response wins {exact:.2%}.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=10)
     parser.add_argument("--threads", type=int, default=1)
-    arguments = parser.parse_args()
+    parser.add_argument("--exploit", action="store_true", help="the player who holds at 20")
+    budget = vars(parser.parse_args())
     moondog.register(runpy.run_path(str(EXAMPLE))["PIG"])
+    if budget.pop("exploit"):
+        exploit(**budget)
+        return
     with tempfile.TemporaryDirectory() as folder:
-        run = moondog_agents.selfplay("pig", folder, **vars(arguments), progress=True)
-        agents = {"selfplay": Path(folder, "policy.safetensors"), "optimal": optimal()}
+        run = moondog_agents.selfplay("pig", folder, **budget, progress=True)
+        agents = {"selfplay": Path(folder, "policy.safetensors"), "optimal": policy(solved()[1])}
         result = moondog_agents.match("pig", agents, GAMES, SEED)
     keep(RESULTS / "pig.json", result.to_dict() | {"records": [], "settings": run.settings, "steps": run.steps})
     print(f"{run.steps:,} steps in {run.seconds:.0f} s\n{result}")

@@ -16,7 +16,7 @@ from pettingzoo.test import api_test
 
 import moondog
 import moondog_agents
-from benchmarks.pig import optimal, solved
+from benchmarks.pig import policy, solved
 from moondog import kit, openspiel
 from moondog_agents.search.rollouts import RolloutSearch, Scheme
 from tests.kit import pigs
@@ -245,7 +245,7 @@ def test_value_iteration_gives_the_first_player_the_published_chance():
 def test_self_play_from_nothing_comes_near_the_optimal_player(pig, tmp_path):
     sizes = {"steps": 1_000_000, "layers": [32, 32], "envs": 512, "batch": 1024, "precision": "float32", "threads": 1}
     moondog_agents.selfplay(pig, tmp_path, evaluations=1, final_games=2, learning_rate=0.01, **sizes)
-    result = moondog_agents.match(pig, [tmp_path / "policy.safetensors", optimal()], 4000)
+    result = moondog_agents.match(pig, [tmp_path / "policy.safetensors", policy(solved()[1])], 4000)
     assert 0.43 < result.agents[0].win_rate < 0.52  # random play wins under 10%
 
 

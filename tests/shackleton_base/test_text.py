@@ -33,7 +33,8 @@ def test_the_text_shows_the_crater_the_boards_and_each_base():
         "Engineer in 4 (P1), Technician in 5 (nobody)",
         "1 for 3 VP (P1, 0 free), 3 for 6 VP (1 free)",
         "holds on this rocket, by seat [0, 2]",
-        "Player 0: 0 VP, 3 Reputation, upkeep 2\n  Japan A: projects cost 1 (3) less\n  stock: 5 Credits",
+        "Player 0: 0 VP, 3 Reputation, upkeep 2\n  Japan A: projects are cheaper by 1 Credit (3 with a Headquarters)",
+        "(3 with a Headquarters)\n  stock: 5 Credits",
         "1 dome, 1 slot(s): 1 Scientist",
     ]:
         assert line in text
@@ -60,24 +61,24 @@ def test_the_text_names_what_a_decision_is_about():
 
 def test_a_main_action_is_described_with_its_price():
     table = position(credits=9, structures={7: "dome"}, neutral=[1, 4], commands_used={"fund": 2})
-    assert words(table, "engineer to slot 1") == "Engineer to slot 1: activate sector(s) 1, 4, 7 for 6 Credits"
+    assert words(table, "engineer to slot 1") == "Engineer to slot 1: activate sector(s) 1, 4, 7 for a fee of 6 Credits"
     assert words(table, "technician to fund") == "Technician to fund a project for 2 Credits, with its bonus"
 
 
 def test_a_project_is_described_with_the_players_own_price():
     table = position(credits=9, leader="japan a").play("engineer to fund")
-    expected = "Fund Survey Blast (5 VP; at once, 1 Titanium, 2 Helium-3) for 3 Credits, 1 Energy"
+    expected = "Fund Survey Blast (5 VP at the end; at once, 1 Titanium, 2 Helium-3) for 3 Credits, 1 Energy"
     assert words(table, "fund board 2 offer 1") == expected
 
 
 def test_events_tell_a_turn_in_order():
     table = position(credits=6, neutral=[7], rivals=[{"structures": {1: "dome"}}]).play("engineer to slot 1")
     assert [event.text() for event in table.events] == [
-        "Player 0 chooses: engineer to slot 1",
+        "Player 0 chooses to send an Engineer to slot 1",
         "Player 0 pays Player 1 a fee of 3 Credits for sector 1",
         "Player 0 pays the bank a fee of 3 Credits for sector 7",
-        "Player 0 gains 1 Titanium",
-        "Player 0 gains 1 Rare Earth",
+        "Player 0 gains 1 Titanium from the crater",
+        "Player 0 gains 1 Rare Earth from the crater",
         "Player 1 begins turn 1 of the round",
     ]
 

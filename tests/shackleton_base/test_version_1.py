@@ -123,11 +123,11 @@ def described(table, action):
 @pytest.mark.parametrize(
     ("action", "words"),
     [
-        ("engineer to slot 1", ["for 3 Credits", "Net: -3 Credits, +1 Titanium, +1 Rare Earth, +1 Helium-3"]),
-        ("technician to slot 1", ["for 3 Credits", "you would retrieve it", "Net: +3 Credits"]),
-        ("scientist to slot 1", ["One token a sector, none twice: Bookings or Ice Samples"]),
+        ("engineer to slot 1", ["a fee of 3 Credits", "Net: -3 Credits, +1 Titanium, +1 Rare Earth, +1 Helium-3"]),
+        ("technician to slot 1", ["a fee of 3 Credits", "you would retrieve it", "Net: +3 Credits"]),
+        ("scientist to slot 1", ["One token a sector, none twice: Bookings or Ice Samples", "before the tokens: -3"]),
         ("scientist to slot 10", ["activate nothing", "nobody would retrieve it"]),
-        ("technician to fund", ["Bonus: one Corporation action"]),
+        ("technician to fund", ["then pay for the project", "Bonus: one Corporation action"]),
     ],
 )
 def test_a_main_action_says_what_it_yields(position_v1, action, words):

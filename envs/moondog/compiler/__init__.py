@@ -12,6 +12,7 @@ from moondog.compiler.primitives import (
     clear_bytes,
     copy_bytes,
     count_bits,
+    further,
     local,
     lowest_bit,
     mix,

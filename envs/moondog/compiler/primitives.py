@@ -63,6 +63,11 @@ def beyond(record: type[R], start: Any, offset: int) -> R:
     return record.from_address(ctypes.addressof(start) + offset)  # type: ignore[attr-defined, no-any-return]
 
 
+def further(start: R, offset: int) -> R:
+    """The record of the same kind that lies so many bytes on."""
+    return beyond(type(start), start, offset)
+
+
 def widen(floats: Any, narrow: Any, scales: Any, count: int) -> None:
     """Each byte times its scale. It is worked in 32 bits, where a rule's 64 would take four times as long."""
     for index in range(count):

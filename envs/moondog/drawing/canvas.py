@@ -3,7 +3,8 @@
 import functools
 import html
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, Concatenate, NamedTuple, ParamSpec
 
 from moondog.drawing import lettering
@@ -14,6 +15,8 @@ INK = "#1c2330"
 FAINT = "#596273"
 RULE = "#b9c0cb"
 PAPER = "#ffffff"
+
+SMALLEST_ON_A_BOARD = 12  # 10 pixels, where a board 640 wide is shown on a tablet
 
 _SMALLEST_SHARE = 0.75  # of its size, to which a text shrinks before it is cut
 _CAPITAL_HEIGHT = 0.7
@@ -65,14 +68,35 @@ class Paint(NamedTuple):
 class Canvas:
     """A point is a complex number, with y running down."""
 
-    def __init__(self, width: int, height: int, title: str) -> None:
+    def __init__(self, width: int, height: int, title: str, pointable: bool = False) -> None:
+        """A pointable one is a table's board: its things can be pointed at, and its text stays large enough to read."""
+        self.pointable, self.smallest = pointable, SMALLEST_ON_A_BOARD * pointable
         self._lines = [
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
             f'font-family="{lettering.FONTS}" stroke-linejoin="round" stroke-linecap="round" '
-            'text-rendering="geometricPrecision" role="img" style="max-width:100%;height:auto">',
-            f"<title>{_escaped(title)}</title>",
+            'text-rendering="geometricPrecision" '
+            + (
+                f'role="group" aria-label="{_quoted(title)}">'
+                if pointable
+                else 'role="img" style="max-width:100%;height:auto">'
+            ),
+            *([] if pointable else [f"<title>{_escaped(title)}</title>"]),
         ]
         self.rectangle(Box(0, 0, width, height), Paint(PAPER), 0)
+
+    @contextmanager
+    def thing(self, tip: str, spot: str = "", reach: Iterable[str] = ()) -> Iterator[None]:
+        """What is drawn inside explains itself with `tip`. Its first shape lights up for a choice at its `spot`.
+
+        Pointing at it marks the spots in its `reach`.
+        """
+        if not (self.pointable and (tip or spot)):
+            yield
+            return
+        data = {"tip": tip, "spot": spot, "reach": "\n".join(reach)}
+        self._lines.append("<g" + "".join(f' data-{key}="{_quoted(text)}"' for key, text in data.items() if text) + ">")
+        yield
+        self._lines.append("</g>")
 
     def rectangle(self, box: Box, paint: Paint, rounding: float = 5) -> None:
         place = 'x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}"'.format(*box)
@@ -105,8 +129,9 @@ class Canvas:
         room: float | None = None,
     ) -> None:
         """`at` is level with the middle of the capitals. A text wider than `room` shrinks, and then is cut."""
+        size = max(size, self.smallest)
         if room is not None and (needed := lettering.width(text, size, bold)) > room:
-            size *= max(_SMALLEST_SHARE, room / needed)
+            size = max(size * max(_SMALLEST_SHARE, room / needed), self.smallest)
             text = lettering.shortened(text, room + 0.01, size, bold)
         style = f'font-size="{size:.3g}" fill="{ink}"' + (' font-weight="bold"' if bold else "")
         style += "" if anchor == "start" else f' text-anchor="{anchor}"'
@@ -126,7 +151,7 @@ def remembered(draw: Callable[Concatenate[Canvas, P], None]) -> Callable[Concate
 
     @functools.wraps(draw)
     def again(canvas: Canvas, /, *arguments: Any, **keywords: Any) -> None:
-        key, start = repr((arguments, keywords)), len(canvas._lines)
+        key, start = repr((canvas.pointable, arguments, keywords)), len(canvas._lines)
         if (lines := drawn.get(key)) is not None:
             canvas._lines += lines
             return
@@ -140,3 +165,8 @@ def remembered(draw: Callable[Concatenate[Canvas, P], None]) -> Callable[Concate
 
 def _escaped(text: str) -> str:
     return html.escape(_NOT_IN_XML.sub("\ufffd", text), quote=False)
+
+
+def _quoted(text: str) -> str:
+    """For an attribute. A canvas keeps each element on one line."""
+    return "&#10;".join(_escaped(line).replace('"', "&quot;") for line in text.split("\n"))

@@ -25,6 +25,8 @@ class Chip(NamedTuple):
     fill: str = "none"
     ink: str = INK
     round: bool = False
+    tip: str = ""
+    spot: str = ""
 
     def width(self, size: float) -> float:
         return max(_CHIP_HEIGHT * size, lettering.width(self.label, _CHIP_LETTERS * size, True) + 0.45 * size)
@@ -32,12 +34,20 @@ class Chip(NamedTuple):
     def draw(self, canvas: Canvas, centre: complex, size: float) -> None:
         width, height = self.width(size), _CHIP_HEIGHT * size
         box = Box(centre.real - width / 2, centre.imag - height / 2, width, height)
-        canvas.rectangle(box, Paint(self.fill, FAINT, 0.7), height / (2 if self.round else 7))
-        if self.label:
-            canvas.label(self.label, centre, _CHIP_LETTERS * size, self.ink)
+        with canvas.thing(self.tip, self.spot):
+            canvas.rectangle(box, Paint(self.fill, FAINT, 0.7), height / (2 if self.round else 7))
+            if self.label:
+                canvas.label(self.label, centre, _CHIP_LETTERS * size, self.ink)
 
 
-Part = str | Words | Chip
+class Mark(NamedTuple):
+    """It shows nothing. In a table's panel, it gives its whole paragraph a tip and a spot, as `Canvas.thing` does."""
+
+    tip: str = ""
+    spot: str = ""
+
+
+Part = str | Words | Chip | Mark
 Paragraph = Sequence[Part]
 _Line = list[tuple[float, Words | Chip]]  # each part with its distance from the left
 
@@ -56,7 +66,7 @@ def flow(canvas: Canvas, box: Box, paragraphs: Sequence[Paragraph], size: float)
     while True:
         lines = [line for paragraph in paragraphs for line in _lines(paragraph, box.width, size)]
         room = int(box.height / (_LEADING * size))
-        if len(lines) <= room or size <= SMALLEST:
+        if len(lines) <= room or size <= max(SMALLEST, canvas.smallest / _CHIP_LETTERS + 0.5):
             break
         size -= 0.5
     if len(lines) > room:
@@ -95,6 +105,7 @@ def _pieces(paragraph: Paragraph, room: float, size: float) -> Iterator[Words | 
     for part in paragraph:
         if isinstance(part, Chip):
             yield part
+        if isinstance(part, Chip | Mark):
             continue
         words = Words(part) if isinstance(part, str) else part
         for word in words.text.split():

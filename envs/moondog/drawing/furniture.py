@@ -28,7 +28,7 @@ def sheet(size: tuple[int, int], title: str, status: str, data: Mapping[str, Any
 
 
 def seat_chip(seat: int) -> Chip:
-    return Chip(str(seat), SEAT_COLOURS[seat], PAPER, round=True)
+    return Chip(str(seat), SEAT_COLOURS[seat], PAPER, round=True, tip=f"Player {seat}")
 
 
 def panel(canvas: Canvas, box: Box, title: str, note: str = "") -> Box:

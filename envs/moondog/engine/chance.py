@@ -23,6 +23,8 @@ class Purpose(Names):
     AGENT = auto()
     TRAINING = auto()
     DATASET = auto()
+    PACK = auto()
+    BENCHMARK = auto()
 
 
 class Stream(Record):

@@ -10,7 +10,7 @@ from moondog.engine import driver
 from moondog.engine.definition import Definition
 from moondog.engine.driver import Fault, Rules
 from moondog.engine.header import Header, is_legal
-from moondog.engine.heuristics import DEFAULT_STYLE, Ratings, best_rated
+from moondog.engine.heuristics import DEFAULT_STYLE, Ratings, best_rated, rate
 from moondog.engine.kernels import Ints, States
 from moondog.engine.position_kernels import SIT
 
@@ -80,3 +80,13 @@ def play_out(row: int, rules: Rules, states: States, settings: Record, seed: int
     for seat in range(rules.players):
         returns[row * rules.players + seat] = driver.win_payoff(state, seat)
     return state.fault != 0
+
+
+rating_unit = Unit("ratings")
+
+
+@rating_unit.kernel(by_row=True, parallel=True)
+def rate_each(row: int, rules: Rules, states: States, style: Record, ratings: Array[Ratings]) -> None:
+    """Fills in zeroed ratings. It is linked with the units of a heuristic's `Chooser`."""
+    if not states[row].over:
+        rate(states[row], driver.pack_of(rules, states[row]), style, ratings[row])

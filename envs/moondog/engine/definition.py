@@ -85,13 +85,23 @@ class Definition(ABC, Generic[S, P, V]):
     observe: Callable[[S, P, int, V], None]
     redraw: Callable[[S, P, int], None] = nothing_hidden
 
+    phrases: Sequence[str] = ()
+    """For each action, the words that follow "chooses to". Without them, events give its name."""
     describe: Callable[[S, Any, int], str] | None = None
     to_dict: Callable[[S, Any, int | None], dict[str, Any]] | None = None
     to_text: Callable[[dict[str, Any]], str]
     to_svg: Callable[[dict[str, Any]], str]
     """Both work from `State.to_dict`, so they cannot show more than their viewer may know."""
+    to_scene: Callable[[dict[str, Any]], Any] | None = None
+    """From the same data: a `Scene`, for the table in a browser."""
+    locate: Callable[[S, Any, int], Any] | None = None
+    """A legal action's `Place` in that scene, and in a long menu."""
+    goal: str = "The highest score at the end wins."
     rules: Callable[[Any, Mapping[str, Any]], str] | None = None
     heuristic: Heuristic | str | None = None
+
+    vary_pack: Callable[[dict[str, Any], Any], None] | None = None
+    """With `Dice`, it turns the standard pack's tables into those of a generated pack, in place."""
 
     @abstractmethod
     def open_pack(self, options: Mapping[str, Any], text: str | None) -> tuple[Content[P], str, str]:

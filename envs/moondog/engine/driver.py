@@ -2,7 +2,7 @@
 
 from enum import auto
 
-from moondog.compiler import beyond, bits, clear, clear_bytes, count_bits, hook, local, mix, rule, widen
+from moondog.compiler import beyond, bits, clear, clear_bytes, count_bits, further, hook, local, mix, rule, widen
 from moondog.compiler.records import Array, Names, Record, UInt8, size_of, sized
 from moondog.engine.chance import Purpose, open_stream, scale
 from moondog.engine.events import CHOSEN, FORCED, report
@@ -53,7 +53,7 @@ class _Floats(Record):
 
 
 class Rules(Record):
-    """One game with its options. Its components follow, in the same block of memory."""
+    """One game with its options. The components of each of its packs follow, in the same block of memory."""
 
     players: int
     reward: int
@@ -62,8 +62,15 @@ class Rules(Record):
     state_bytes: int
     observation_bytes: int
     byte_features: int  # 0 for a game that writes floats
+    packs: int
+    pack_bytes: int
     scale: _Floats
     pack: Record
+
+
+@rule
+def pack_of(rules: Rules, state: Header) -> Record:
+    return further(rules.pack, state.pack_index * rules.pack_bytes)
 
 
 @hook
@@ -105,7 +112,7 @@ def settle(rules: Rules, state: Header) -> None:
             return stop(state, Fault.NO_SUCH_SEAT)
         clear(state.legal)
         if not state.over:
-            list_legal(state, rules.pack)
+            list_legal(state, pack_of(rules, state))
         count = 0
         for word in state.legal:
             count += count_bits(word)
@@ -116,7 +123,7 @@ def settle(rules: Rules, state: Header) -> None:
             return stop(state, Fault.DEAD_END)
         action = nth_legal(state, 0)
         report(state, FORCED, state.player, action)
-        apply(state, rules.pack, action)
+        apply(state, pack_of(rules, state), action)
     return stop(state, Fault.ENDLESS_CHAIN)
 
 
@@ -125,8 +132,9 @@ def deal(rules: Rules, state: Header, seed: int) -> None:
     log = state.log
     clear_bytes(state, rules.state_bytes)
     state.seed, state.players, state.log = seed, rules.players, log
+    state.pack_index = scale(mix(seed, Purpose.PACK), rules.packs)
     open_stream(state.chance, seed, Purpose.DEAL)
-    set_up(state, rules.pack)
+    set_up(state, pack_of(rules, state))
     settle(rules, state)
     if state.over and not state.fault:
         stop(state, Fault.NO_DECISION)
@@ -143,7 +151,7 @@ def advance(rules: Rules, state: Header, action: int) -> None:
     """Takes a legal action and runs on to the next real decision."""
     state.decisions += 1
     report(state, CHOSEN, state.player, action)
-    apply(state, rules.pack, action)
+    apply(state, pack_of(rules, state), action)
     if state.decisions >= rules.max_decisions and not state.over:
         state.over = state.truncated = True
     settle(rules, state)
@@ -183,7 +191,7 @@ def is_decided(state: Header) -> bool:
 def determinize(rules: Rules, state: Header, seat: int, seed: int) -> None:
     state.seed = NO_SEED
     open_stream(state.chance, seed, Purpose.REDRAW)
-    redraw(state, rules.pack, seat)
+    redraw(state, pack_of(rules, state), seat)
     # What rivals have been paid would give away their hidden scores.
     for other in range(state.players):
         if other != seat or rules.reward == Reward.MARGIN:
@@ -194,10 +202,10 @@ def determinize(rules: Rules, state: Header, seat: int, seed: int) -> None:
 def observe(rules: Rules, state: Header, seat: int, observation: Record) -> None:
     if rules.byte_features == 0:
         clear_bytes(observation, rules.observation_bytes)
-        write_observation(state, rules.pack, seat, observation)
+        write_observation(state, pack_of(rules, state), seat, observation)
         return
     narrow = local(_Bytes)
-    write_observation(state, rules.pack, seat, narrow)
+    write_observation(state, pack_of(rules, state), seat, narrow)
     widen(beyond(_Floats, observation, 0).of, narrow.of, rules.scale.of, rules.byte_features)
 
 
@@ -222,7 +230,9 @@ def write_mask(rules: Rules, state: Header, seat: int, masks: Array[UInt8], row:
 @rule
 def key_of(rules: Rules, state: Header) -> int:
     """Hashes the position, but not the way to it nor the dice to come: of the header, only what the rules set."""
-    key = mix(state.player + 8 * state.players, state.over + 2 * state.truncated + 4 * state.ranked)
+    key = mix(
+        state.player + 8 * state.players + 64 * state.pack_index, state.over + 2 * state.truncated + 4 * state.ranked
+    )
     for seat in range(state.players):
         key = mix(key, _standing(state, seat))
     for offset in range(_HEADER_BYTES, rules.state_bytes, 8):

@@ -24,6 +24,7 @@ class Events(Names):
     """Each member is a sentence about `{seat}` with up to three more fields, reported in order.
 
     A field named like one of the pack's vocabularies is shown as a name, any other as a number.
+    One that starts with `_` is only wording: it is left out of the event's values, so stored replays need not have it.
     A member declared as `"...", True` is private: only its seat may see it.
     """
 
@@ -88,13 +89,17 @@ class Narrator:
     """Turns a game's reports into events."""
 
     def __init__(
-        self, events: type[Events], vocabularies: Mapping[str, Sequence[str]], polish: Callable[[str], str]
+        self,
+        events: type[Events],
+        vocabularies: Mapping[str, Sequence[str]],
+        polish: Callable[[str], str],
+        phrases: Sequence[str] = (),
     ) -> None:
-        """`vocabularies` must include "action", for the engine's own events."""
-        self._vocabularies, self._polish = vocabularies, polish
+        """`vocabularies` must include "action", for the engine's own events. `phrases` put each action in words."""
+        self._vocabularies, self._polish, self._phrases = vocabularies, polish, phrases
         self._kinds = {
-            CHOSEN: ("chosen", "{seat} chooses: {action}", False),
-            FORCED: ("forced", "{seat} has no choice: {action}", False),
+            CHOSEN: ("chosen", "{seat} chooses to {action}" if phrases else "{seat} chooses: {action}", False),
+            FORCED: ("forced", "{seat} can only {action}" if phrases else "{seat} has no choice: {action}", False),
             **{int(event): (event.name.lower(), event.template, event.private) for event in events},
         }
         self._fields = {kind: _fields_of(template) for kind, (_, template, _) in self._kinds.items()}
@@ -108,10 +113,13 @@ class Narrator:
         if entry.kind not in self._kinds:
             raise RuleError(f"a rule reported event {entry.kind}, which the definition's `events` does not have")
         kind, template, private = self._kinds[entry.kind]
-        values = {
-            name: self._vocabularies[name][number] if name in self._vocabularies else number
+        words: dict[str, int | str] = {
+            name: known[number] if (known := self._vocabularies.get(name.removeprefix("_"))) is not None else number
             for name, number in zip(self._fields[entry.kind], entry.values, strict=False)
         }
-        sentence = template.format(seat=f"Player {entry.seat}", **values)
+        values = {name: value for name, value in words.items() if not name.startswith("_")}
+        if self._phrases and entry.kind in (CHOSEN, FORCED):
+            words["action"] = self._phrases[entry.values[0]]
+        sentence = template.format(seat=f"Player {entry.seat}", **words)
         sentence = self._polish(sentence) if 1 in values.values() else sentence
         return Event(kind, None if entry.seat == NOBODY else entry.seat, values, private, sentence)

@@ -3,11 +3,11 @@
 import copy
 import dataclasses
 import functools
+import hashlib
 import inspect
 import itertools
 import json
 import math
-import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -18,29 +18,23 @@ from moondog import checks, locks
 from moondog.compiler import Unit, cpu
 from moondog.compiler.records import extended, size_of
 from moondog.compiler.units import CHECKED
-from moondog.engine import kernels, observations
+from moondog.engine import kernels, observations, pack_names
 from moondog.engine.batch import Batch
-from moondog.engine.definition import Definition, Option
+from moondog.engine.definition import Content, Definition, Option
 from moondog.engine.devices import device_for
 from moondog.engine.driver import Reward, Rules
 from moondog.engine.events import Event, Narrator
+from moondog.engine.header import Header
+from moondog.engine.pack_names import STANDARD
 from moondog.engine.positions import Positions, first_key
 from moondog.engine.state import State
-
-STANDARD = "standard"
-
-
-def _content(value: object) -> str:
-    if not isinstance(value, str | os.PathLike):
-        raise ValueError(f"content must be 'standard' or the path of a pack, not {checks.show(value)}")
-    return os.fsdecode(value)
 
 
 def options_of(definition: Definition[Any, Any, Any]) -> list[Option]:
     least, most = min(definition.players), max(definition.players)
     return [
         Option.integer("players", least, least, most, "how many seats there are"),
-        Option("content", STANDARD, _content, "'standard', or the path of a content pack", str),
+        Option("content", STANDARD, pack_names.checked, "'standard', the path of a pack, or generated:SEED", str),
         Option(
             "reward",
             "win",
@@ -59,20 +53,30 @@ class Game:
         self,
         definition: Definition[Any, Any, Any],
         options: Mapping[str, Any],
-        pack_text: str | None = None,
+        pack_text: str | tuple[str, ...] | None = None,
         checked: bool = CHECKED,
     ) -> None:
+        """`pack_text` stands in for what `content` names. A mixture has a text for each pack."""
         known = {option.name: option for option in options_of(definition)}
         for name in options:
             checks.one_of(f"{definition.name} option", name, known)
         self._definition, self._checked = definition, checked
         self._linked: dict[tuple[Unit, ...], Any] = {}
         self._options = {name: option.check(options.get(name, option.default)) for name, option in known.items()}
-        content, self._pack_text, self._content_hash = definition.open_pack(self._options, pack_text)
+        self._members = self._open_members(pack_text)
+        self._pack_text: Any
+        if self._members:
+            content, self._pack_text = self._members[0]._content, tuple(each._pack_text for each in self._members)
+            self._content_hash = hashlib.sha256(
+                "".join(each.content_hash for each in self._members).encode()
+            ).hexdigest()
+        else:
+            assert not isinstance(pack_text, tuple)
+            content, self._pack_text, self._content_hash = definition.open_pack(self._options, pack_text)
         self._action_names = definition.actions.all_names()
         self._observation_size = len(observations.features(definition.observation))
-        scale = self.observation_scale
-        self._rules = extended(Rules, pack=type(content.pack))(
+        scale, kind, later = self.observation_scale, type(content.pack), self._members[1:]
+        self._rules: Any = extended(Rules, pack=kind, **({"_later_packs": kind * len(later)} if later else {}))(
             players=self.players,
             reward=Reward[self._options["reward"].upper()],
             actions=self.num_actions,
@@ -80,10 +84,33 @@ class Game:
             state_bytes=size_of(definition.state),
             observation_bytes=size_of(definition.observation),
             byte_features=0 if scale is None else len(scale),
+            packs=1 + len(later),
+            pack_bytes=size_of(kind),
             pack=content.pack,
         )
+        for index, member in enumerate(later):
+            self._rules._later_packs[index] = member._content.pack
         self._rules.scale.of[: self._rules.byte_features] = [] if scale is None else scale.tolist()
-        self._content = dataclasses.replace(content, pack=self._rules.pack)
+        self._content: Content[Any] = dataclasses.replace(content, pack=self._rules.pack)
+
+    def _open_members(self, texts: str | tuple[str, ...] | None) -> tuple["Game", ...]:
+        if not (names := pack_names.mixed(self._options["content"])):
+            return ()
+        if isinstance(texts, str):
+            raise ValueError(f"content names {len(names)} packs, and there is the text of one")
+        given = zip(names, texts or [None] * len(names), strict=True)
+        return tuple(
+            Game(self._definition, self._options | {"content": name}, text, self._checked) for name, text in given
+        )
+
+    def _member(self, record: Header) -> "Game":
+        """The game of this position's pack alone."""
+        return self._members[record.pack_index] if self._members else self
+
+    @property
+    def packs(self) -> tuple["Game", ...]:
+        """A game for each pack that deals are drawn from. Most games have one, and that is the game itself."""
+        return self._members or (self,)
 
     @property
     def name(self) -> str:
@@ -145,6 +172,8 @@ class Game:
     def rules(self) -> str:
         """The rules as Markdown, with this pack's components and these options."""
         definition = self._definition
+        if len(self._members) > 1:
+            raise ValueError(f"this game mixes {len(self._members)} packs; ask one of game.packs for its rules")
         options = ", ".join(f"`{name}={value!r}`" for name, value in self._options.items() if name != "content")
         if definition.rules is None:
             text = inspect.getdoc(inspect.getmodule(definition.apply)) or "Its author has written no rules."
@@ -185,7 +214,7 @@ class Game:
     @functools.cached_property
     def _narrator(self) -> Narrator:
         vocabularies = {**self._content.names, "action": self._action_names}
-        return Narrator(self._definition.events, vocabularies, self._content.polish)
+        return Narrator(self._definition.events, vocabularies, self._content.polish, self._definition.phrases)
 
     @functools.cached_property
     def _identity(self) -> tuple[Any, ...]:
@@ -213,5 +242,5 @@ class Game:
 
 
 @functools.lru_cache(maxsize=16)
-def _unpickle(definition: Definition[Any, Any, Any], options: str, pack_text: str) -> Game:
+def _unpickle(definition: Definition[Any, Any, Any], options: str, pack_text: str | tuple[str, ...]) -> Game:
     return Game(definition, json.loads(options), pack_text)

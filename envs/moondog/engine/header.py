@@ -14,7 +14,8 @@ NO_SEED = -1
 class Header(Record):
     seed: int  # NO_SEED once the hidden facts have been redrawn
     chance: Stream
-    log: int  # how many bytes on a Log lies while a logged step runs, otherwise 0
+    log: UInt32  # how many bytes on a Log lies while a logged step runs, otherwise 0
+    pack_index: UInt32  # in a game that mixes packs
     legal: Array[UInt64] = sized(LEGAL_WORDS)  # one bit an action
     scores: Array[Int32] = sized(MAX_PLAYERS)
     rewarded: Array[Int32] = sized(MAX_PLAYERS)  # how much of each score has been paid as reward

@@ -9,7 +9,7 @@ from typing import Any
 from moondog.compiler import Unit, bits, hook, mix, rule
 from moondog.compiler.records import Array, Float64, Record, Weights, sized
 from moondog.compiler.units import mistake, slots
-from moondog.engine.driver import Rules
+from moondog.engine.driver import Rules, pack_of
 from moondog.engine.header import LEGAL_WORDS, MAX_ACTIONS, Header
 
 DEFAULT_STYLE = "default"
@@ -56,7 +56,7 @@ class Heuristic:
 @rule
 def best_rated(rules: Rules, state: Header, style: Record, ratings: Ratings, luck: int) -> int:
     """Fills in zeroed ratings, and gives the best action; of equals, any."""
-    rate(state, rules.pack, style, ratings)
+    rate(state, pack_of(rules, state), style, ratings)
     choice, best, best_draw = -1, -math.inf, 0
     for word in range(LEGAL_WORDS):
         for bit in bits(state.legal[word]):

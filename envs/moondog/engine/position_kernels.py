@@ -55,7 +55,7 @@ def _observe(rules: Rules, state: Header, seat: int, widen: bool, observation: R
         driver.observe(rules, state, seat, observation)
     else:
         clear_bytes(observation, rules.observation_bytes)
-        driver.write_observation(state, rules.pack, seat, observation)
+        driver.write_observation(state, driver.pack_of(rules, state), seat, observation)
 
 
 @_kernel
@@ -97,7 +97,7 @@ def observe_on_zeros(row: int, rules: Rules, states: States, seats: Ints, observ
     """A GPU clears and widens a whole array much faster than each thread would its own row."""
     seat = _seat_for(row, states[row], seats)
     if seat != NOBODY:
-        driver.write_observation(states[row], rules.pack, seat, observations[row])
+        driver.write_observation(states[row], driver.pack_of(rules, states[row]), seat, observations[row])
 
 
 @_kernel

@@ -13,7 +13,7 @@ from moondog.compiler.records import fields
 from moondog.engine import choosers, position_kernels as kernels
 from moondog.engine.chance import Purpose
 from moondog.engine.devices import Device, Values, observation_type
-from moondog.engine.header import Header
+from moondog.engine.header import MAX_ACTIONS, Header
 from moondog.engine.position_kernels import NOBODY
 from moondog.engine.rows import bad_choice
 from moondog.engine.state import State, check_seal, seal
@@ -160,6 +160,13 @@ class Positions:
         actions = self._device.empty((len(self),), np.int64)
         self._run_with(chooser, choosers.choose_each, key, actions)
         return actions
+
+    def _rate(self, heuristic: choosers.Chooser) -> Values:
+        """[n, actions], in points of score. An illegal action's rating means nothing."""
+        device, units = self._device, (choosers.rating_unit, heuristic.units[-1])
+        ratings = device.zeros((len(self), MAX_ACTIONS), np.float32)
+        self._run(choosers.rate_each, device.constant(heuristic.settings), ratings, units=units)
+        return ratings[:, : self.game.num_actions]
 
     def _deal(self, key: int, chosen: Values = None) -> None:
         self._run(kernels.deal, ~self._device.zeros((len(self),), np.bool_) if chosen is None else chosen, key)

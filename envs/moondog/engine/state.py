@@ -54,6 +54,15 @@ class State:
         return self._game
 
     @property
+    def pack(self) -> int:
+        """Which of `game.packs` it is played with."""
+        return self._record.pack_index
+
+    @property
+    def _own_game(self) -> "Game":
+        return self._game._member(self._record)
+
+    @property
     def seed(self) -> int | None:
         """`new_state(seed)` deals this game again. A hidden fact, so None once determinized."""
         return None if self._record.seed == NO_SEED else self._record.seed
@@ -87,7 +96,7 @@ class State:
         number = checks.as_integer(action)
         if number is None or number not in self.legal_actions():
             raise self._refusal(action)
-        content, describe = self._game._content, self._game._definition.describe
+        content, describe = self._own_game._content, self._game._definition.describe
         return content.polish(describe(self._record, content, number)) if describe else self._game.action_names[number]
 
     def step(self, action: int, log: list[Event] | None = None) -> None:
@@ -111,7 +120,7 @@ class State:
 
     def to_dict(self, player: int | None = None) -> dict[str, Any]:
         """The position as JSON data: all of it, or what that player may know."""
-        game, viewer = self._game, None if player is None else self._seat(player)
+        game, viewer = self._own_game, None if player is None else self._seat(player)
         return {
             "game": game.name,
             "version": game.version,
@@ -133,7 +142,7 @@ class State:
         return {"scores": self.scores().tolist(), **own}
 
     def to_text(self, player: int | None = None) -> str:
-        return self._game._content.polish(self._game._definition.to_text(self.to_dict(player)))
+        return self._own_game._content.polish(self._game._definition.to_text(self.to_dict(player)))
 
     def to_svg(self, player: int | None = None) -> str:
         """The position as a picture, whose size depends only on the game."""
@@ -185,7 +194,7 @@ class State:
         result = kernel(game._rules, logged, argument)
         logged.log = 0
         copy_bytes(self._record, logged, size)
-        log.extend([] if logged.fault else game._narrator.read(logged._reports))
+        log.extend([] if logged.fault else self._own_game._narrator.read(logged._reports))
         return result
 
     def _fault(self) -> RuleError:

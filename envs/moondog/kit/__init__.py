@@ -38,6 +38,7 @@ from moondog.engine.heuristics import DEFAULT_STYLE, Heuristic, Ratings, Temper
 from moondog.kit.checking import GameFault, check_game
 from moondog.kit.definition import Content, Definition
 from moondog.kit.facts import Facts
+from moondog.kit.families import Dice
 from moondog.kit.features import few, level, relative_seat
 from moondog.kit.wording import amounts, counted, outcome, singulars
 from moondog.storage.packs import Entry, fill

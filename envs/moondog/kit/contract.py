@@ -13,7 +13,7 @@ import numpy as np
 from moondog.compiler import Unit
 from moondog.compiler.records import Record, extended, fields, to_plain
 from moondog.engine import heuristics, kernels
-from moondog.engine.driver import Rules
+from moondog.engine.driver import Rules, pack_of
 from moondog.engine.events import Event
 from moondog.engine.game import Game
 from moondog.engine.header import Header
@@ -25,7 +25,7 @@ _unit = Unit("ratings")
 
 @_unit.kernel()
 def rate(rules: Rules, state: Header, style: Record, ratings: Ratings) -> None:
-    heuristics.rate(state, rules.pack, style, ratings)
+    heuristics.rate(state, pack_of(rules, state), style, ratings)
 
 
 class Broken(Exception):

@@ -14,10 +14,12 @@ from moondog.engine import catalogue, definition, observations
 from moondog.engine.actions import Actions
 from moondog.engine.definition import P, S, V
 from moondog.engine.driver import MAX_BYTE_FEATURES
-from moondog.engine.game import STANDARD, options_of
+from moondog.engine.game import options_of
 from moondog.engine.header import MAX_ACTIONS, MAX_PLAYERS, MIN_PLAYERS, Header
+from moondog.engine.pack_names import STANDARD, seeds_of
 from moondog.kit import plain
 from moondog.kit.facts import Balance
+from moondog.kit.families import generated
 from moondog.kit.wording import singulars
 from moondog.storage import headers
 from moondog.storage.files import read_text
@@ -75,6 +77,7 @@ class Definition(definition.Definition[S, P, V]):
         yield all(each.most in range(1, 256) for each in seen), "the byte that reads as 1 must be from 1 to 255"
         names = self.actions.all_names()
         yield 2 <= len(set(names)) == len(names) <= MAX_ACTIONS, f"it needs 2 to {MAX_ACTIONS} actions, all named apart"
+        yield not self.phrases or len(self.phrases) >= len(names), "phrases must have one for each action"
         options = [option.name for option in options_of(self)]
         yield len(set(options)) == len(options), f"its options need names of their own, unlike {', '.join(options)}"
 
@@ -90,14 +93,20 @@ class Definition(definition.Definition[S, P, V]):
         return f'format = {headers.format_of("pack")}\ngame = "{self.name}"\nversion = {self.version}\n'
 
     def open_pack(self, options: Mapping[str, Any], text: str | None) -> tuple[Content[P], str, str]:
-        if text is None:
-            text = self.standard_text if options["content"] == STANDARD else read_pack_text(options["content"])
+        text = self._text_of(options["content"]) if text is None else text
         entry = Entry.parse(text, options["content"], self.name, self.version)
         content = self.read_pack(entry, options) if self.read_pack else Content(self._pack_of(options))
         heuristic = [] if self.heuristic is None or isinstance(self.heuristic, str) else [self.heuristic.rate]
         for function in (*self.unit.provided.values(), *heuristic):
             self._check_parameter(function, 1, type(content.pack))
         return replace(content, entries=entry.tidied()), text, entry.finish()
+
+    def _text_of(self, name: str) -> str:
+        if (seeds := seeds_of(name)) is None:
+            return self.standard_text if name == STANDARD else read_pack_text(name)
+        if self.vary_pack is None:
+            raise ValueError(f"{self.id} has no generated packs, since its definition has no vary_pack")
+        return generated(self.standard_text, self.vary_pack, seeds[0])
 
     def _pack_of(self, options: Mapping[str, Any]) -> Any:
         kind = max((slots(each)[1].stored for each in self.unit.provided.values()), key=ctypes.sizeof)

@@ -2,7 +2,7 @@
 # ruff: noqa: F401
 
 from moondog.drawing.canvas import FAINT, INK, PAPER, RULE, Box, Canvas, Paint, remembered
-from moondog.drawing.flow import Chip, Paragraph, Part, bold, faint, flow
+from moondog.drawing.flow import Chip, Mark, Paragraph, Part, bold, faint, flow
 from moondog.drawing.furniture import (
     GAP,
     HEADING,
@@ -16,3 +16,4 @@ from moondog.drawing.furniture import (
     sheet,
     track,
 )
+from moondog.drawing.scene import Panel, Place, Scene

@@ -17,6 +17,17 @@ def for_version(text: str, version: int, **values: object) -> str:
     )
 
 
+def glossary(text: str, heading: str) -> dict[str, str]:
+    """The rows of the Markdown table whose first column has this heading, as plain text by their first cell."""
+    lines = next(block for block in text.split("\n\n") if block.startswith(f"| {heading} |")).strip().splitlines()
+    (_, *header), _, *rows = ([cell.strip() for cell in re.sub("[*`]", "", line).split("|")[1:-1]] for line in lines)
+    labels = [f"{each}: " for each in header] if len(header) > 1 else [""]
+    return {
+        name: "\n".join(label + cell for label, cell in zip(labels, cells, strict=True) if cell)
+        for name, *cells in rows
+    }
+
+
 def source_of(entry: Table, parent: Table | None = None) -> str:
     """A pack's table without a `source` has that of the table around it."""
     return str(entry.get("source", (parent or {}).get("source", "original")))

@@ -1,63 +1,60 @@
-"""A game as one HTML page that needs no other file and no network."""
+"""A game as one HTML page that needs no other file and no network. The server's page is made of the same parts."""
 
 import base64
 import gzip
 import hashlib
 import importlib.resources
 import json
+import pkgutil
 import string
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
 
-from moondog.drawing.furniture import SEAT_COLOURS
-from moondog.engine.events import Event
-from moondog.engine.state import State
-from moondog.replays.steps import Step
+from moondog.replays import story
+
+if TYPE_CHECKING:
+    from moondog.replays.replay import Replay
+
+ANALYST = "moondog_agents.table.chances:analyse"
+_SHARED = ("dom.js", "scene.js", "chart.js", "review.js")
 
 
-def build(
-    heading: Sequence[str],
-    ending: Sequence[str],
-    agents: Sequence[str],
-    deal: Sequence[Event],
-    steps: Sequence[Step],
-    states: Sequence[State],
-    progress: Callable[[int, int], None] | None,
-) -> str:
-    """`states` may end before `steps` does."""
-    # One picture differs from the next in a few lines, so each line is kept once and pictures list their numbers.
-    lines: dict[str, int] = {}
-    pictures = []
+def build(replay: "Replay", progress: Callable[[int, int], None] | None) -> str:
+    # One frame differs from the next in a few pieces, so each piece is kept once and frames list their numbers.
+    pieces: dict[str, int] = {}
+
+    def number(piece: Any) -> int:
+        return pieces.setdefault(json.dumps(piece, separators=(",", ":")), len(pieces))
+
+    def packed(frame: story.Data) -> int:
+        board, panels = list(map(number, frame["board"].split("\n"))), list(map(number, frame["panels"]))
+        return number(frame | {"board": board, "panels": panels})
+
+    data, states, frames = story.story(replay), replay._positions, []
     for state in states:
-        pictures.append([lines.setdefault(line, len(lines)) for line in state.to_svg().split("\n")])
+        views = story.frames(state, data["viewers"])
+        numbers = {id(frame): packed(frame) for frame in {id(frame): frame for frame in views}.values()}
+        frames.append([numbers[id(frame)] for frame in views])
         if progress is not None:
-            progress(len(pictures), len(states))
-    data = {
-        "heading": heading,
-        "ending": ending,
-        "agents": agents,
-        "colours": SEAT_COLOURS,
-        "lines": list(lines),
-        "pictures": pictures,
-        "deal": [event.text() for event in deal],
-        "firstScores": states[0].scores().tolist() if states else [0] * len(agents),
-        "steps": [
-            {
-                "player": step.player,
-                "text": step.text,
-                "choices": [[each.text, each.probability, each.action == step.action] for each in step.choices],
-                "events": [event.text() for event in step.consequences],
-                "scores": step.scores,
-            }
-            for step in steps
-        ],
-    }
-    script = _asset("page.js")
+            progress(len(frames), len(states))
+    data |= {"frames": frames, "pieces": list(pieces), "analysis": pkgutil.resolve_name(ANALYST)(replay)}
+    packed_data = base64.b64encode(gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0))
+    return assemble(
+        [_asset("stored.js")], "'none'", f'<script id="data" type="application/gzip">{packed_data.decode()}</script>'
+    )
+
+
+def assemble(scripts: Sequence[str], connect: str, body: str, style: str = "") -> str:
+    """The shared page, with more scripts, markup and style. `connect` is where those scripts may fetch from."""
+    script = "\n".join([*map(_asset, _SHARED), *scripts])
     return string.Template(_asset("page.html")).substitute(
-        data=base64.b64encode(gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)).decode(),
+        style=_asset("page.css") + style,
+        body=body,
+        connect=connect,
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
 
 
 def _asset(name: str) -> str:
-    return (importlib.resources.files(__package__) / name).read_text("utf-8")
+    return (importlib.resources.files(__package__) / "web" / name).read_text("utf-8")

@@ -13,11 +13,12 @@ from numpy.typing import NDArray
 from moondog import checks
 from moondog.engine import catalogue
 from moondog.engine.events import Event
-from moondog.engine.game import STANDARD, Game
+from moondog.engine.game import Game
+from moondog.engine.pack_names import STANDARD
 from moondog.engine.state import State
 from moondog.kit.wording import outcome
 from moondog.replays import page, storage
-from moondog.replays.steps import Step, first_difference
+from moondog.replays.steps import TAKEN_BACK, Step, first_difference
 from moondog.storage.files import write_atomically
 from moondog.version import __version__
 
@@ -48,6 +49,8 @@ class Replay:
     """The text of a custom pack."""
     deal: list[Event] = field(repr=False)
     steps: list[Step] = field(repr=False)
+    undone: list[int] = field(default_factory=list)
+    """For each time that play was taken back, how many steps were kept. Chance after that may have been known."""
 
     def __post_init__(self) -> None:
         seats = checks.integer("players", self.options.get("players"), 2, 4)
@@ -55,6 +58,8 @@ class Replay:
             raise ValueError(f"a game of {seats} players needs {seats} agents, payoffs and scores")
         if any(step.player not in range(seats) for step in self.steps):
             raise ValueError(f"a step names a player outside 0 to {seats - 1}")
+        if any(kept not in range(len(self.steps) + 1) for kept in self.undone):
+            raise ValueError(f"undone names a step outside 0 to {len(self.steps)}")
         if (self.pack is None) != (self.options.get("content") == STANDARD):
             raise ValueError("a replay holds a pack if, and only if, its content is not 'standard'")
 
@@ -72,9 +77,17 @@ class Replay:
         deal: list[Event] = []
         state = game.new_state(seed, deal)
         steps = [Step.take(state, action, weigh(state)) for action in actions]
+        return cls._of(state, agents, deal, steps)
+
+    @classmethod
+    def _of(
+        cls, end: State, agents: list[str], deal: list[Event], steps: list[Step], undone: Sequence[int] = ()
+    ) -> Self:
+        """A game from a mixture of packs is kept as one of its own pack, which deals the same."""
+        game = end._own_game
         pack = None if game.options["content"] == STANDARD else game._pack_text
-        about = __version__, game.name, game.version, game.content_hash, game.options, seed, agents
-        return cls(*about, state.is_over, state.truncated, state.returns().tolist(), pack, deal, steps)
+        about = __version__, game.name, game.version, game.content_hash, game.options, end._record.seed, agents
+        return cls(*about, end.is_over, end.truncated, end.returns().tolist(), pack, deal, list(steps), list(undone))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -86,7 +99,7 @@ class Replay:
     def states(self) -> Iterator[State]:
         """The position after the deal and after each step. Raises ValueError where today's rules part from it."""
         try:
-            yield from self._states()
+            yield from (state for state, _ in self._told())
         except _Parted as parting:
             raise ValueError(str(parting)) from None
 
@@ -99,40 +112,44 @@ class Replay:
         """The whole log as it was recorded, whatever today's rules are."""
         lines = [*self._heading(), "", *(f"      {event.text()}" for event in self.deal)]
         for number, step in enumerate(self.steps, start=1):
+            lines += [f"      {TAKEN_BACK}"] * (number - 1 in self.undone)
             chances = [f" [{each.probability:.0%}]" for each in step.choices if each.action == step.action]
             lines.append(f"{number:>4}  Player {step.player}: {step.text}{''.join(chances)}")
             lines += (f"        {event.text()}" for event in step.consequences)
+        lines += [f"      {TAKEN_BACK}"] * (len(self.steps) in self.undone)
         return "\n".join(map(checks.printable, [*lines, "", *self._ending()]))
 
     def save_html(self, path: str | os.PathLike[str], progress: Callable[[int, int], None] | None = None) -> None:
         """One page that needs nothing else, and steps through the game. `progress` is told of each picture."""
-        states = self._followed[0]
-        html = page.build(self._heading(), self._ending(), self.agents, self.deal, self.steps, states, progress)
-        write_atomically(Path(path), html.encode())
+        write_atomically(Path(path), page.build(self, progress).encode())
 
     def save_gif(self, path: str | os.PathLike[str], progress: Callable[[int, int], None] | None = None) -> None:
         """An animation. `progress(done, total)` is called after each frame."""
         from moondog.replays import animation
 
-        if not self._followed[0]:
+        if not self._positions:
             raise ValueError(f"there is nothing to draw. {self.divergence}")
-        write_atomically(Path(path), animation.build(self._followed[0], progress))
+        write_atomically(Path(path), animation.build(self._positions, progress))
 
     @functools.cached_property
     def _game(self) -> Game:
         return Game(catalogue.definition(f"{self.game}-v{self.game_version}"), self.options, self.pack)
 
     @functools.cached_property
-    def _followed(self) -> tuple[list[State], str | None]:
-        """The positions that today's rules agree with, and why there are no more."""
-        states: list[State] = []
+    def _followed(self) -> tuple[list[tuple[State, list[Event]]], str | None]:
+        """The positions that today's rules agree with, each with its events, and why there are no more."""
+        told: list[tuple[State, list[Event]]] = []
         try:
-            states.extend(self._states())
+            told.extend(self._told())
         except _Parted as parting:
-            return states, str(parting)
-        return states, None
+            return told, str(parting)
+        return told, None
 
-    def _states(self) -> Iterator[State]:
+    @functools.cached_property
+    def _positions(self) -> list[State]:
+        return [state for state, _ in self._followed[0]]
+
+    def _told(self) -> Iterator[tuple[State, list[Event]]]:
         def check(where: str, difference: str | None) -> None:
             if difference is not None:
                 raise _Parted(checks.printable(f"Today's rules part from this replay at {where}: {difference}."))
@@ -144,7 +161,7 @@ class Replay:
             raise _Parted(checks.printable(f"This Moondog cannot play the replay's game: {error}.")) from None
         check("the deal", _changed("the pack's hash", self.content_hash, state.game.content_hash))
         check("the deal", first_difference(self.deal, log))
-        yield state.clone()
+        yield state.clone(), log
         ids = {name: action for action, name in enumerate(state.game.action_names)}
         for number, step in enumerate(self.steps, start=1):
             where, log = f"step {number}", []
@@ -152,7 +169,7 @@ class Replay:
                 check(where, f"Player {step.player} may not choose {checks.show(step.action)}")
             state.step(ids[step.action], log)
             check(where, first_difference(step.events, log) or _changed("scores", step.scores, state.scores().tolist()))
-            yield state.clone()
+            yield state.clone(), log
         check("the end", _changed("is_over", self.is_over, state.is_over))
         check("the end", _changed("returns", self.returns, state.returns().tolist()))
 

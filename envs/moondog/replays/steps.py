@@ -11,6 +11,7 @@ from moondog.engine.events import Event
 from moondog.engine.state import State
 
 TOP_CHOICES = 5
+TAKEN_BACK = "A later choice was undone, back to here. Its player may have seen dice or cards to come."
 
 
 @dataclass(frozen=True)

@@ -20,9 +20,29 @@ KIND = "replay"
 MAX_MEGABYTES = 50  # several times the longest game
 
 
-def write(path: str | os.PathLike[str], replay: object) -> None:
-    data = {"format": headers.format_of(KIND), "kind": KIND, **_plain(replay)}
-    write_atomically(Path(path), json.dumps({**data, "checksum": checksum(data)}).encode() + b"\n")
+def write(path: str | os.PathLike[str], replay: Any) -> None:
+    """A table saves after every move, so each step is turned into text only once."""
+    head = {"format": headers.format_of(KIND), "kind": KIND, **_plain(dataclasses.replace(replay, steps=[], undone=[]))}
+    del head["undone"]
+    head |= {"undone": replay.undone} if replay.undone else {}
+    steps = list(map(_texts, replay.steps))
+    stored = {key: json.dumps(head[key]) for key in head} | {"steps": f"[{', '.join(each[0] for each in steps)}]"}
+    hashed = {key: _canonical(head[key]) for key in sorted(head)} | {
+        "steps": f"[{', '.join(each[1] for each in steps)}]"
+    }
+    stored["checksum"] = json.dumps(hashlib.sha256(_joined(hashed).encode()).hexdigest())
+    write_atomically(Path(path), f"{_joined(stored)}\n".encode())
+
+
+def _texts(step: Any) -> Any:
+    """As it is stored, and as it is hashed."""
+    if "_texts" not in vars(step):
+        vars(step)["_texts"] = json.dumps(plain := _plain(step)), _canonical(plain)
+    return vars(step)["_texts"]
+
+
+def _joined(parts: dict[str, str]) -> str:
+    return "{" + ", ".join(f"{json.dumps(key)}: {text}" for key, text in parts.items()) + "}"
 
 
 def read(path: str | os.PathLike[str], kind: type[T]) -> T:
@@ -36,16 +56,20 @@ def read(path: str | os.PathLike[str], kind: type[T]) -> T:
     try:
         if data.pop("checksum", None) != checksum(data):
             raise ValueError("its checksum does not match")
-        replay: T = _built(kind, data, "the replay")
+        replay: T = _built(kind, {"undone": [], **data}, "the replay")
     except (RecursionError, ValueError) as error:
         raise ValueError(f"{shown} has been edited or damaged: {error}") from None
     return replay
 
 
 def checksum(data: dict[str, Any]) -> str:
+    return hashlib.sha256(_canonical(data).encode()).hexdigest()
+
+
+def _canonical(data: Any) -> str:
     # Many JSON tools write 1.0 as 1.
     plain = json.loads(json.dumps(data), parse_float=lambda text: int(x) if (x := float(text)).is_integer() else x)
-    return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()
+    return json.dumps(plain, sort_keys=True)
 
 
 def _key(field: str) -> str:

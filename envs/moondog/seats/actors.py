@@ -3,7 +3,7 @@
 import copy
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Self
 
@@ -29,6 +29,7 @@ from moondog.seats.agent import Agent, AgentError, BatchAgent, Policy
 class Actor(ABC):
     name = "agent"
     games_at_once = 512  # how many games make one unit of work in a match
+    weight_hashes: Mapping[str, str] = {}  # the SHA-256 of each file of weights that it plays with, by name
     fallbacks = 0  # decisions that it could not make, and left to chance
 
     def __init__(self, game: Game) -> None:

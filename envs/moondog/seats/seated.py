@@ -97,6 +97,11 @@ class Seated:
             for each in thinking:
                 each.cancel()
 
+    def choice(self, row: int) -> int:
+        """Of the agent who decides in one game. It is not taken."""
+        rows = np.array([row], np.int64)
+        return int(self.actors[self.seating[row, self.games.player[row]]].choose(self.games, rows, self._luck(rows))[0])
+
     def _luck(self, rows: Integers) -> Integers:
         return self.games.mix_each(self._keys[rows, self.games.player[rows]], self.games.decisions[rows])
 

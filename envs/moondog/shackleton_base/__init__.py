@@ -10,9 +10,19 @@ from moondog.shackleton_base.model.actions import Action
 from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.events import Event
 from moondog.shackleton_base.model.state import State
-from moondog.shackleton_base.packs import content, options
+from moondog.shackleton_base.packs import content, family, options
 from moondog.shackleton_base.rules import decisions, hidden, setup
-from moondog.shackleton_base.views import data, descriptions, observation, picture, rulebook, text
+from moondog.shackleton_base.views import (
+    data,
+    descriptions,
+    glossary,
+    observation,
+    picture,
+    places,
+    rulebook,
+    scene,
+    text,
+)
 from moondog.shackleton_base.views.layout import Observation
 from moondog.shackleton_base.views.v1 import (
     descriptions as descriptions_v1,
@@ -31,6 +41,7 @@ DEFINITION: Definition[State, Pack, Any] = Definition(
     events=Event,
     standard_pack=Path(__file__).with_name("standard.toml"),
     read_pack=content.read_pack,
+    vary_pack=family.vary_pack,
     set_up=setup.set_up,
     list_legal=decisions.list_legal,
     apply=decisions.apply,
@@ -40,6 +51,10 @@ DEFINITION: Definition[State, Pack, Any] = Definition(
     to_dict=data.to_dict,
     to_text=text.to_text,
     to_svg=picture.to_svg,
+    to_scene=scene.to_scene,
+    locate=places.locate,
+    phrases=places.PHRASES,
+    goal=glossary.GOAL,
     rules=rulebook.rules,
     heuristic="moondog_agents.shackleton_base.heuristic:HEURISTIC",
     balance="moondog_agents.shackleton_base.balance",

@@ -11,9 +11,19 @@ from moondog.space_dogsbody.model.actions import Action
 from moondog.space_dogsbody.model.components import MAX_ROUNDS, Pack
 from moondog.space_dogsbody.model.events import Event
 from moondog.space_dogsbody.model.state import State
-from moondog.space_dogsbody.packs import content
+from moondog.space_dogsbody.packs import content, family
 from moondog.space_dogsbody.rules import decisions, hidden, setup
-from moondog.space_dogsbody.views import data, descriptions, observation, picture, rulebook, text
+from moondog.space_dogsbody.views import (
+    data,
+    descriptions,
+    glossary,
+    observation,
+    picture,
+    places,
+    rulebook,
+    scene,
+    text,
+)
 from moondog.space_dogsbody.views.layout import Observation
 from moondog.space_dogsbody.views.v1 import faces, layout as layout_v1, observation as observation_v1, yields
 
@@ -31,6 +41,7 @@ DEFINITION: Definition[State, Any, Any] = Definition(
     events=Event,
     standard_pack=Path(__file__).with_name("standard.toml"),
     read_pack=content.read_pack,
+    vary_pack=family.vary_pack,
     set_up=setup.set_up,
     list_legal=decisions.list_legal,
     apply=decisions.apply,
@@ -40,6 +51,10 @@ DEFINITION: Definition[State, Any, Any] = Definition(
     to_dict=data.to_dict,
     to_text=text.to_text,
     to_svg=picture.to_svg,
+    to_scene=scene.to_scene,
+    locate=places.locate,
+    phrases=places.PHRASES,
+    goal=glossary.GOAL,
     rules=rulebook.rules,
     heuristic="moondog_agents.space_dogsbody.heuristic:HEURISTIC",
     balance="moondog_agents.space_dogsbody.balance",

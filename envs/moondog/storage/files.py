@@ -1,6 +1,7 @@
 """Reading text as people really save it, and writing files so that a reader never sees half of one."""
 
 import glob
+import hashlib
 import json
 import os
 import secrets
@@ -89,3 +90,8 @@ def discard_drafts(path: Path) -> None:
     """Those that a killed process left."""
     for draft in path.parent.glob(f".{glob.escape(path.name)}.*"):
         draft.unlink(missing_ok=True)
+
+
+def hashes(*paths: str | os.PathLike[str]) -> dict[str, str]:
+    """The SHA-256 of each file, by its name."""
+    return {Path(path).name: hashlib.sha256(Path(path).read_bytes()).hexdigest() for path in paths}

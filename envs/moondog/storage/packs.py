@@ -1,5 +1,6 @@
 """Reading content packs: TOML as people save it, checked entry by entry."""
 
+import functools
 import hashlib
 import json
 import os
@@ -10,6 +11,7 @@ from typing import Any, NoReturn, TypeVar
 from moondog import checks
 from moondog.checks import show
 from moondog.compiler.records import Array
+from moondog.engine import pack_names
 from moondog.storage import headers
 from moondog.storage.files import read_text
 from moondog.storage.toml import parse_toml
@@ -33,10 +35,11 @@ def read_pack_text(path: str) -> str:
     try:
         return read_text(path)
     except ValueError as error:
-        hint = "" if os.path.exists(path) else "; content must be 'standard' or the path of a pack"
+        hint = "" if os.path.exists(path) else f"; content must be {pack_names.FORMS}"
         raise PackError(f"{error}{hint}") from None
 
 
+@functools.lru_cache(maxsize=4096)  # a pack repeats its few keys thousands of times
 def fold(name: str) -> str:
     """The form in which names are compared: letter case, spacing, separators and curly quotes do not count."""
     plain = unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", name).casefold())

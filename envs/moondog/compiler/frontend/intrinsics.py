@@ -119,6 +119,11 @@ def _beyond(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.gep(args[1], [args[2]], inbounds=True)
 
 
+@_twin(primitives.further, lambda start, offset: start)
+def _further(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return builder.gep(args[0], [args[1]], inbounds=True)
+
+
 @_twin(primitives.widen, lambda floats, narrow, scales, count: signature(types.none, floats, narrow, scales, _INT))
 def _widen(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     floats, narrow, scales = (builder.extract_value(array, 0) for array in args[:3])

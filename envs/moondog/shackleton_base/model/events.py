@@ -11,9 +11,9 @@ class Event(Events):
     TURN = "{seat} begins turn {number} of the round"
     MAINTENANCE = "The Maintenance of round {round} begins"
 
-    GAINS = "{seat} gains {amount} {good}"
+    GAINS = "{seat} gains {amount} {good} from {_cause}"
     PAYS = "{seat} pays {amount} {good}"
-    LOSES = "{seat} loses {amount} {good}"
+    LOSES = "{seat} loses {amount} {good} to {_cause}"
     FEE = "{seat} pays Player {owner} a fee of {amount} Credits for sector {sector}"
     BANK_FEE = "{seat} pays the bank a fee of {amount} Credits for sector {sector}"
 

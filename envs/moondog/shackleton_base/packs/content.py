@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from moondog.kit import MAX_PLAYERS, MIN_PLAYERS, Content, Entry, fill
-from moondog.shackleton_base.model import counts
+from moondog.shackleton_base.model import causes, counts
 from moondog.shackleton_base.model.components import Cost, Pack
 from moondog.shackleton_base.model.crater import CENTRAL_SECTORS, CORNERS, SECTORS, SLOTS
 from moondog.shackleton_base.model.terms import Astronaut, Corporation, Good, Kind, Leader, Structure
@@ -34,6 +34,7 @@ def read_pack(entry: Entry, options: Mapping[str, Any]) -> Content[Pack]:
     for leader, numbers in zip(Leader, pack.leaders, strict=True):
         fill(numbers, leaders.integers(leader.name.lower(), 0, MOST_OF_A_GOOD, 2))
     names = {**_FIXED_NAMES, **read_corporations(entry.entry("corporations"), pack)}
+    names["cause"] = causes.in_words(names)
     return Content(pack, names, [name for name in names["good"] if name.endswith("s")])
 
 

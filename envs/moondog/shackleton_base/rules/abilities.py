@@ -1,6 +1,7 @@
 """The interpreter of projects and technologies: when, at what cost, what gain, and for each of what."""
 
 from moondog.kit import allow, bits, count_bits, has, rule
+from moondog.shackleton_base.model import causes
 from moondog.shackleton_base.model.actions import Action
 from moondog.shackleton_base.model.components import ACTION_PROJECTS, Ability, Pack, Project
 from moondog.shackleton_base.model.counts import IN_PLAY, PROJECTS
@@ -17,6 +18,11 @@ MOST_COUNTED = 99  # beyond the standard pack's reach; it keeps any other pack's
 def project_card(state: State, pack: Pack, project: int) -> Project:
     """`project` is `PROJECTS * board + card`."""
     return pack.sheets[state.boards[project // PROJECTS].corporation].projects[project % PROJECTS]
+
+
+@rule
+def project_cause(state: State, project: int) -> int:
+    return causes.THE_PROJECT + PROJECTS * state.boards[project // PROJECTS].corporation + project % PROJECTS
 
 
 @rule
@@ -41,8 +47,8 @@ def tally(state: State, seat: int, board: int, per: int) -> int:
 
 
 @rule
-def _resolve(state: State, seat: int, board: int, part: int, ability: Ability) -> None:
-    gain(state, seat, ability.gain, board_source(board, part), tally(state, seat, board, ability.per))
+def _resolve(state: State, seat: int, board: int, part: int, ability: Ability, cause: int) -> None:
+    gain(state, seat, ability.gain, board_source(board, part), cause, tally(state, seat, board, ability.per))
 
 
 @rule
@@ -53,11 +59,11 @@ def trigger(state: State, pack: Pack, seat: int, when: int, only_board: int = NO
     for project in bits(agency.projects):
         ability, board = project_card(state, pack, project).ability, project // PROJECTS
         if ability.when == when and (only_board == NONE or only_board == board):
-            _resolve(state, seat, board, Part.PROJECTS, ability)
+            _resolve(state, seat, board, Part.PROJECTS, ability, project_cause(state, project))
     for technology in bits(agency.technologies):
         ability, board = pack.robotics.technologies[technology].ability, state.board_of[Corporation.SPACE_ROBOTICS]
         if ability.when == when and (only_board == NONE or only_board == board):
-            _resolve(state, seat, board, Part.BOARD, ability)
+            _resolve(state, seat, board, Part.BOARD, ability, causes.THE_TECHNOLOGY + technology)
 
 
 @rule
@@ -87,4 +93,4 @@ def use_project(state: State, pack: Pack, corporation: int, nth: int) -> None:
     ability = project_card(state, pack, project).ability
     own_agency(state).rotated |= ability.once_per_round << project
     pay(state, ability.cost)
-    _resolve(state, state.player, board, Part.PROJECTS, ability)
+    _resolve(state, state.player, board, Part.PROJECTS, ability, project_cause(state, project))

@@ -2,6 +2,7 @@
 
 from moondog.kit import allow, allow_each, local, report, rule
 from moondog.shackleton_base.model.actions import PAYMENTS, RARE_EARTH_REPLACED, TITANIUM_REPLACED, Action
+from moondog.shackleton_base.model.causes import Cause
 from moondog.shackleton_base.model.components import Cost, Pack
 from moondog.shackleton_base.model.counts import COPIES, KIND_OF, SIZE, STRUCTURES
 from moondog.shackleton_base.model.events import Event
@@ -145,7 +146,7 @@ def erect(state: State, pack: Pack, structure: int, sector: int) -> None:
     agency.built[structure] += 1
     agency.vacancies[structure] += SIZE[kind]
     if kind == Kind.DOME:
-        gain(state, seat, pack.dome_bonuses[agency.built[structure] - 1], Source.DOMES)
+        gain(state, seat, pack.dome_bonuses[agency.built[structure] - 1], Source.DOMES, Cause.THE_NEW_DOME)
     elif kind == Kind.LABORATORY:
         _use_laboratories(state, pack, sector)
 
@@ -154,8 +155,10 @@ def erect(state: State, pack: Pack, structure: int, sector: int) -> None:
 def _use_laboratories(state: State, pack: Pack, sector: int) -> None:
     """A new Laboratory sets off the ability of every one that the player has, its own included."""
     seat, built = state.player, own_agency(state).built
-    gain_stock(state, seat, ore_of(pack, sector), built[Structure.TOP_LABORATORY])
-    gain_stock(state, seat, Good.CREDITS, LABORATORY_CREDITS * built[Structure.CENTRAL_LABORATORY])
+    gain_stock(state, seat, ore_of(pack, sector), built[Structure.TOP_LABORATORY], Cause.THE_LABORATORIES)
+    gain_stock(
+        state, seat, Good.CREDITS, LABORATORY_CREDITS * built[Structure.CENTRAL_LABORATORY], Cause.THE_LABORATORIES
+    )
     schedule(state, Step.TOKEN_AROUND, seat, built[Structure.BOTTOM_LABORATORY], sector)
 
 

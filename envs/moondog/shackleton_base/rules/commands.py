@@ -2,6 +2,7 @@
 
 from moondog.kit import allow, allow_each, bits, local, rule
 from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.causes import Cause
 from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.counts import COMMANDS
 from moondog.shackleton_base.model.state import Agency, Source, State, Step, own_agency, schedule
@@ -130,4 +131,4 @@ def list_corporation_actions(state: State, pack: Pack) -> None:
 @rule
 def take_reputation_action(state: State, pack: Pack, action: int) -> None:
     state.turn.reputation_actions |= 1 << action
-    gain(state, state.player, pack.reputation_gains[action], Source.REPUTATION)
+    gain(state, state.player, pack.reputation_gains[action], Source.REPUTATION, Cause.THE_REPUTATION_TRACK)

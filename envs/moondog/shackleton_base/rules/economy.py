@@ -1,6 +1,7 @@
 """Gaining and paying: goods, Energy, Reputation and VP."""
 
 from moondog.kit import bits, report, rule
+from moondog.shackleton_base.model.causes import Cause
 from moondog.shackleton_base.model.components import Ability, Bundle, Exchange
 from moondog.shackleton_base.model.counts import MAX_ENERGY, MAX_REPUTATION, STOCKED_GOODS
 from moondog.shackleton_base.model.events import Event
@@ -13,32 +14,32 @@ MOST_OWED = 12
 
 
 @rule
-def gain_vp(state: State, seat: int, amount: int, source: int) -> None:
+def gain_vp(state: State, seat: int, amount: int, source: int, cause: int) -> None:
     if amount > 0:
         state.agencies[seat].vp[source] += amount
         state.scores[seat] += amount
-        report(state, Event.GAINS, seat, amount, Good.VP)
+        report(state, Event.GAINS, seat, amount, Good.VP, cause)
 
 
 @rule
-def lose_vp(state: State, seat: int, amount: int, source: int) -> None:
+def lose_vp(state: State, seat: int, amount: int, source: int, cause: int) -> None:
     """Never below 0."""
     lost = min(amount, state.scores[seat])
     if lost > 0:
         state.agencies[seat].vp[source] -= lost
         state.scores[seat] -= lost
-        report(state, Event.LOSES, seat, lost, Good.VP)
+        report(state, Event.LOSES, seat, lost, Good.VP, cause)
 
 
 @rule
-def gain_reputation(state: State, seat: int, amount: int) -> None:
+def gain_reputation(state: State, seat: int, amount: int, cause: int) -> None:
     """Each step beyond the end of the track is 1 VP."""
     agency = state.agencies[seat]
     steps = min(amount, MAX_REPUTATION - agency.reputation)
     if steps > 0:
         agency.reputation += steps
-        report(state, Event.GAINS, seat, steps, Good.REPUTATION)
-    gain_vp(state, seat, amount - steps, Source.REPUTATION)
+        report(state, Event.GAINS, seat, steps, Good.REPUTATION, cause)
+    gain_vp(state, seat, amount - steps, Source.REPUTATION, Cause.REPUTATION_BEYOND_THE_TRACK)
 
 
 @rule
@@ -47,18 +48,18 @@ def add_to_stock(agency: Agency, good: int, amount: int) -> None:
 
 
 @rule
-def gain_stock(state: State, seat: int, good: int, amount: int) -> None:
+def gain_stock(state: State, seat: int, good: int, amount: int, cause: int) -> None:
     if amount > 0:
         add_to_stock(state.agencies[seat], good, amount)
-        report(state, Event.GAINS, seat, amount, good)
+        report(state, Event.GAINS, seat, amount, good, cause)
 
 
 @rule
-def gain_energy(state: State, seat: int, amount: int) -> None:
+def gain_energy(state: State, seat: int, amount: int, cause: int) -> None:
     steps = min(amount, MAX_ENERGY - state.energy)
     if steps > 0:
         state.energy += steps
-        report(state, Event.GAINS, seat, steps, Good.ENERGY)
+        report(state, Event.GAINS, seat, steps, Good.ENERGY, cause)
 
 
 @rule
@@ -75,20 +76,20 @@ def _owe(state: State, step: int, seat: int, count: int) -> None:
 
 
 @rule
-def gain(state: State, seat: int, bundle: Bundle, source: int, times: int = 1) -> None:
+def gain(state: State, seat: int, bundle: Bundle, source: int, cause: int, times: int = 1) -> None:
     """`source` is where any VP in it are counted."""
     if times == 0:
         return
     for good in bits(bundle.goods):
         amount = bundle.amounts[good] * times
         if good < STOCKED_GOODS:
-            gain_stock(state, seat, good, amount)
+            gain_stock(state, seat, good, amount, cause)
         elif good == Good.ENERGY:
-            gain_energy(state, seat, amount)
+            gain_energy(state, seat, amount, cause)
         elif good == Good.REPUTATION:
-            gain_reputation(state, seat, amount)
+            gain_reputation(state, seat, amount, cause)
         elif good == Good.VP:
-            gain_vp(state, seat, amount, source)
+            gain_vp(state, seat, amount, source, cause)
         else:
             _owe(state, Step.TOKEN_ANYWHERE if good == Good.ACTIVATIONS else Step.RECRUIT, seat, amount)
 
@@ -124,9 +125,9 @@ def pay(state: State, cost: Bundle) -> None:
 
 
 @rule
-def exchange(state: State, deal: Exchange, source: int) -> None:
+def exchange(state: State, deal: Exchange, source: int, cause: int) -> None:
     pay(state, deal.cost)
-    gain(state, state.player, deal.gain, source)
+    gain(state, state.player, deal.gain, source, cause)
 
 
 @rule

@@ -1,6 +1,7 @@
 """Solar Panels and bought Energy, and the means with which a command can still be completed."""
 
 from moondog.kit import Record, count_bits, report, rule
+from moondog.shackleton_base.model.causes import Cause
 from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.counts import MAX_ENERGY, PANELS
 from moondog.shackleton_base.model.events import Event
@@ -66,8 +67,8 @@ def build_panel(state: State, pack: Pack) -> None:
     state.centre_panels += 1
     state.turn.panel_built = True
     marks = marks_reached(pack, state.energy, produced)
-    gain_energy(state, seat, produced)
-    gain_reputation(state, seat, marks)
+    gain_energy(state, seat, produced, Cause.THE_PANEL)
+    gain_reputation(state, seat, marks, Cause.A_MARK_ON_THE_ENERGY_TRACK)
     trigger(state, pack, seat, When.PANEL)
 
 
@@ -80,5 +81,5 @@ def marks_bought(pack: Pack, energy: int, bought: int) -> int:
 def buy_energy(state: State, pack: Pack) -> None:
     marks = marks_bought(pack, state.energy, 1)
     spend(state, state.player, Good.CREDITS, pack.energy_price)
-    gain_energy(state, state.player, 1)
-    gain_reputation(state, state.player, marks)
+    gain_energy(state, state.player, 1, Cause.A_PURCHASE)
+    gain_reputation(state, state.player, marks, Cause.A_MARK_ON_THE_ENERGY_TRACK)

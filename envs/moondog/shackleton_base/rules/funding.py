@@ -7,7 +7,7 @@ from moondog.shackleton_base.model.counts import IN_PLAY, OFFERS, PROJECTS
 from moondog.shackleton_base.model.events import Event
 from moondog.shackleton_base.model.state import Agency, Board, Part, State, Step, board_source, own_agency, schedule
 from moondog.shackleton_base.model.terms import NONE, Astronaut, Good, Leader, Structure, When
-from moondog.shackleton_base.rules.abilities import trigger
+from moondog.shackleton_base.rules.abilities import project_cause, trigger
 from moondog.shackleton_base.rules.economy import adopt, gain, spend
 from moondog.shackleton_base.rules.energy import Means, allows_panel, energy_bill
 from moondog.shackleton_base.rules.leaders import leader_number
@@ -81,7 +81,7 @@ def fund(state: State, pack: Pack, index: int, offer: int) -> None:
         trigger(state, pack, seat, When.FUND)
     agency.projects |= 1 << (PROJECTS * index + card)
     adopt(agency, project.ability)
-    gain(state, seat, project.now, board_source(index, Part.PROJECTS))
+    gain(state, seat, project.now, board_source(index, Part.PROJECTS), project_cause(state, PROJECTS * index + card))
     if pack.switches.project_sets_itself_off:
         trigger(state, pack, seat, When.FUND)
     reveal_project(state, board, offer)

@@ -1,6 +1,7 @@
 """Claiming Corporation goals."""
 
 from moondog.kit import allow, report, rule
+from moondog.shackleton_base.model import causes
 from moondog.shackleton_base.model.actions import Action
 from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.counts import GOAL_LEVELS, IN_PLAY
@@ -40,5 +41,6 @@ def list_goals(state: State, pack: Pack) -> None:
 @rule
 def claim(state: State, pack: Pack, board: int, level: int) -> None:
     own_agency(state).goals[board] = level
-    report(state, Event.CLAIMS, state.player, level + 1, state.boards[board].corporation)
-    gain_vp(state, state.player, goal_vp(state, pack, state.player, board, level), board_source(board, Part.GOAL))
+    corporation, vp = state.boards[board].corporation, goal_vp(state, pack, state.player, board, level)
+    report(state, Event.CLAIMS, state.player, level + 1, corporation)
+    gain_vp(state, state.player, vp, board_source(board, Part.GOAL), causes.A_GOAL_OF + corporation)

@@ -2,6 +2,7 @@
 
 from moondog.kit import allow, allow_each, bits, rule
 from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.causes import Cause
 from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.counts import ASTRONAUTS
 from moondog.shackleton_base.model.state import Agency, State, Step, own_agency, schedule
@@ -63,4 +64,4 @@ def use_ability(state: State, pack: Pack, board: int) -> None:
         case Leader.JAPAN_B:
             schedule(state, Step.TOKEN_OF, seat, 1, board)
         case Leader.USA_B:
-            gain_stock(state, seat, ore_of(pack, state.turn.sector), 1)
+            gain_stock(state, seat, ore_of(pack, state.turn.sector), 1, Cause.THE_LEADER)

@@ -1,6 +1,7 @@
 """The Maintenance phase: the corporations, then retrieving and housing astronauts, income, and upkeep."""
 
 from moondog.kit import NOBODY, bits, clear, report, rule
+from moondog.shackleton_base.model.causes import Cause
 from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.counts import IN_PLAY, KIND_OF, STRUCTURES, UPKEEP
 from moondog.shackleton_base.model.events import Event
@@ -59,10 +60,12 @@ def collect_income(state: State, pack: Pack, seat: int) -> None:
     trigger(state, pack, seat, When.INCOME)
     housed = state.agencies[seat].housed
     in_domes, in_headquarters = housed[Structure.DOME], housed[Structure.HEADQUARTERS]
-    gain_stock(state, seat, Good.TITANIUM, in_domes[Astronaut.ENGINEER])
-    gain_stock(state, seat, Good.CREDITS, TECHNICIAN_CREDITS * in_domes[Astronaut.TECHNICIAN])
-    gain_vp(state, seat, SCIENTIST_VP * in_domes[Astronaut.SCIENTIST], Source.DOMES)
-    gain_reputation(state, seat, headcount(in_headquarters))
+    gain_stock(state, seat, Good.TITANIUM, in_domes[Astronaut.ENGINEER], Cause.ASTRONAUTS_IN_DOMES)
+    gain_stock(
+        state, seat, Good.CREDITS, TECHNICIAN_CREDITS * in_domes[Astronaut.TECHNICIAN], Cause.ASTRONAUTS_IN_DOMES
+    )
+    gain_vp(state, seat, SCIENTIST_VP * in_domes[Astronaut.SCIENTIST], Source.DOMES, Cause.ASTRONAUTS_IN_DOMES)
+    gain_reputation(state, seat, headcount(in_headquarters), Cause.ASTRONAUTS_IN_THE_HEADQUARTERS)
 
 
 @rule
@@ -91,5 +94,5 @@ def pay_upkeep(state: State, pack: Pack, seat: int) -> None:
     steps_back = min(missing, agency.reputation)
     if steps_back > 0:
         agency.reputation -= steps_back
-        report(state, Event.LOSES, seat, steps_back, Good.REPUTATION)
-    lose_vp(state, seat, VP_PER_MISSING_CREDIT * (missing - steps_back), Source.UNPAID_UPKEEP)
+        report(state, Event.LOSES, seat, steps_back, Good.REPUTATION, Cause.UNPAID_UPKEEP)
+    lose_vp(state, seat, VP_PER_MISSING_CREDIT * (missing - steps_back), Source.UNPAID_UPKEEP, Cause.UNPAID_UPKEEP)

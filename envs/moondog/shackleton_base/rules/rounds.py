@@ -2,6 +2,7 @@
 
 from moondog.kit import NOBODY, allow_each, bits, clear, lowest_bit, report, rule
 from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.causes import Cause
 from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.counts import ASTRONAUTS, IN_PLAY, ROUNDS, SHUTTLES_PER_ROUND, TURNS_PER_ROUND
 from moondog.shackleton_base.model.events import Event
@@ -50,7 +51,7 @@ def take_shuttle(state: State, pack: Pack, choice: int) -> None:
     for astronaut in range(ASTRONAUTS):
         agency.to_deploy[astronaut] = shuttle.astronauts[astronaut]
     for good in bits(shuttle.cargo.goods):
-        gain_stock(state, state.player, good, shuttle.cargo.amounts[good])
+        gain_stock(state, state.player, good, shuttle.cargo.amounts[good], Cause.THE_SHUTTLE)
 
 
 @rule

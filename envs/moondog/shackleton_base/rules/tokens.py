@@ -2,6 +2,7 @@
 
 from moondog.kit import NOBODY, allow, allow_each, lowest_bit, report, rule
 from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.causes import Cause
 from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.counts import BOARD_TOKENS, FIRST_TOKEN, IN_PLAY, TOKEN_KINDS, TOKENS_OF
 from moondog.shackleton_base.model.crater import CORNERS, CORNERS_OF
@@ -42,7 +43,7 @@ def list_anywhere(state: State, kinds: int = (1 << TOKEN_KINDS) - 1) -> None:
 def activate(state: State, kind: int) -> None:
     if state.turn.at_crater and task_in_hand(state).step == Step.TOKEN_AROUND:
         _use_up(state, kind, task_in_hand(state).detail)
-    gain_stock(state, state.player, FIRST_TOKEN + kind, 1)
+    gain_stock(state, state.player, FIRST_TOKEN + kind, 1, Cause.A_TOKEN)
 
 
 @rule

@@ -6,9 +6,9 @@ from moondog.kit import Content, bits, counted, has
 from moondog.shackleton_base.model import counts
 from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.crater import CORNERS_OF, FACING, SECTORS, SLOTS
-from moondog.shackleton_base.model.state import NEUTRAL, Part, Source, State, Step, board_source, task_in_hand
+from moondog.shackleton_base.model.state import NEUTRAL, Agency, Part, Source, State, Step, board_source, task_in_hand
 from moondog.shackleton_base.model.terms import NONE, Command, ReputationAction
-from moondog.shackleton_base.rules import commands, maintenance, sectors
+from moondog.shackleton_base.rules import building, commands, maintenance, sectors
 from moondog.shackleton_base.views import phrases
 from moondog.shackleton_base.views.board_data import board_data, project_data
 
@@ -25,6 +25,11 @@ def to_dict(state: State, content: Content[Pack], viewer: int | None) -> dict[st
         "later_shuttles": [pack.shuttles[state.shuttles[index]].number for index in later] if viewer is None else None,
         "energy": state.energy,
         "reputation_marks": list(bits(pack.reputation_marks)),
+        "reputation_actions": {
+            name: next(space for space, each in enumerate(pack.reputation) if has(each.actions, action))
+            for action, name in enumerate(ReputationAction.labels())
+        },
+        "laboratory_types": [names["astronaut"][each] for each in pack.laboratory_types],
         "panels_left": list(pack.panel_energy)[state.panels_taken : counts.PANELS],
         "centre_panels": state.centre_panels,
         "gateway": counted(names["astronaut"], state.gateway),
@@ -114,6 +119,14 @@ def _slot(state: State, content: Content[Pack], slot: int) -> dict[str, Any]:
     }
 
 
+def _costs(content: Content[Pack], agency: Agency) -> dict[str, dict[str, int]]:
+    """Of the next structure of each kind, while one is left."""
+    left = (each for each in range(counts.STRUCTURES) if agency.built[each] < counts.COPIES[each])
+    costs = {content.names["kind"][counts.KIND_OF[each]]: building.cost_of(content.pack, agency, each) for each in left}
+    goods = "Titanium", "Rare Earth", "Energy"
+    return {kind: counted(goods, (cost.titanium, cost.rare_earth, cost.energy)) for kind, cost in costs.items()}
+
+
 def _agency(state: State, content: Content[Pack], seat: int) -> dict[str, Any]:
     agency, names = state.agencies[seat], content.names
     breakdown = dict(zip(Source.labels(), agency.vp, strict=False))
@@ -125,6 +138,8 @@ def _agency(state: State, content: Content[Pack], seat: int) -> dict[str, Any]:
         "vp": state.scores[seat],
         "vp_breakdown": breakdown,
         "reputation": agency.reputation,
+        "goal_bonus": content.pack.reputation[agency.reputation].goal_bonus,
+        "costs": _costs(content, agency),
         "stock": counted(names["good"][: counts.STOCKED_GOODS], agency.stock),
         "upkeep": maintenance.upkeep(content.pack, agency),
         "shuttle": None if agency.shuttle == NONE else content.pack.shuttles[agency.shuttle].number,

@@ -39,7 +39,9 @@ def _main_action(state: State, content: Content[Pack], family: Action, choice: i
             sectors = ", ".join(str(sector + 1) for sector in bits(exploiting.activated_in(state, ROW_OF[slot])))
             charged = count_bits(exploiting.charged_sectors(state, state.player, ROW_OF[slot]))
             fee = charged * exploiting.fee_per_sector(pack, agency, slot)
-            return f"{astronauts[astronaut]} to slot {slot + 1}: activate sector(s) {sectors} for {fee} Credits"
+            return (
+                f"{astronauts[astronaut]} to slot {slot + 1}: activate sector(s) {sectors} for a fee of {fee} Credits"
+            )
         case Action.COMMAND:
             astronaut, command = divmod(choice, counts.COMMANDS)
             bonus = ", with its bonus" if astronaut == command else ""
@@ -107,7 +109,8 @@ def _corporation(state: State, content: Content[Pack], family: Action, choice: i
             return f"Build a greenhouse: {phrases.exchange_text(content, pack.farms.greenhouse)}"
         case Action.CONTRIBUTE:
             deal = phrases.exchange_text(content, pack.watch.contributions[choice])
-            return f"Contribute: {deal}, and a step for each rival ahead"
+            ore = names["good"][Good.TITANIUM + choice]
+            return f"Contribute {ore} to the asteroid defence: {deal}, and a step for each rival ahead"
         case Action.DEVELOP:
             return f"Develop {board_data.technology_text(content, choice)}"
         case Action.ROBOT_MINE:

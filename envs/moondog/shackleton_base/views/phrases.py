@@ -22,14 +22,15 @@ _WHEN = {
 }
 PROGRESS = ("tourist", "hold filled", "contract", "greenhouse", "defence step", "technology", "point of size and crew")
 _LEADERS = {
-    Leader.CANADA_A: "before the main action, pay {0} ({1}) to swap its astronaut with one at the Gateway",
-    Leader.CANADA_B: "after building, pay {0} ({1}) to house an astronaut from the Gateway",
-    Leader.EUROPE_A: "crater fees are 1 a sector, and each activated sector gives {0} ({1}) Credits",
-    Leader.EUROPE_B: "after a crater action, pay {0} ({1}) for a Corporation action",
-    Leader.JAPAN_A: "projects cost {0} ({1}) less",
-    Leader.JAPAN_B: "when funding, pay {0} ({1}) to activate a token of that corporation",
-    Leader.USA_A: "when building, pay {0} in place of 1 Titanium or 1 Rare Earth ({1} each, for one of each)",
-    Leader.USA_B: "after building, pay {0} ({1}) to mine that sector",
+    Leader.CANADA_A: "before the main action, pay {credits} to swap its astronaut with one at the Gateway",
+    Leader.CANADA_B: "after building, pay {credits} to house an astronaut from the Gateway",
+    Leader.EUROPE_A: "crater fees are 1 a sector, and each activated sector gives {credits}",
+    Leader.EUROPE_B: "after a crater action, pay {credits} for a Corporation action",
+    Leader.JAPAN_A: "projects are cheaper by {credits}",
+    Leader.JAPAN_B: "when funding, pay {credits} to activate a token of that corporation",
+    Leader.USA_A: "when building, pay {credits} in place of 1 Titanium or 1 Rare Earth "
+    "(with a Headquarters, {improved} each for one of each)",
+    Leader.USA_B: "after building, pay {credits} to mine that sector",
 }
 
 
@@ -58,7 +59,7 @@ def ability_text(content: Content[Pack], corporation: int, ability: Ability) -> 
 
 
 def project_text(content: Content[Pack], corporation: int, project: Project) -> str:
-    parts = [f"{project.vp} VP"]
+    parts = [f"{project.vp} VP at the end"]
     if project.now.goods:
         parts.append(f"at once, {bundle_text(content, project.now)}")
     if project.ability.when != When.NEVER:
@@ -67,5 +68,6 @@ def project_text(content: Content[Pack], corporation: int, project: Project) -> 
 
 
 def leader_text(content: Content[Pack], leader: int) -> str:
-    """The numbers in brackets are those with a Headquarters."""
-    return _LEADERS[Leader(leader)].format(*content.pack.leaders[leader])
+    plain, improved = content.pack.leaders[leader]
+    credits = f"{plain} Credits" + f" ({improved} with a Headquarters)" * (leader != Leader.USA_A)
+    return singulars(_LEADERS[Leader(leader)].format(credits=credits, improved=improved), ["Credits"])

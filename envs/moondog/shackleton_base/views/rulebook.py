@@ -28,7 +28,7 @@ def _blocks(content: Content[Pack], typed: Table) -> Iterator[str]:
     rows: list[list[Any]] = [
         [content.names["leader"][each], sentence(phrases.leader_text(content, each))] for each in Leader
     ]
-    yield table("Leaders", ["Side", "Ability (with a Headquarters)"], rows, source_of(typed["leaders"]))
+    yield table("Leaders", ["Side", "Ability"], rows, source_of(typed["leaders"]))
     yield from _structures(content, typed["structures"])
     yield _shuttles(content, typed["shuttles"])
     for corporation, own_tables in zip(Corporation, _OWN_TABLES, strict=True):

@@ -34,7 +34,7 @@ _QUESTIONS = {
     "goals": "claim a goal, or not",
     "feed": "feed an astronaut, or not",
     "crew": "crew a module, or not",
-    "lift": "take up any astronauts that are to be rehoused",
+    "lift": "move housed astronauts in this Maintenance, or not",
 }
 
 
@@ -47,8 +47,12 @@ def to_text(data: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 
+def _crew(astronauts: dict[str, int]) -> str:
+    return amounts({name + "s" * (count > 1): count for name, count in astronauts.items()})
+
+
 def shuttle_text(shuttle: dict[str, Any]) -> str:
-    return f"Shuttle {shuttle['number']}: {amounts(shuttle['astronauts'])}; {amounts(shuttle['cargo'])}"
+    return f"Shuttle {shuttle['number']}: {_crew(shuttle['astronauts'])}; {amounts(shuttle['cargo'])}"
 
 
 def title(data: dict[str, Any]) -> str:
@@ -99,7 +103,7 @@ def _main_board(data: dict[str, Any]) -> list[str]:
         f"Crater slots: {', '.join(taken) or 'all free'}",
         f"Energy {data['energy']}; {len(data['panels_left'])} panels left{next_panel}",
         f"Command slots cost: {'; '.join(commands)}",
-        f"Gateway: {amounts(data['gateway'])}",
+        f"Gateway: {_crew(data['gateway'])}",
         *(f"Leader {leader['name']}: {leader['text']}" for leader in data["leaders_offered"]),
         *map(shuttle_text, data["shuttles_offered"]),
     ]
@@ -132,17 +136,17 @@ def _corporation(number: int, board: dict[str, Any]) -> list[str]:
 
 def _agency(seat: int, agency: dict[str, Any]) -> list[str]:
     leader = [f"  {agency['leader']['name']}: {agency['leader']['text']}"] if agency["leader"] else []
-    unhoused = f"; to house: {amounts(agency['unhoused'])}" if agency["unhoused"] else ""
+    unhoused = f"; to house: {_crew(agency['unhoused'])}" if agency["unhoused"] else ""
     lines = [
         f"Player {seat}: {agency['vp']} VP, {agency['reputation']} Reputation, upkeep {agency['upkeep']}",
         *leader,
         f"  stock: {amounts(agency['stock'])}",
-        f"  to deploy: {amounts(agency['to_deploy'])}{unhoused}",
+        f"  to deploy: {_crew(agency['to_deploy'])}{unhoused}",
     ]
     for place in agency["base"]:
         if place["slots"]:
             occupants = place["astronauts"] | ({"Tourist": place["tourists"]} if place["tourists"] else {})
-            lines.append(f"  {place['built']} {place['place']}, {place['slots']} slot(s): {amounts(occupants)}")
+            lines.append(f"  {place['built']} {place['place']}, {place['slots']} slot(s): {_crew(occupants)}")
     for card in agency["projects"]:
         lines.append(f"  {card['name']} ({card['text']}){', used' if card['rotated'] else ''}")
     return lines + ([f"  technologies: {', '.join(agency['technologies'])}"] if agency["technologies"] else [])

@@ -9,7 +9,7 @@ _CELL = 19
 _QUESTIONS = {
     "starting cash": "keep the starting cash on board, or bank it",
     "raider order": "choose which Raider moves first",
-    "raider direction": "choose the step of {about}",
+    "raider direction": "choose between the shortest ways of {about}",
     "action": "take an action",
     "raider toll": "pay the Raiders",
     "vortex toll": "pay the Vortex",
@@ -30,8 +30,8 @@ _QUESTIONS = {
 def to_text(data: dict[str, Any]) -> str:
     lines = [f"Space Dogsbody, round {data['round']}. {status(data)}", *_map(data)]
     for space in data["spaces"]:
-        if space["face_up"] and (details := _details(space, data["lair_destroyed"])):
-            lines.append(f"{space['space']} {space['tile']}: {'; '.join(details)}")
+        if space["face_up"] and (facts := details(space, data["lair_destroyed"])):
+            lines.append(f"{space['space']} {space['tile']}: {'; '.join(facts)}")
     for station, costs in data.get("face_down_upgrades", {}).items():
         lines.append(f"?? {station}: {'; '.join(f'{name} for {amounts(cost)}' for name, cost in costs.items())}")
     lines.append(f"Mission deck: {data['deck_size']} cards, {len(data['discards'])} discarded")
@@ -59,7 +59,8 @@ def status(data: dict[str, Any]) -> str:
         question = f"bank {turn['about']} of the starting cash"
     if turn["must_take"] and turn["phase"] in ("action", "drill"):
         question = "take something on board"
-    left = f" Actions left: {turn['actions_left']}." if turn["phase"] not in ("starting cash", "reveal") else ""
+    after = " after this" * (turn["phase"] in ("raider toll", "vortex toll", "depart"))
+    left = f" Actions left{after}: {turn['actions_left']}." if turn["phase"] not in ("starting cash", "reveal") else ""
     boosts = f" Boosts left: {turn['boosts_left']}." if turn["boosts_left"] else ""
     last = " This is the last turn." if data["ending"] else ""
     return f"Player {data['current_player']} to {question}.{left}{boosts}{last}"
@@ -89,21 +90,21 @@ def _pieces(data: dict[str, Any], space: str) -> str:
     return " ".join(ships + raiders)
 
 
-def _details(space: dict[str, Any], lair_destroyed: bool) -> list[str]:
-    details = ["destroyed"] if space["kind"] == "lair" and lair_destroyed else []
+def details(space: dict[str, Any], lair_destroyed: bool) -> list[str]:
+    facts = ["destroyed"] if space["kind"] == "lair" and lair_destroyed else []
     if space["resources"] or space["kind"] == "asteroid belt":
-        details.append(amounts(space["resources"]))
+        facts.append(amounts(space["resources"]))
     if space["cash"]:
-        details.append(f"${space['cash']}")
+        facts.append(f"${space['cash']}")
     for verb in "pays", "asks":
         if space[verb]:
-            details.append(f"{verb} " + ", ".join(f"${price} for {name}" for name, price in space[verb].items()))
+            facts.append(f"{verb} " + ", ".join(f"${price} for {name}" for name, price in space[verb].items()))
     for offer in space["upgrades"]:
         surcharge = f" and ${offer['surcharge']}" if offer["surcharge"] else ""
-        details.append(f"{offer['name']} for {amounts(offer['cost'])}{surcharge}")
+        facts.append(f"{offer['name']} for {amounts(offer['cost'])}{surcharge}")
     if space["stock"]:
-        details.append(f"stock {amounts(space['stock'])}")
-    return details + [f"offer {card['place']}, {card_text(card)}" for card in space["offers"]]
+        facts.append(f"stock {amounts(space['stock'])}")
+    return facts + [f"offer {card['place']}, {card_text(card)}" for card in space["offers"]]
 
 
 def bank_text(ship: dict[str, Any]) -> str:

@@ -2,6 +2,7 @@
 
 from moondog.kit import allow, rule
 from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.causes import Cause
 from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.counts import STRUCTURES
 from moondog.shackleton_base.model.state import Agency, State, corporation_source, own_agency
@@ -29,11 +30,11 @@ def list_actions(state: State, pack: Pack) -> None:
 def house_tourist(state: State, pack: Pack, structure: int) -> None:
     own_agency(state).vacancies[structure] -= 1
     own_agency(state).tourists[structure] += 1
-    exchange(state, pack.tours.tourist, corporation_source(state, Corporation.ARTEMIS_TOURS))
+    exchange(state, pack.tours.tourist, corporation_source(state, Corporation.ARTEMIS_TOURS), Cause.A_NEW_TOURIST)
 
 
 @rule
 def maintain(state: State, pack: Pack) -> None:
     source = corporation_source(state, Corporation.ARTEMIS_TOURS)
     for seat in range(state.players):
-        gain(state, seat, pack.tours.fare, source, progress(state.agencies[seat]))
+        gain(state, seat, pack.tours.fare, source, Cause.THE_FARES, progress(state.agencies[seat]))

@@ -2,6 +2,7 @@
 
 from moondog.kit import allow, bits, count_bits, report, rule
 from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.causes import Cause
 from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.counts import ASTRONAUTS
 from moondog.shackleton_base.model.crater import AROUND
@@ -32,7 +33,9 @@ def list_actions(state: State, pack: Pack) -> None:
 
 @rule
 def buy_greenhouse(state: State, pack: Pack) -> None:
-    exchange(state, pack.farms.greenhouse, corporation_source(state, Corporation.EVERGREEN_FARMS))
+    exchange(
+        state, pack.farms.greenhouse, corporation_source(state, Corporation.EVERGREEN_FARMS), Cause.A_NEW_GREENHOUSE
+    )
     schedule(state, Step.GREENHOUSE, state.player)
 
 
@@ -54,7 +57,7 @@ def maintain(state: State, pack: Pack) -> None:
         schedule(state, Step.FEED, seat, mouths)
     source = corporation_source(state, Corporation.EVERGREEN_FARMS)
     for seat in range(state.players):
-        gain(state, seat, pack.farms.harvest, source, progress(state.agencies[seat]))
+        gain(state, seat, pack.farms.harvest, source, Cause.THE_HARVEST, progress(state.agencies[seat]))
 
 
 @rule
@@ -67,7 +70,7 @@ def list_meals(state: State) -> None:
 def feed(state: State, pack: Pack) -> None:
     spend(state, state.player, Good.PLANTS, 1)
     source = corporation_source(state, Corporation.EVERGREEN_FARMS)
-    gain_vp(state, state.player, pack.farms.vp_per_meal, source)
+    gain_vp(state, state.player, pack.farms.vp_per_meal, source, Cause.A_MEAL)
 
 
 @rule

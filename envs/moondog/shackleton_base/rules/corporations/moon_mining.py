@@ -2,6 +2,7 @@
 
 from moondog.kit import NOBODY, allow, report, rule
 from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.causes import Cause
 from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.events import Event
 from moondog.shackleton_base.model.state import Agency, State, corporation_source, own_agency
@@ -31,7 +32,7 @@ def fill_hold(state: State, pack: Pack) -> None:
     state.rocket_holds_filled += 1
     own_agency(state).holds_filled += 1
     own_agency(state).holds_on_rocket += 1
-    exchange(state, hold, corporation_source(state, Corporation.MOON_MINING))
+    exchange(state, hold, corporation_source(state, Corporation.MOON_MINING), Cause.THE_HOLD)
 
 
 @rule
@@ -43,7 +44,13 @@ def maintain(state: State, pack: Pack) -> None:
         most = max(most, state.agencies[seat].holds_on_rocket)
     for seat in range(state.players):
         if state.agencies[seat].holds_on_rocket == most:
-            gain(state, seat, pack.mining.biggest_shipper, corporation_source(state, Corporation.MOON_MINING))
+            gain(
+                state,
+                seat,
+                pack.mining.biggest_shipper,
+                corporation_source(state, Corporation.MOON_MINING),
+                Cause.BEING_THE_BIGGEST_SHIPPER,
+            )
         state.agencies[seat].holds_on_rocket = 0
 
 

@@ -2,6 +2,7 @@
 
 from moondog.kit import NOBODY, allow, allow_each, below, report, rule, stack_up
 from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.causes import Cause
 from moondog.shackleton_base.model.components import OPEN_CONTRACTS, Pack
 from moondog.shackleton_base.model.counts import BOARD_TOKENS, FIRST_TOKEN, SAMPLE_KINDS
 from moondog.shackleton_base.model.events import Event
@@ -52,7 +53,7 @@ def list_actions(state: State, pack: Pack) -> None:
 def hand_in(state: State, pack: Pack, place: int) -> None:
     own_agency(state).contracts += 1
     contract = pack.research.contracts[state.open_contracts[place]]
-    exchange(state, contract, corporation_source(state, Corporation.SELENIUM_RESEARCH))
+    exchange(state, contract, corporation_source(state, Corporation.SELENIUM_RESEARCH), Cause.THE_CONTRACT)
     _reveal_contract(state, pack, place)
 
 
@@ -74,7 +75,7 @@ def list_samples(state: State) -> None:
 
 @rule
 def take_sample(state: State, kind: int) -> None:
-    gain_stock(state, state.player, Good.ICE_SAMPLES + kind, 1)
+    gain_stock(state, state.player, Good.ICE_SAMPLES + kind, 1, Cause.THE_LABORATORIES)
 
 
 @rule

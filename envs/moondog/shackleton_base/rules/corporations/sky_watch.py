@@ -2,6 +2,7 @@
 
 from moondog.kit import NOBODY, allow, report, rule, stack_up
 from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.causes import Cause
 from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.crater import ROW_ENDS, ROW_SECTORS
 from moondog.shackleton_base.model.events import Event
@@ -40,8 +41,10 @@ def rivals_ahead(state: State, seat: int) -> int:
 @rule
 def contribute(state: State, pack: Pack, ore: int) -> None:
     catching_up = rivals_ahead(state, state.player)
-    exchange(state, pack.watch.contributions[ore], corporation_source(state, Corporation.SKY_WATCH))
-    gain_stock(state, state.player, Good.DEFENCE_STEPS, catching_up)
+    exchange(
+        state, pack.watch.contributions[ore], corporation_source(state, Corporation.SKY_WATCH), Cause.THE_CONTRIBUTION
+    )
+    gain_stock(state, state.player, Good.DEFENCE_STEPS, catching_up, Cause.CATCHING_UP)
 
 
 @rule

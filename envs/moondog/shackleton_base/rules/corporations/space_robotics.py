@@ -2,6 +2,7 @@
 
 from moondog.kit import allow, allow_each, count_bits, has, report, rule
 from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.causes import Cause
 from moondog.shackleton_base.model.components import TECHNOLOGIES, Pack
 from moondog.shackleton_base.model.events import Event
 from moondog.shackleton_base.model.state import Agency, State, own_agency
@@ -36,7 +37,7 @@ def develop(state: State, pack: Pack, technology: int) -> None:
 @rule
 def mine(state: State, pack: Pack, ore: int) -> None:
     spend(state, state.player, Good.ROBOTS, 1)
-    gain_stock(state, state.player, Good.TITANIUM + ore, pack.robotics.ore_per_robot)
+    gain_stock(state, state.player, Good.TITANIUM + ore, pack.robotics.ore_per_robot, Cause.A_ROBOT)
 
 
 @rule

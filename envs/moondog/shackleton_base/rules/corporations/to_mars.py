@@ -2,6 +2,7 @@
 
 from moondog.kit import allow, has, report, rule
 from moondog.shackleton_base.model.actions import Action
+from moondog.shackleton_base.model.causes import Cause
 from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.counts import SIZE
 from moondog.shackleton_base.model.events import Event
@@ -41,7 +42,7 @@ def list_actions(state: State, pack: Pack) -> None:
 
 @rule
 def book_berth(state: State, pack: Pack, berth: int) -> None:
-    exchange(state, pack.mars.berths[berth].move, corporation_source(state, Corporation.TO_MARS))
+    exchange(state, pack.mars.berths[berth].move, corporation_source(state, Corporation.TO_MARS), Cause.THE_BERTH)
     schedule(state, Step.MODULE, state.player, 1, berth)
 
 
@@ -73,7 +74,9 @@ def list_seats(state: State, pack: Pack) -> None:
 def take_seat(state: State, pack: Pack, berth: int) -> None:
     own_agency(state).unhoused[pack.mars.berths[berth].seat] -= 1
     state.modules[berth].crewed = True
-    gain(state, state.player, pack.mars.boarding, corporation_source(state, Corporation.TO_MARS))
+    gain(
+        state, state.player, pack.mars.boarding, corporation_source(state, Corporation.TO_MARS), Cause.CREWING_A_MODULE
+    )
 
 
 @rule

@@ -30,7 +30,7 @@ def to_svg(data: dict[str, Any]) -> str:
     for seat, box in enumerate(_AGENCIES.columns(len(data["agencies"]), GAP)):
         agency = data["agencies"][seat]
         inside = drawing.player_panel(canvas, box, seat, f"upkeep {agency['upkeep']} · {agency['vp']} VP", data)
-        drawing.flow(canvas, inside, boards.agency(agency), 17)
+        drawing.flow(canvas, inside, boards.agency(seat, agency, data["corporations"]), 17)
     return canvas.finish()
 
 

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 
 from moondog.kit.drawing import PAPER, Chip, Part, seat_chip
+from moondog.shackleton_base.views import glossary
 
 ASTRONAUTS = {
-    "Engineer": Chip("E", "#f7e77a", round=True),
-    "Technician": Chip("T", "#f6b9a8", round=True),
-    "Scientist": Chip("S", "#b3d9f5", round=True),
+    name: Chip(name[0], fill, round=True, tip=glossary.astronaut(name))
+    for name, fill in (("Engineer", "#f7e77a"), ("Technician", "#f6b9a8"), ("Scientist", "#b3d9f5"))
 }
-TOURIST = Chip("To", "#e4d3f0", round=True)
-FREE = Chip("", PAPER, round=True)
-ORES = {"Titanium": Chip("Ti", "#d3d8de"), "Rare Earth": Chip("RE", "#e6c79c")}
+TOURIST = Chip("To", "#e4d3f0", round=True, tip="A tourist, who pays a fare in each Maintenance")
+FREE = Chip("", PAPER, round=True, tip="A free slot")
+ORES = {"Titanium": Chip("Ti", "#d3d8de", tip="Titanium"), "Rare Earth": Chip("RE", "#e6c79c", tip="Rare Earth")}
 TOKENS = {
     "Bookings": Chip("Bk", "#e4d3f0"),
     "Helium-3": Chip("He", "#ffd9a0"),
@@ -29,10 +29,14 @@ def owner(colour: int | str) -> Chip:
     return seat_chip(colour) if isinstance(colour, int) else Chip("N", "#6b7280", PAPER, round=True)
 
 
+def whose(colour: int | str) -> str:
+    return f"Player {colour}" if isinstance(colour, int) else "the neutral colour"
+
+
 def astronauts(counts: Mapping[str, int]) -> list[Part]:
     return [ASTRONAUTS[name] for name, count in counts.items() for _ in range(count)]
 
 
 def goods(counts: Mapping[str, int]) -> list[Part]:
     fills = {name: chip.fill for name, chip in (ORES | TOKENS).items()}
-    return [Chip(f"{name} {count}", fills.get(name, PAPER)) for name, count in counts.items()]
+    return [Chip(f"{name}: {count}", fills.get(name, PAPER)) for name, count in counts.items()]

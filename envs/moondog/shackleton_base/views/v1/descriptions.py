@@ -12,6 +12,7 @@ from moondog.shackleton_base.views import descriptions, phrases
 from moondog.shackleton_base.views.v1.changes import change_text
 
 _BONUSES = ("activate a token, or place a new one", "one Corporation action", "house an astronaut from the Gateway")
+_BEYOND_THE_SLOT = ("You then pay for the structure", "You then pay for the project", "Each has its own price")
 _POSTS = {
     Structure.DOME: ("income of 1 Titanium", "income of 3 Credits", "income of 2 VP"),
     Structure.WORKSHOP: (
@@ -26,7 +27,7 @@ _DECLINING: dict[int, str] = {
     Step.MOVE_IN: "Move no more astronauts into the new structure",
     Step.LEADER_ABILITY: "Do not use the leader",
     Step.LAST_PANEL: "Produce no more Energy",
-    Step.GOALS: "Claim no more goals in this turn",
+    Step.GOALS: "Claim nothing more now, and wait for a higher goal",
     Step.FEED: "Keep the other plants",
     Step.CREW: "Seat no more astronauts on the ship",
 }
@@ -40,7 +41,11 @@ def describe(state: State, content: Content[Pack], action: int) -> str:
         return _DECLINING.get(task_in_hand(state).step, text)
     if family == Action.CRATER and exploiting.activated_in(state, ROW_OF[choice % SLOTS]) == 0:
         text = f"{text.partition(':')[0]}: activate nothing"
-    parts = text, _yield(state, content, family, choice), change_text(state, content, family, choice)
+    net = change_text(state, content, family, choice)
+    if family == Action.CRATER:
+        label = "Net, before the tokens" if choice // SLOTS == Astronaut.SCIENTIST else "Net"
+        net = (net or "Net: nothing").replace("Net", label)
+    parts = text, _yield(state, content, family, choice), net
     return ". ".join(part for part in parts if part)
 
 
@@ -52,7 +57,9 @@ def _yield(state: State, content: Content[Pack], family: Action, choice: int) ->
             return _crater(state, content, *divmod(choice, SLOTS))
         case Action.COMMAND:
             astronaut, command = divmod(choice, counts.COMMANDS)
-            return f"Bonus: {_BONUSES[command]}" if astronaut == command else ""
+            return _BEYOND_THE_SLOT[command] + f". Bonus: {_BONUSES[command]}" * (astronaut == command)
+        case Action.CLAIM:
+            return "You can then claim no other goal of this corporation"
         case Action.BUILD:
             return _structure(state, content, choice)
         case Action.HOUSE:
@@ -60,7 +67,7 @@ def _yield(state: State, content: Content[Pack], family: Action, choice: int) ->
         case Action.LIFT:
             place, astronaut = divmod(choice, counts.ASTRONAUTS)
             there = f". There: {_post(content.pack, task.detail, astronaut)}" if task.step == Step.MOVE_IN else ""
-            return f"Now: {_post(content.pack, place, astronaut)}{there}"
+            return f"It gives up: {_post(content.pack, place, astronaut)}{there}"
         case Action.SECTOR if task.step == Step.MODULE:
             kind = sectors.kind_in(state.colours[state.player], choice)
             return f"This {content.names['kind'][kind]} scores {content.pack.mars.module_vp[kind]} VP at the end"

@@ -3,7 +3,7 @@
 from typing import Any
 
 from moondog.kit import drawing
-from moondog.kit.drawing import GAP, HEADING, MARGIN, Box, Canvas, Paragraph, Part, bold, faint
+from moondog.kit.drawing import GAP, HEADING, MARGIN, Box, Canvas, Mark, Paragraph, Part, bold, faint
 from moondog.space_dogsbody.views import text
 from moondog.space_dogsbody.views.picture import pieces
 from moondog.space_dogsbody.views.picture.sector import draw_sector
@@ -14,6 +14,9 @@ _SHIPS = Box(_SECTOR.right + GAP, HEADING, SIZE[0] - MARGIN - _SECTOR.right - GA
 _TRACKS = _SHIPS._replace(y=_SHIPS.bottom + GAP, height=SIZE[1] - MARGIN - _SHIPS.bottom - GAP)
 _KEY = _SECTOR._replace(y=_SECTOR.bottom + 4, height=SIZE[1] - MARGIN - _SECTOR.bottom - 4)
 _MOST_CELLS = 10
+_CASH = "Both count at the end. Raiders and rivals can take only what is on board."
+_SLOTS = "Each upgrade fills a slot. Stations install them for resource tiles."
+_HOLDS = "Each hold carries one resource tile, Package or Passenger."
 
 
 def to_svg(data: dict[str, Any]) -> str:
@@ -22,27 +25,29 @@ def to_svg(data: dict[str, Any]) -> str:
     for seat, box in enumerate(_SHIPS.rows(len(data["ships"]), GAP)):
         ship = data["ships"][seat]
         inside = drawing.player_panel(canvas, box, seat, f"at {ship['space']}", data)
-        drawing.flow(canvas, inside, _ship_board(ship), 17)
+        drawing.flow(canvas, inside, ship_board(seat, ship), 17)
     _reputation(canvas, data)
     drawing.flow(canvas, _KEY, _key(data), 13)
     return canvas.finish()
 
 
-def _ship_board(ship: dict[str, Any]) -> list[Paragraph]:
+def ship_board(seat: int, ship: dict[str, Any]) -> list[Paragraph]:
     upgrades = [pieces.upgrade(name) for name, count in ship["upgrades"].items() for _ in range(count)]
-    carried = [pieces.cargo(card) for card in ship["missions"] if card["in"] == "hold"]
+    holds = pieces.resources(ship["resources"]) + [
+        pieces.cargo(card) for card in ship["missions"] if card["in"] == "hold"
+    ]
     return [
-        [bold(f"${ship['cash']}"), "on board,", bold(text.bank_text(ship)), "in the bank"],
-        [faint("Upgrades"), *upgrades, *[pieces.EMPTY] * ship["free_slots"]],
-        [faint("Holds"), *pieces.resources(ship["resources"]), *carried, *[pieces.EMPTY] * ship["free_holds"]],
-        *map(_mission, ship["missions"]),
+        [Mark(_CASH), bold(f"${ship['cash']}"), "on board,", bold(text.bank_text(ship)), "in the bank"],
+        [Mark(_SLOTS, f"upgrades {seat}"), faint("Upgrades"), *upgrades, *[pieces.EMPTY] * ship["free_slots"]],
+        [Mark(_HOLDS, f"holds {seat}"), faint("Holds"), *holds, *[pieces.EMPTY] * ship["free_holds"]],
+        *(_mission(seat, card) for card in ship["missions"]),
     ]
 
 
-def _mission(card: dict[str, Any]) -> Paragraph:
+def _mission(seat: int, card: dict[str, Any]) -> Paragraph:
     label = "Tourist" if card["kind"] == "tourist" else f"Mission {card['place']}"
     berth = [faint(f"(in a {card['in']})")] if card["in"] not in ("nowhere", "hold") else []
-    return [faint(label), *pieces.card(card), *berth]
+    return [Mark(pieces.card_tip(card), f"job {seat} {card['place']}"), faint(label), *pieces.card(card), *berth]
 
 
 def _reputation(canvas: Canvas, data: dict[str, Any]) -> None:

@@ -4,10 +4,13 @@ from typing import Any
 
 from moondog.kit import drawing
 from moondog.kit.drawing import FAINT, INK, PAPER, RULE, Box, Canvas, Paint, Paragraph, Part, bold, faint
+from moondog.kit.rulebook import sentence
 from moondog.space_dogsbody.model.sector import SIDE
+from moondog.space_dogsbody.views import glossary, text
 from moondog.space_dogsbody.views.picture import pieces
 
 _MARGIN, _GAP, _TITLE, _DOCK = 20, 5, 24, 40
+_SMALL_TITLE, _SMALL_DOCK, _ROW = 21, 32, 16
 _TINTS = {"green": ("#bfe3cf", "#f1faf5"), "yellow": ("#f6e7a4", "#fffcee"), "red": ("#f3c1b4", "#fef4f1")}
 _BACK, _BACK_INK = "#5d4a52", "#e9dde0"
 _SHIP = "M0-12C7-7 8 0 7 4L11 10L4 8H-4L-11 10L-7 4C-8 0-7-7 0-12Z"
@@ -25,6 +28,8 @@ _ICONS = {
     "lair": "M-4 8V4A8 7.5 0 1 1 4 4V8ZM-4-3L-2-1M-2-3L-4-1M4-3L2-1M2-3L4-1M0 5V8",
 }
 _USES = {"bank": "Deposit cash", "warpgate": "Warp to the other gate", "vortex": "A toll for leaving"}
+_SHORT_USES = _USES | {"warpgate": "Warp from here", "lair": "Home of Raiders", "trading post": "Buy here"}
+_SHORT_USES |= {"asteroid belt": "Empty: prospect", "salvage": "Nothing left", "vortex": "Toll to leave"}
 
 
 def draw_sector(canvas: Canvas, box: Box, data: dict[str, Any]) -> None:
@@ -35,11 +40,22 @@ def draw_sector(canvas: Canvas, box: Box, data: dict[str, Any]) -> None:
             canvas.label(space["space"][0], complex(cell.centre.real, box.y + 8), 15, FAINT)
         if index % SIDE == 0:
             canvas.label(space["space"][1], complex(box.x + 7, cell.centre.imag), 15, FAINT)
-        if space["face_up"]:
-            _face(canvas, cell, space, data["lair_destroyed"])
-        else:
-            _back(canvas, cell, space)
-        _craft(canvas, cell, space["space"], data)
+        with canvas.thing(_tip(space, data) if canvas.pointable else "", f"space {space['space']}"):
+            if space["face_up"]:
+                (_small_face if canvas.pointable else _face)(canvas, cell, space, data["lair_destroyed"])
+            else:
+                _back(canvas, cell, space)
+            _craft(canvas, cell, space["space"], data)
+
+
+def _tip(space: dict[str, Any], data: dict[str, Any]) -> str:
+    if not space["face_up"]:
+        return f"{space['space']} is face down. A ship that enters it turns it face up."
+    facts = map(sentence, text.details(space, data["lair_destroyed"]))
+    kind = f" ({space['kind'].title()})" * (space["kind"] not in space["tile"].lower())
+    return "\n".join(
+        [f"{space['space']}: {space['tile']}{kind}", glossary.space(space["kind"], data["version"]), *facts]
+    )
 
 
 def _back(canvas: Canvas, cell: Box, space: dict[str, Any]) -> None:
@@ -57,6 +73,32 @@ def _face(canvas: Canvas, cell: Box, space: dict[str, Any], lair_destroyed: bool
     canvas.shape(_ICONS[space["kind"]], complex(cell.x + 14, cell.y + _TITLE / 2), 17, Paint("none", INK, 1.2))
     canvas.text(space["tile"], complex(cell.x + 28, cell.y + _TITLE / 2), 14, bold=True, room=cell.width - 32)
     drawing.flow(canvas, cell.inset(6, _TITLE + 3, _DOCK), _details(space, lair_destroyed), 14)
+
+
+@drawing.remembered
+def _small_face(canvas: Canvas, cell: Box, space: dict[str, Any], lair_destroyed: bool) -> None:
+    """For a table, whose panels and tips have the rest."""
+    band, ground = _TINTS[space["colour"]]
+    canvas.rectangle(cell, Paint(ground, RULE))
+    canvas.rectangle(cell._replace(height=_SMALL_TITLE), Paint(band))
+    canvas.shape(_ICONS[space["kind"]], complex(cell.right - 16, cell.bottom - 16), 22, Paint("none", RULE, 1.5))
+    title = complex(cell.centre.real, cell.y + _SMALL_TITLE / 2)
+    canvas.text(space["tile"], title, 13, bold=True, anchor="middle", room=cell.width - 8)
+    prices = space["asks"] or space["pays"]
+    lying: list[Part] = [*pieces.resources(space["resources"]), *([bold(f"${space['cash']}")] if space["cash"] else [])]
+    lying += [pieces.tagged(name, f"${price}") for name, price in prices.items()]
+    rows = [offer["name"] for offer in space["upgrades"]]
+    rows += [
+        card["name"] if card["kind"] == "tourist" else f"+${card['fee']} {card['name']}" for card in space["offers"]
+    ]
+    if not (lying or rows) or space["kind"] in ("trading post", "vortex"):
+        rows.append("Destroyed" if space["kind"] == "lair" and lair_destroyed else _SHORT_USES.get(space["kind"], ""))
+    body = cell.inset(7, _SMALL_TITLE + 3, _SMALL_DOCK)
+    rows = rows[: int(body.height / _ROW) - bool(lying)]
+    for index, row in enumerate(filter(None, rows)):
+        canvas.text(row, complex(body.x, body.y + (index + 0.5) * _ROW), 12, room=body.width + 1)
+    if lying:
+        drawing.flow(canvas, body.inset(0, _ROW * len(rows), 0), [lying], 14)
 
 
 def _details(space: dict[str, Any], lair_destroyed: bool) -> list[Paragraph]:
@@ -81,11 +123,13 @@ def _details(space: dict[str, Any], lair_destroyed: bool) -> list[Paragraph]:
 
 def _craft(canvas: Canvas, cell: Box, space: str, data: dict[str, Any]) -> None:
     seats = [seat for seat, ship in enumerate(data["ships"]) if ship["space"] == space]
-    ships = [(_SHIP, drawing.SEAT_COLOURS[seat], str(seat)) for seat in seats]
-    raiders = [(_RAIDER, INK, f"R{number}") for number, at in enumerate(data["raiders"], start=1) if at == space]
-    count = len(ships + raiders)
-    pitch = min(_DOCK, (cell.width - 4) / max(1, count))
-    for index, (outline, colour, label) in enumerate(ships + raiders):
-        centre = complex(cell.centre.real + pitch * (index - (count - 1) / 2), cell.bottom - _DOCK / 2)
-        canvas.shape(outline, centre, 0.8 * pitch, Paint(colour, PAPER))
-        canvas.label(label, centre, pitch * (0.45 if outline == _SHIP else 0.35), PAPER)
+    craft = [(_SHIP, drawing.SEAT_COLOURS[seat], str(seat), f"The ship of Player {seat}") for seat in seats]
+    raiders = [number for number, at in enumerate(data["raiders"], start=1) if at == space]
+    craft += [(_RAIDER, INK, f"R{number}", glossary.raider()) for number in raiders]
+    dock = _SMALL_DOCK + 4 if canvas.pointable else _DOCK
+    pitch = min(dock, (cell.width - 4) / max(1, len(craft)))
+    for index, (outline, colour, label, tip) in enumerate(craft):
+        centre = complex(cell.centre.real + pitch * (index - (len(craft) - 1) / 2), cell.bottom - dock / 2)
+        with canvas.thing(tip):
+            canvas.shape(outline, centre, 0.8 * pitch, Paint(colour, PAPER))
+            canvas.label(label, centre, pitch * (0.45 if outline == _SHIP else 0.35), PAPER)

@@ -6,7 +6,7 @@ from moondog.space_dogsbody.model.components import MAX_MISSIONS, NONE, Pack
 from moondog.space_dogsbody.model.sector import NEIGHBOUR
 from moondog.space_dogsbody.model.state import Phase, Ship, State, Stowage, own_ship, site_here, tile_here
 from moondog.space_dogsbody.model.terms import Kind, Mission, Tourist, Track, Upgrade
-from moondog.space_dogsbody.rules import cargo, missions, money, trade, travel, turn, upgrades
+from moondog.space_dogsbody.rules import cargo, missions, money, raiders, trade, travel, turn, upgrades
 from moondog.space_dogsbody.views import descriptions
 
 _EFFECTS = {
@@ -51,6 +51,10 @@ def _yields(state: State, content: Content[Pack], family: Action, choice: int) -
     match family:
         case Action.MOVE | Action.BOOST if not has(state.face_up, NEIGHBOUR[ship.space][choice]):
             return ["turns it face up", _tip(state, Tourist.CURIOUS, "explored")]
+        case Action.MOVE | Action.BOOST:
+            end = NEIGHBOUR[ship.space][choice]
+            vortex = pack.tiles[state.tile_at[end]].kind == Kind.VORTEX
+            return ["a Raider is there" * raiders.raider_at(state, end), "leaving a Vortex costs a toll" * vortex]
         case Action.WARP:
             return [_tip(state, Tourist.CURIOUS, "warped")]
         case Action.LEAVE | Action.BOOST_AWAY:
@@ -58,7 +62,9 @@ def _yields(state: State, content: Content[Pack], family: Action, choice: int) -
         case Action.MINE | Action.LOOT | Action.BUY if choice != CASH:
             wholesale = lowest_bit(pack.tiles_of_kind[Kind.WHOLESALE])
             worth = f"the Wholesale pays ${trade.selling_price(state, pack, wholesale, choice)} for it"
-            return [worth, _tip(state, Tourist.CONSUMERIST, "traded") * (family == Action.BUY)]
+            wanted = any(pack.cards[job.card].needs[choice] for job in ship.jobs if job.card != NONE)
+            tip = _tip(state, Tourist.CONSUMERIST, "traded") * (family == Action.BUY)
+            return [worth, "a mission of yours needs this kind" * wanted, tip]
         case Action.PROSPECT:
             bags = counted(("from the yellow bag", "from the red bag"), (printed.yellow_squares, printed.red_squares))
             return [f"draws {amounts(bags)}"]
@@ -113,7 +119,7 @@ def _step(state: State, pack: Pack, track: Track) -> str:
     if space > max(highlight.space for highlight in pack.highlights[track]):
         return ""
     reward = money.reputation_reward(state, pack, track, space)
-    return f"{track.name.title()} {space}" + f", which pays ${reward}" * (reward > 0)
+    return f"reaches {space} on the {track.name.title()} track" + f", which pays ${reward}" * (reward > 0)
 
 
 def _tip(state: State, tourist: Tourist, deed: str) -> str:
@@ -133,6 +139,6 @@ def _tolls(state: State, pack: Pack) -> list[str]:
     if not ransom:
         return ["there is nothing to pay with"]
     return [
-        f"the Raiders ask for {ransom} on {travel.highest_roll_that_pays(ship)} of 6 rolls" * travel.held_up(state),
+        f"a {travel.highest_roll_that_pays(ship)} in 6 chance that the Raiders take {ransom}" * travel.held_up(state),
         f"the Vortex asks for {toll}" * travel.in_vortex(state, pack),
     ]

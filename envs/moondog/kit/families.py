@@ -1,0 +1,46 @@
+"""Generated packs: the standard pack, varied by a seed."""
+
+import copy
+import functools
+import itertools
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+import tomli_w
+
+from moondog.compiler import mix
+from moondog.engine.chance import Purpose, scale
+from moondog.storage.toml import parse_toml
+
+T = TypeVar("T")
+
+
+class Dice:
+    """Its draws are the same in every release and every version of Python."""
+
+    def __init__(self, seed: int) -> None:
+        self._key, self._drawn = mix(seed, Purpose.PACK), itertools.count()
+
+    def number(self, least: int, most: int) -> int:
+        return least + scale(mix(self._key, next(self._drawn)), most - least + 1)
+
+    def pick(self, choices: Sequence[T]) -> T:
+        return choices[self.number(0, len(choices) - 1)]
+
+    def shuffled(self, items: Iterable[T]) -> list[T]:
+        left = list(items)
+        return [left.pop(self.number(0, len(left) - 1)) for _ in range(len(left))]
+
+    def scaled(self, amount: int, percent: int) -> int:
+        """That share of an amount, rounded up or down so as to be right on average."""
+        return (amount * percent + self.number(0, 99)) // 100
+
+
+_tables = functools.lru_cache(maxsize=8)(parse_toml)
+
+
+@functools.lru_cache(maxsize=1024)
+def generated(standard: str, vary: Callable[[dict[str, Any], Dice], None], seed: int) -> str:
+    tables = copy.deepcopy(_tables(standard))
+    vary(tables, Dice(seed))
+    return f"# Generated from the standard pack, with the seed {seed}.\n\n{tomli_w.dumps(tables)}"

@@ -1,0 +1,86 @@
+"""A game as JSON data for the browser: its positions, and its log. A viewer is given nothing that it may not know."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from moondog.drawing.furniture import SEAT_COLOURS
+from moondog.drawing.scene import Scene
+from moondog.engine.events import Event
+from moondog.engine.state import State
+from moondog.kit.wording import outcome
+from moondog.replays.steps import TAKEN_BACK, Step
+
+if TYPE_CHECKING:
+    from moondog.replays.replay import Replay
+
+Data = dict[str, Any]
+
+_MILESTONES = {"turn", "round", "maintenance", "final_scoring"}  # kinds of event that a log sets off
+_NOTHING_LEFT = {"done", "end turn"}
+
+
+def frames(state: State, viewers: Sequence[int | None]) -> list[Data]:
+    """The position as each of these sees it. Those who see the same share a frame."""
+    found: list[tuple[Data, Data]] = []
+    for viewer in viewers:
+        data = state.to_dict(viewer)
+        seen = data | {"viewer": None}
+        shared = [frame for other, frame in found if other == seen and state.game._definition.to_scene]
+        found.append((seen, shared[0] if shared else _frame(state, data)))
+    return [frame for _, frame in found]
+
+
+def _frame(state: State, data: Data) -> Data:
+    definition = state.game._definition
+    if definition.to_scene is not None:
+        scene = definition.to_scene(data)
+    else:
+        status = outcome(data) if state.is_over else f"Player {state.current_player} to decide."
+        scene = Scene(definition.title, status, definition.to_svg(data))
+    totals = [("Total", state.scores().tolist())] if state.is_over else []
+    return {**scene.to_data(), "score_sheet": [*scene.score_sheet, *totals], "player": state.current_player}
+
+
+def entry(step: Step | None, events: Sequence[Event], viewer: int | None) -> Data:
+    """A line of the log: the deal, or a step with what followed it. `only` marks what is for one seat's eyes."""
+    chosen = [str(event.text()) for event in events if event.kind == "chosen"]
+    data: Data = {
+        "player": None if step is None else step.player,
+        "title": "The deal" if step is None else chosen[0] if chosen else f"Player {step.player}: {step.action}",
+        "events": [
+            {"text": event.text(), "only": event.seat if event.private else None, "major": event.kind in _MILESTONES}
+            for event in events
+            if event.visible_to(viewer) and is_news(event)
+        ],
+    }
+    if step is not None and viewer in (None, step.player):  # these are in the words of the seat that decided
+        choices = [[each.text, each.probability, each.action == step.action] for each in step.choices]
+        data |= {"text": step.text, "choices": choices}
+    return data
+
+
+def is_news(event: Event) -> bool:
+    """Neither the action itself, nor that nothing more could be done."""
+    return event.kind != "chosen" and not (event.kind == "forced" and event.values["action"] in _NOTHING_LEFT)
+
+
+def about(goal: str, agents: Sequence[str]) -> Data:
+    return {"goal": goal, "agents": agents, "colours": SEAT_COLOURS, "taken_back": TAKEN_BACK}
+
+
+def story(replay: "Replay", knower: int | None = None) -> Data:
+    """The whole log, in today's words as far as today's rules agree. With a `knower`, only what that seat may know."""
+    told, recorded = replay._followed[0], [replay.deal, *(step.events for step in replay.steps)]
+    events = [log for _, log in told] + recorded[len(told) :]
+    seats = list(range(len(replay.agents)))
+    first = told[0][0].scores().tolist() if told else [0] * len(seats)
+    return {
+        **about(replay._game._definition.goal if told else "", replay.agents),
+        "heading": replay._heading()[:2] if knower is None else [f"{replay.game}-v{replay.game_version}", ""],
+        "ending": replay._ending() if knower is None else ["The game is not finished."],
+        "viewers": [None, *seats] if knower is None else [knower],
+        "log": [entry(step, log, knower) for step, log in zip([None, *replay.steps], events, strict=True)],
+        "undone": replay.undone,
+        "pictured": len(told),
+        "scores": [first, *(step.scores for step in replay.steps)] if knower is None else None,
+    }

@@ -1,0 +1,69 @@
+// Small helpers. Text from a game, a pack or an agent is only ever set as textContent.
+const byId = (id) => document.getElementById(id);
+
+function add(parent, tag, text = "", attributes = {}) {
+  const element = parent.appendChild(document.createElementNS(parent.namespaceURI, tag));
+  element.textContent = text;
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== undefined && value !== null && value !== false) element.setAttribute(name, value);
+  }
+  return element;
+}
+
+function addButton(parent, text, onClick, attributes = {}) {
+  const button = add(parent, "button", text, { type: "button", ...attributes });
+  button.addEventListener("click", onClick);
+  return button;
+}
+
+// `options` are pairs of a value and its label.
+function addSelect(parent, options, chosen, attributes = {}) {
+  const select = add(parent, "select", "", attributes);
+  for (const [value, label] of options) add(select, "option", label, { value, selected: String(value) === String(chosen) });
+  return select;
+}
+
+function emptied(id) {
+  byId(id).replaceChildren();
+  return byId(id);
+}
+
+const percent = (share) => `${Math.round(100 * share)}%`;
+
+// What a reload must keep is in the address, after the #.
+const address = {
+  get: (name) => new URLSearchParams(location.hash.slice(1)).get(name),
+  set(changes) {
+    const fields = new URLSearchParams(location.hash.slice(1));
+    for (const [name, value] of Object.entries(changes)) value === null ? fields.delete(name) : fields.set(name, value);
+    history.replaceState(null, "", `#${fields}`);
+  },
+};
+
+function notice(text) {
+  byId("notice").textContent = text ?? "";
+  byId("notice").hidden = !text;
+}
+
+// Opens the dialog, and gives its empty body.
+function openSheet(title) {
+  const body = emptied("sheet-body");
+  add(body, "h2", title);
+  if (!byId("sheet").open) byId("sheet").showModal();
+  return body;
+}
+
+// Shortcuts by `event.key`. A control that has the focus keeps the keys that it needs.
+let shortcuts = {};
+document.addEventListener("keydown", (event) => {
+  const typing = event.target.matches("select, input:not([type=range])");
+  const pressing = event.key === " " && event.target.matches("button:not([data-passes-space]), summary, .lit");
+  const action = shortcuts[event.key];
+  if (!action || typing || pressing || byId("sheet").open || event.altKey || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  action();
+});
+// Some browsers press a button when Space comes up, whatever was done when it went down.
+document.addEventListener("keyup", (event) => {
+  if (event.key === " " && event.target.matches("[data-passes-space]")) event.preventDefault();
+});
