@@ -22,7 +22,7 @@ def midgames(game, count=24):
 class Constant:
     """A network that prefers no action, and thinks every seat level."""
 
-    _predicts_leads = False
+    _predicts_leads, _hashes = False, dict
 
     def __init__(self, game):
         self.game, self.rows = game, 0

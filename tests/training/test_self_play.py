@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 
+import moondog_agents
 from moondog_agents.learning.muon import Muon, orthogonal
 from moondog_agents.learning.self_play import Schedule, lambda_returns, turned
 from moondog_agents.learning.self_play_run import SelfPlayLearner
@@ -18,7 +19,7 @@ LAST = "py:tests.training.tiny.last_legal"
 
 
 def self_play(**changes):
-    return SelfPlayLearner(None, GAME, SelfPlaySettings().changed(TINY_SELF_PLAY | changes), 0, None)
+    return SelfPlayLearner(None, None, GAME, SelfPlaySettings().changed(TINY_SELF_PLAY | changes), 0, None)
 
 
 def test_values_turn_between_the_viewers_seats_and_the_tables():
@@ -36,9 +37,9 @@ def test_lambda_returns_stop_at_the_end_of_a_game():
 
 
 def test_the_schedule_leaves_the_teacher_and_then_the_shaping_behind():
-    settings = SelfPlaySettings(imitation=0.2, learning_rate=0.01, entropy=0.1, shaping=0.5)
+    settings = SelfPlaySettings(imitation=0.2, learning_rate=0.01, entropy=0.1, shaping=0.5, veto=0.3)
     assert [Schedule.at(each, settings).imitation for each in (0, 0.1, 0.15, 0.2)] == pytest.approx([1, 1, 0.5, 0])
-    assert Schedule.at(0.5, settings) == pytest.approx((0.005, 0.055, 1, 0))
+    assert Schedule.at(0.5, settings) == pytest.approx((0.005, 0.055, 1, 0, 0.15))
     assert Schedule.at(0.9, settings).unfaded == Schedule.at(1, settings).learning_rate == 0
 
 
@@ -102,7 +103,7 @@ def test_over_a_game_the_gains_add_up_to_the_lead_gained_and_the_rewards_to_the_
 
 def test_rivals_take_some_seats_of_their_games_and_only_the_learners_moves_have_an_advantage():
     play = self_play(opponents=["self", LAST], player_counts=[2, 4], rollout=64).play
-    rollout = play.collect(Schedule(0, 0, 0.1, 0))
+    rollout = play.collect(Schedule(0, 0, 0.1, 0, 0))
     own = rollout.own.view(64, -1)
     assert own[:, ::2].all()
     assert 0.3 < own[:, 1::2].float().mean() < 0.7
@@ -120,13 +121,13 @@ def test_the_past_plays_as_the_snapshot_did():
     learner.take_snapshot()
     bias *= -1
     play.league.rotate()
-    rollout = play.collect(Schedule(0, 0, 0, 0))
+    rollout = play.collect(Schedule(0, 0, 0, 0, 0))
     first, last = rollout.masks.numpy().argmax(1), last_legal(None, rollout.masks.numpy())
     assert rollout.actions.tolist() == np.where(rollout.own, first, last).tolist()
 
 
 def test_learning_from_a_share_favours_large_advantages_and_is_unbiased():
-    play, now = self_play(share=0.5, envs=64, rollout=32).play, Schedule(0, 0, 0.1, 0)
+    play, now = self_play(share=0.5, envs=64, rollout=32).play, Schedule(0, 0, 0.1, 0, 0)
     rollout = play.collect(now)
     rows, weights = play.sample(rollout, now)
     sizes = rollout.advantages.abs()
@@ -147,3 +148,18 @@ def test_imitation_learns_to_choose_as_the_teacher_does():
     for _ in range(40):
         learner.update(0.1)
     assert agreement() > 0.85
+
+
+def test_with_one_seat_the_learner_is_alone_at_each_table_and_sits_everywhere():
+    league = self_play(opponents=["random"], player_counts=[4], seats="one", envs=64).play.league
+    assert set(league._taken.tolist()) == {0b1110, 0b1101, 0b1011, 0b0111}
+
+
+def test_the_heuristics_own_choice_has_no_regret_and_a_veto_teaches_to_avoid_what_has_much():
+    learner = self_play(veto=10, imitation=0, layers=[32], learning_rate=0.01, opponents=["self"], envs=64)
+    league, batch = learner.play.league, learner.play.tables.batches[0]
+    chosen = moondog_agents.make("heuristic", GAME).act_batch(batch)
+    assert not league.regrets()[np.arange(64), chosen].any()
+    assert league.regrets().min() == 0 < league.regrets().max()
+    losses = [learner.play.update(0.1)["veto_loss"] for _ in range(30)]
+    assert np.mean(losses[-5:]) < 0.7 * np.mean(losses[:5])

@@ -2,6 +2,7 @@
 
 import functools
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ def selfplay(
     out: str | os.PathLike[str],
     *,
     model: Any = None,
+    agents: Mapping[str, Any] | None = None,
     resume: bool = False,
     progress: bool = False,
     **settings: Any,
@@ -26,6 +28,7 @@ def selfplay(
     """Trains a policy in every seat, and leaves it in the folder `out` with its learning curve and results.
 
     `settings` are those of `moondog selfplay --help`. `model` is a torch module to start from, which is left as it is.
+    `agents` gives names to agents that have no spec, for use in `opponents` and `teacher`.
     """
     with needs_extra("train", "self-play"):
         from moondog_agents.learning import loop, self_play_run
@@ -37,5 +40,5 @@ def selfplay(
         settings.setdefault("imitation", 0)
     if not heuristic_of(game) and not resume:  # its score may be a poor guide, as Pig's is
         settings.setdefault("shaping", 0)
-    begin = functools.partial(self_play_run.SelfPlayLearner, model)
+    begin = functools.partial(self_play_run.SelfPlayLearner, model, agents)
     return loop.train(game, out, SelfPlaySettings, before.changed(settings), begin, resume, progress)

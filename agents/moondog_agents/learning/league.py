@@ -1,11 +1,14 @@
 """Who plays the seats that the learner does not: its past, and any agents named."""
 
 import copy
+from collections.abc import Mapping
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from moondog.compiler import mix
+from moondog.engine import choosers
 from moondog.seats.actors import ChooserActor
 from moondog.seats.specs import resolve
 from moondog_agents.learning.models import judge, lowered
@@ -41,9 +44,9 @@ class _Module:
 class _Agent:
     """Any other agent."""
 
-    def __init__(self, spec: str, tables: Tables, seed: int) -> None:
+    def __init__(self, agent: Any, tables: Tables, seed: int) -> None:
         self._tables = tables
-        self._players = [Player(spec, batch.game, mix(seed, index)) for index, batch in enumerate(tables.batches)]
+        self._players = [Player(agent, batch.game, mix(seed, index)) for index, batch in enumerate(tables.batches)]
 
     def choose(self, rows: Tensor, wanted: Tensor) -> Tensor:
         actions = torch.zeros_like(self._tables.player)
@@ -58,8 +61,16 @@ class _Agent:
 class League:
     """Each game belongs to one rival, who gets some of its seats at each deal. The learner has the others."""
 
-    def __init__(self, tables: Tables, settings: SelfPlaySettings, learner: nn.Module, seed: int) -> None:
-        self._tables, self._learner = tables, learner
+    def __init__(
+        self,
+        tables: Tables,
+        settings: SelfPlaySettings,
+        learner: nn.Module,
+        seed: int,
+        agents: Mapping[str, Any] | None = None,
+    ) -> None:
+        """`agents` are those that the settings name in place of a spec."""
+        self._tables, self._learner, self._agents, self._alone = tables, learner, agents or {}, settings.seats == "one"
         self.snapshots: list[Weights] = []
         self._past = _Module(copy.deepcopy(learner), tables)
         self._all, specs = torch.arange(len(tables.player), device=tables.player.device), settings.opponents
@@ -73,14 +84,16 @@ class League:
         self._taken = self._dealt_seats()
 
     def _rival(self, spec: str, seed: int) -> _Module | _Agent:
-        if isinstance(actor := resolve(spec, self._tables.batches[0].game), NetworkActor):
+        agent = self._agents.get(spec, spec)
+        if isinstance(actor := resolve(agent, self._tables.batches[0].game), NetworkActor):
             return _Module(Rebuilt(actor.network).to(self._all.device), self._tables, actor.greedy)
-        return _Agent(spec, self._tables, seed)
+        return _Agent(agent, self._tables, seed)
 
     def _dealt_seats(self) -> Tensor:
-        """As bits: any set but none and all."""
-        sets = (1 << self._tables.players) - 2
-        return (1 + torch.randint_like(sets, 2**30) % sets) * self._contested
+        """The rival's, as bits: any set but none and all, or else all but one."""
+        players = self._tables.players
+        everyone, luck = (1 << players) - 1, torch.randint_like(players, 2**30)
+        return (everyone - (1 << luck % players) if self._alone else 1 + luck % (everyone - 1)) * self._contested
 
     def deal(self, ended: Tensor) -> None:
         self._taken = torch.where(ended, self._dealt_seats(), self._taken)
@@ -96,6 +109,14 @@ class League:
         """What the teacher would do in every game."""
         assert self._teacher is not None
         return self._teacher.choose(self._all, self._all >= 0)
+
+    def regrets(self) -> Tensor:
+        """How many points of score the heuristic thinks that each action gives away, in every game."""
+        tables = self._tables
+        ratings = torch.empty_like(tables.masks, dtype=torch.float32)
+        for batch, rows in tables.each():
+            ratings[rows] = torch.as_tensor(batch._games._rate(choosers.heuristic(batch.game._definition)))
+        return (ratings.masked_fill(~tables.masks, -torch.inf).amax(1, keepdim=True) - ratings) * tables.masks
 
     def take_snapshot(self) -> None:
         weights = {name: each.to("cpu", copy=True) for name, each in self._learner.state_dict().items()}

@@ -26,6 +26,7 @@ VALUE_WEIGHT = 1.0
 LARGEST_GRADIENT = 1.0
 WARM_UP = 0.01  # of the run
 FADE_BEGINS, FADE_ENDS = 0.6, 0.9
+FORGIVEN_POINTS = 1.0  # an action that the heuristic rates so much lower has 1 / e of its approval
 IMITATION_HASTE = 2.0  # advice is far less noisy than an advantage, so it bears this much more of the learning rate
 
 
@@ -34,6 +35,7 @@ class Schedule(NamedTuple):
     entropy_bonus: float
     unfaded: float
     imitation: float  # the weight of the teacher's advice; PPO has the rest
+    veto: float
 
     @classmethod
     def at(cls, progress: float, settings: SelfPlaySettings) -> Self:
@@ -43,6 +45,7 @@ class Schedule(NamedTuple):
             settings.entropy * (1 - 0.9 * progress),
             max(0.0, min(1.0, (FADE_ENDS - progress) / (FADE_ENDS - FADE_BEGINS))),
             imitation,
+            settings.veto * (1 - progress),
         )
 
 
@@ -54,6 +57,7 @@ class Rollout(NamedTuple):
     actions: Tensor
     log_chances: Tensor  # of those actions, when they were taken
     advice: Tensor
+    approval: Tensor  # the heuristic's, of each action, up to 1; one column of ones without a veto
     own: Tensor  # whether the learner chose the action
     advantages: Tensor
     returns: Tensor  # of each kind, for each seat counted from the one that decided
@@ -112,11 +116,14 @@ class SelfPlay:
             chances = log_chances(logits, tables.masks)
             actions, own = league.overrule(draw(chances))
             advice = league.advice() if now.imitation else actions
+            approval = (league.regrets() / -FORGIVEN_POINTS).exp() if now.veto else torch.ones_like(chances[:, :1])
             rewards, gains, ended = tables.step(actions)
             league.deal(ended)
             taken = chances.gather(1, actions[:, None])[:, 0]
-            steps.append((player, values, actions, taken, advice, own, rewards, gains, ended))
-        player, values, actions, taken, advice, own, rewards, gains, ended = map(torch.stack, zip(*steps, strict=True))
+            steps.append((player, values, actions, taken, advice, approval, own, rewards, gains, ended))
+        player, values, actions, taken, advice, approval, own, rewards, gains, ended = map(
+            torch.stack, zip(*steps, strict=True)
+        )
 
         if values.shape[2] == 1:
             rewards, worth = (rewards + now.unfaded * self.settings.shaping * gains)[:, :, None], [1.0]
@@ -129,7 +136,7 @@ class SelfPlay:
         advantages = ((returns - values)[..., 0] * values.new_tensor(worth)).sum(2) * own
         advantages /= (advantages.square().sum() / own.sum().clamp_min(1)).sqrt() + 1e-8
         seated = tables.seated.expand(len(own), -1, -1)
-        parts = self._observations, self._masks, actions, taken, advice, own, advantages, returns, seated
+        parts = self._observations, self._masks, actions, taken, advice, approval, own, advantages, returns, seated
         return Rollout(*(each.flatten(0, 1) for each in parts))
 
     def sample(self, rollout: Rollout, now: Schedule) -> tuple[Tensor, Tensor]:
@@ -155,14 +162,16 @@ class SelfPlay:
         chances = log_chances(logits, batch.masks)
         taken, advised = chances.gather(1, torch.stack([batch.actions, batch.advice], 1)).unbind(1)
         change = (taken - batch.log_chances) * batch.own
-        ratio, clip = change.exp(), self.settings.clip
+        ratio, clip, odds = change.exp(), self.settings.clip, torch.softmax(chances, 1)
         parts = {
             "policy_loss": -torch.minimum(ratio * batch.advantages, ratio.clamp(1 - clip, 1 + clip) * batch.advantages),
             "value_loss": ((values - batch.returns).square().sum(1) * batch.seated).sum(1) / batch.seated.sum(1),
-            "entropy": -(torch.softmax(chances, 1) * chances).sum(1),
+            "entropy": -(odds * chances).sum(1),
             "imitation_loss": -advised * bool(now.imitation),
+            "veto_loss": -((odds * batch.approval).sum(1) + 1e-6).log(),
             "approx_kl": (ratio - 1 - change).detach(),
         }
         means = dict(zip(parts, (torch.stack(list(parts.values())) * weights).mean(1), strict=True))
         policy = (1 - now.imitation) * means["policy_loss"] + now.imitation * means["imitation_loss"]
+        policy = policy + now.veto * means["veto_loss"]
         return policy + VALUE_WEIGHT * means["value_loss"] - now.entropy_bonus * means["entropy"], means

@@ -2,6 +2,8 @@
 
 import copy
 import json
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import torch
@@ -9,6 +11,7 @@ from torch import nn
 
 from moondog import checks
 from moondog.engine.game import Game
+from moondog_agents.heuristic import heuristic_of
 from moondog_agents.learning.hardware import choose_device, choose_precision
 from moondog_agents.learning.inputs import Inputs
 from moondog_agents.learning.league import League
@@ -28,9 +31,17 @@ _GRAPH, _ORIGIN = "graph/json", "origin/"  # of the network that a run began fro
 
 class SelfPlayLearner:
     def __init__(
-        self, model: nn.Module | None, game: Game, settings: SelfPlaySettings, seed: int, checkpoint: Tensors | None
+        self,
+        model: nn.Module | None,
+        agents: Mapping[str, Any] | None,
+        game: Game,
+        settings: SelfPlaySettings,
+        seed: int,
+        checkpoint: Tensors | None,
     ) -> None:
         device, games = choose_device(settings.device), shares(game, settings)
+        if settings.veto and not heuristic_of(game):
+            raise ValueError(f"veto needs a heuristic, and {game._definition.id} has none")
         seed_generators(seed % 2**32, device)
         self._fullest = max(games, key=lambda each: each.players)
         self._origin: Tensors = {}
@@ -46,7 +57,7 @@ class SelfPlayLearner:
         else:
             checks.fits_in_memory(what, size)
         model, tables = model.to(device).eval(), Tables(games, seed, device, precision)
-        self.play = SelfPlay(model, tables, League(tables, settings, model, seed), settings)
+        self.play = SelfPlay(model, tables, League(tables, settings, model, seed, agents), settings)
 
     def _model(
         self,

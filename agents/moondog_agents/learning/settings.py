@@ -121,11 +121,19 @@ class SelfPlaySettings(Settings):
     shaping: float = _like(
         "shaping", 0.05, "the worth of a point gained on the rivals (0 for a game with no heuristic)"
     )
+    veto: float = _setting(
+        0.0, float, 0, 10, "the weight of a loss on actions that the heuristic rates far lower; it falls linearly to 0"
+    )
     share: float = _setting(0.5, float, 0.01, 1, "of a rollout to learn from, drawn by the size of the advantages")
     variants: tuple[str, ...] = _setting(
         (), str, 0, 0, "options for equal shares of the games, such as 'market=true' or 'content=FILE'; '' changes none"
     )
+    seats: str = _setting("any", str, 0, 0, "the learner's at a rival's table: 'any' number of them, or 'one'")
     init: str = _setting("", str, 0, 0, "start from this stored network, a file or 'ppo', and keep its layers")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        checks.one_of("seats", self.seats, ("any", "one"))
 
 
 def read_settings(path: str | os.PathLike[str], kind: type[Settings] = Settings) -> dict[str, Any]:

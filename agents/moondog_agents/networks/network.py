@@ -16,6 +16,7 @@ from moondog.engine.catalogue import resolve as resolve_game
 from moondog.engine.game import Game
 from moondog.engine.header import MAX_PLAYERS
 from moondog.seats.actors import PolicyActor
+from moondog.storage.files import hashes
 from moondog_agents.networks import operations, tensor_files
 from moondog_agents.networks.operations import INPUT, OPERATIONS, OUTPUT, Step
 from moondog_agents.networks.tensor_files import Tensors
@@ -34,8 +35,10 @@ def _blas() -> Any:
 class Network:
     """Made by `load` and `from_torch`. It is accepted wherever an agent is."""
 
-    def __init__(self, game: Game, steps: Sequence[Step], tensors: Tensors) -> None:
-        self.game, self._steps, self._tensors = game, list(steps), tensors
+    def __init__(
+        self, game: Game, steps: Sequence[Step], tensors: Tensors, files: Mapping[str, str] | None = None
+    ) -> None:
+        self.game, self._steps, self._tensors, self._files = game, list(steps), tensors, files
         self._wide = {
             name: each.astype(np.float32) if each.dtype.kind == "f" else each for name, each in tensors.items()
         }
@@ -70,6 +73,16 @@ class Network:
     def _logits(self, observations: Floats, masks: NDArray[np.bool_]) -> Floats:
         return self._evaluate(observations)[0]
 
+    def _hashes(self) -> Mapping[str, str]:
+        """Of its file or, if it has none, of its layers and weights."""
+        return self._files or {"(in memory)": tensor_files.checksum(self._tensors, {"graph": json.dumps(self._steps)})}
+
+    def _for(self, game: Game) -> "Network":
+        """It plays any options and pack of its game."""
+        if game._definition is not self.game._definition or game._identity == self.game._identity:
+            return self
+        return Network(game, self._steps, self._tensors, self._files)
+
     @property
     def _actor(self) -> "NetworkActor":
         return NetworkActor(self)
@@ -88,10 +101,13 @@ class Network:
                 pairs = [
                     (tensors[f"weights.{depth}"], tensors[f"biases.{depth}"]) for depth in range(len(tensors) // 2)
                 ]
-                return cls._of_layers(game, tensors["inputs"], pairs)
-            return cls(game, [Step(*each) for each in json.loads(metadata["graph"])], tensors)
+                network = cls._of_layers(game, tensors["inputs"], pairs)
+            else:
+                network = cls(game, [Step(*each) for each in json.loads(metadata["graph"])], tensors)
         except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
             raise ValueError(f"{os.fspath(spec)} does not hold a network for {game.name}: {error}") from None
+        network._files = hashes(spec)
+        return network
 
     @classmethod
     def from_torch(cls, module: Any, game: Game | str) -> "Network":
@@ -122,7 +138,7 @@ class Network:
         tensor_files.save(Path(path), "policy", self.game, self._tensors, {**(details or {}), "graph": self._steps})
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Network, (self.game, self._steps, self._tensors)
+        return Network, (self.game, self._steps, self._tensors, self._files)
 
     def __repr__(self) -> str:
         weights = sum(each.size for name, each in self._tensors.items() if name.startswith(WEIGHT))
@@ -134,4 +150,4 @@ class NetworkActor(PolicyActor):
 
     def __init__(self, network: Network, greedy: bool = False) -> None:
         super().__init__(network.game, network._logits, greedy)
-        self.network = network
+        self.network, self.weight_hashes = network, network._hashes()

@@ -6,6 +6,7 @@ from moondog import checks
 from moondog.engine.game import Game
 from moondog.extras import needs_extra
 from moondog.seats.actors import PolicyActor
+from moondog.storage.files import hashes
 from moondog_agents.networks.network import Network, NetworkActor
 from moondog_agents.specs import check_version, split_greedy
 
@@ -42,4 +43,8 @@ def sb3_model(game: Game, argument: str) -> PolicyActor:
     path, statistics_path = sb3_files.split(files)
     statistics = sb3_files.load_statistics(statistics_path) if statistics_path else None
     advice = f"save them with env.save('stats.pkl'), and use the spec sb3:{path}:stats.pkl"
-    return PolicyActor(game, ModelPolicy(sb3_files.load_model(path), game, f"sb3:{path}", statistics, advice), greedy)
+    actor = PolicyActor(game, ModelPolicy(sb3_files.load_model(path), game, f"sb3:{path}", statistics, advice), greedy)
+    actor.weight_hashes = hashes(
+        *(each for each in (path, f"{path}.zip", statistics_path) if each and Path(each).is_file())
+    )
+    return actor

@@ -26,7 +26,7 @@ def save(path: Path, kind: str, game: moondog.Game, tensors: Tensors, details: M
         name: each if isinstance(each, str) else json.dumps(each) for name, each in headers.header(kind, game).items()
     }
     metadata |= {name: json.dumps(value) for name, value in details.items()}
-    write_atomically(path, safetensors.numpy.save(tensors, {**metadata, "checksum": _checksum(tensors, metadata)}))
+    write_atomically(path, safetensors.numpy.save(tensors, {**metadata, "checksum": checksum(tensors, metadata)}))
 
 
 def load(path: str | os.PathLike[str], kind: str, game: moondog.Game | None) -> tuple[Tensors, dict[str, str]]:
@@ -45,12 +45,12 @@ def load(path: str | os.PathLike[str], kind: str, game: moondog.Game | None) -> 
     found = f"{metadata.get('game')}-v{metadata.get('game_version')}"
     if game is not None and found != f"{game.name}-v{game.version}":
         raise ValueError(f"{name} is for {show(found)}, not for {game.name}-v{game.version}")
-    if metadata.pop("checksum", None) != _checksum(tensors, metadata):
+    if metadata.pop("checksum", None) != checksum(tensors, metadata):
         raise ValueError(f"{name} is damaged: its checksum does not match")
     return tensors, metadata
 
 
-def _checksum(tensors: Tensors, metadata: Mapping[str, str]) -> str:
+def checksum(tensors: Tensors, metadata: Mapping[str, str]) -> str:
     digest = hashlib.sha256(json.dumps(metadata, sort_keys=True).encode())
     for name, tensor in sorted(tensors.items()):
         digest.update(f"{name} {tensor.dtype.name} {list(tensor.shape)}".encode() + tensor.tobytes())

@@ -49,7 +49,7 @@ class Guided(Actor):
         self.search = Search(game, simulations)
         self.search.trust = TRUST_IN_RATINGS
         self.network = network or Network.load("ppo", game)
-        self.weight = POLICY_WEIGHT
+        self.weight, self.weight_hashes = POLICY_WEIGHT, self.network._hashes()
 
     def warm_up(self) -> None:
         self.search.warm_up()

@@ -37,6 +37,7 @@ class RolloutSearch(Actor):
         """A simulation is one position that the network judges."""
         super().__init__(network.game)
         self.network, self.simulations, self.scheme = network, simulations, scheme or Scheme()
+        self.weight_hashes = network._hashes()
 
     def choose(self, games: Rows, rows: Integers, luck: Integers) -> Integers:
         host, scheme = Host(games.game), self.scheme
@@ -58,7 +59,7 @@ class RolloutSearch(Actor):
             for start in range(0, len(root), MOST_AT_ONCE):
                 some = slice(start, start + MOST_AT_ONCE)
                 entry = root[some], place[some]
-                np.add.at(totals, entry, self._roll_out(roots[entry[0]], actions[entry], seeds[some], depths[entry[0]]))
+                np.add.at(totals, entry, self.roll_out(roots[entry[0]], actions[entry], seeds[some], depths[entry[0]]))
             if not np.isfinite(totals).all():
                 raise ValueError("the network gives a value that is not a finite number")
             worlds += more
@@ -66,7 +67,7 @@ class RolloutSearch(Actor):
             racing &= np.argsort(-standings, axis=1, kind="stable").argsort(axis=1) < (left[:, None] + 1) // 2
         return actions[racing].astype(np.int64)
 
-    def _roll_out(self, starts: Positions, actions: Integers, seeds: Integers, depths: Integers) -> NDArray[np.float64]:
+    def roll_out(self, starts: Positions, actions: Integers, seeds: Integers, depths: Integers) -> NDArray[np.float64]:
         """What each action is worth to the seat that takes it."""
         seats, players, scheme = starts.player, starts.game.players, self.scheme
         worlds = starts.determinize(seed=seeds)

@@ -10,7 +10,7 @@ import math
 from moondog.compiler import Unit, beyond, copy_bytes, local, mix, rule
 from moondog.compiler.records import Array, Record, sized
 from moondog.engine import choosers
-from moondog.engine.driver import Rules, determinize
+from moondog.engine.driver import Rules, determinize, pack_of
 from moondog.engine.header import Header, nth_legal
 from moondog.engine.heuristics import Ratings, rate
 from moondog.engine.kernels import Ints, States
@@ -41,7 +41,7 @@ def _promote(race: _Race, place: int) -> None:
 @rule
 def _line_up(rules: Rules, plan: Plan, world: Header, advice: Ratings, race: _Race) -> None:
     ratings = local(Ratings)
-    rate(world, rules.pack, style_of(plan), ratings)
+    rate(world, pack_of(rules, world), style_of(plan), ratings)
     for nth in range(world.legal_count):
         action = nth_legal(world, nth)
         race.actions[race.count] = action
