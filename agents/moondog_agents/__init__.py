@@ -13,21 +13,31 @@ from moondog_agents.learning.report import TrainingResult
 from moondog_agents.networks.network import Network
 from moondog_agents.player import Player, make
 from moondog_agents.ppo import Settings, train
+from moondog_agents.scorecards.benchmark import benchmark
+from moondog_agents.scorecards.comparison import Comparison, compare
+from moondog_agents.scorecards.exploiting import ExploitResult, exploit
+from moondog_agents.scorecards.scorecard import Scorecard
 
 __all__ = [
     "AgentResult",
     "BalanceResult",
+    "Comparison",
     "DatasetResult",
     "Entrant",
+    "ExploitResult",
     "GameRecord",
     "MatchResult",
     "Network",
     "Player",
+    "Scorecard",
     "Settings",
     "TextAgent",
     "TournamentResult",
     "TrainingResult",
     "balance",
+    "benchmark",
+    "compare",
+    "exploit",
     "make",
     "match",
     "record",

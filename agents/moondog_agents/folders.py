@@ -1,14 +1,20 @@
 """The folders that long runs keep their files in. Every run claims its folder here."""
 
 import itertools
+import json
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import filelock
 
+from moondog.storage import headers
+from moondog.storage.files import read_text, write_atomically
+
 RESULTS = "results.json"
+PLAN = "plan.json"
 TRANSCRIPTS = "transcripts"
 LOCK = ".lock"
 
@@ -48,6 +54,28 @@ def claimed(folder: Path, resume: bool, checkpoint: str, *others: str) -> Iterat
             if not any((folder / name).exists() for name in (RESULTS, checkpoint)):  # no run began here
                 with suppress(OSError):
                     (folder / LOCK).unlink()
+
+
+@contextmanager
+def planned(folder: Path, resume: bool, plan: dict[str, Any], *others: str) -> Iterator[None]:
+    """Claims the folder of a run whose parts keep their own. `plan` is JSON data that holds all that they depend on."""
+    with claimed(folder, resume, PLAN, *others):
+        if resume:
+            try:
+                stored = dict(json.loads(read_text(folder / PLAN)))
+            except (RecursionError, TypeError, ValueError):
+                raise ValueError(f"{folder / PLAN} is damaged") from None
+            headers.check(str(folder / PLAN), stored, plan["kind"])
+            check_same(folder, stored, plan)
+        else:
+            write_atomically(folder / PLAN, json.dumps(plan).encode())
+        yield
+
+
+def check_same(folder: Path, stored: dict[str, Any], run: dict[str, Any]) -> None:
+    for key, value in run.items():
+        if key not in ("format", "library_version") and stored.get(key) != value:
+            raise ValueError(f"the run in {folder} has {key}={stored.get(key)!r:.300}, not {value!r:.300}")
 
 
 def check_resumable(folder: Path, checkpoint: str) -> None:

@@ -1,9 +1,15 @@
-"""Plain-text tables for the terminal."""
+"""Tables for the terminal, Markdown and LaTeX. Every cell stays text."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
 from moondog.checks import printable
+
+_LATEX_NAMES = {"\\": "backslash", "~": "asciitilde", "^": "asciicircum", "<": "less", ">": "greater", "|": "bar"}
+_LATEX = str.maketrans(
+    {char: f"\\{char}" for char in "&%$#_{}"} | {char: f"\\text{name}{{}}" for char, name in _LATEX_NAMES.items()}
+)
 
 
 def columns(text: str) -> int:
@@ -26,3 +32,23 @@ def _line(cells: Sequence[str], widths: Sequence[int]) -> str:
 
 def percent_span(interval: Sequence[float]) -> str:
     return f"{interval[0]:.1%} to {interval[1]:.1%}"
+
+
+def markdown_text(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~$!#]", r"\\\g<0>", printable(text))
+
+
+def markdown(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    head, *body = ("| " + " | ".join(map(markdown_text, row)) + " |" for row in (header, *rows))
+    return "\n".join([head, "|---|" + "--:|" * (len(header) - 1), *body])
+
+
+def latex(header: Sequence[str], rows: Iterable[Sequence[str]], caption: str) -> str:
+    head, *body = (" & ".join(map(_latex_text, row)) + r" \\" for row in (header, *rows))
+    start = [r"\begin{table}", r"\centering", rf"\caption{{{_latex_text(caption)}}}"]
+    start += [rf"\begin{{tabular}}{{l{'r' * (len(header) - 1)}}}", r"\toprule", head, r"\midrule"]
+    return "\n".join([*start, *body, r"\bottomrule", r"\end{tabular}", r"\end{table}", ""])
+
+
+def _latex_text(text: str) -> str:
+    return printable(text).translate(_LATEX)

@@ -59,6 +59,9 @@ class Played:
     decisions: list[int]
     fallbacks: list[int]
 
+    def ms_per_decision(self, agent: int) -> float:
+        return 1000 * self.seconds[agent] / max(1, self.decisions[agent])
+
     @classmethod
     def joined(cls, parts: Sequence["Played"]) -> "Played":
         return cls(

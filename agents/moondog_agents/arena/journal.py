@@ -44,7 +44,7 @@ class Journal:
         with self._reading():
             parts = [_read_part(json.loads(line)) for line in lines[1:]]
             earlier_replays = {name: int(last) for name, last in dict(run.get("earlier_replays", {})).items()}
-        self._check_same(run)
+        folders.check_same(self.folder, run, self._run)
         stored = [(record.seed, record.seating) for part in parts for record in part.records]
         due = [(deal.seed, list(seating)) for deal in deals for seating in deal.seatings]
         if stored != due[: len(stored)] or len(stored) % len(deals[0].seatings):
@@ -65,11 +65,6 @@ class Journal:
             file.write(_line(dataclasses.asdict(part)))
             file.flush()
             os.fsync(file.fileno())
-
-    def _check_same(self, stored: dict[str, Any]) -> None:
-        for key, value in self._run.items():
-            if key not in ("format", "library_version") and stored.get(key) != value:
-                raise ValueError(f"the run in {self._path.parent} has {key}={stored.get(key)!r}, not {value!r}")
 
 
 @contextmanager

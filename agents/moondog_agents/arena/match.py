@@ -66,7 +66,7 @@ def match(
             **about,
             games=len(played.records),
             truncated=sum(each.truncated for each in played.records),
-            agents=[summarise(index, actor.name, played) for index, actor in enumerate(actors)],
+            agents=[summarise(index, actor, played) for index, actor in enumerate(actors)],
             records=played.records,
         )
         if journal is not None:

@@ -20,17 +20,15 @@ from moondog.storage.files import discard_drafts
 from moondog_agents import folders
 from moondog_agents.arena.deals import Played
 
-HUMAN = "human"
+
+def weighed(actor: Actor | None, state: State) -> NDArray[np.float32] | None:
+    """The chance that a network gives each action."""
+    return actor.probabilities(Rows.of(state), 0) if isinstance(actor, PolicyActor) else None
 
 
-def replay_of(game: Game, seed: int, actions: Iterable[int], seated: Sequence[Actor | None]) -> Replay:
-    """None stands for a person."""
-
-    def weigh(state: State) -> NDArray[np.float32] | None:
-        actor = seated[state._record.player]
-        return actor.probabilities(Rows.of(state), 0) if isinstance(actor, PolicyActor) else None
-
-    return Replay._record(game, seed, actions, [HUMAN if actor is None else actor.name for actor in seated], weigh)
+def replay_of(game: Game, seed: int, actions: Iterable[int], seated: Sequence[Actor]) -> Replay:
+    names = [actor.name for actor in seated]
+    return Replay._record(game, seed, actions, names, lambda state: weighed(seated[state._record.player], state))
 
 
 class Shelf:
@@ -56,7 +54,9 @@ class Shelf:
                 continue
             with suppress(ValueError):
                 replay = Replay.load(path)
-                if (replay.content_hash, replay.options) == (self._game.content_hash, self._game.options):
+                if (replay.content_hash, replay.options) in (
+                    (each.content_hash, each.options) for each in self._game.packs
+                ):
                     self._already[_mark(replay.seed, replay.agents, [step.action for step in replay.steps])] += 1
         self.last = max(self._files(), default=0)
 

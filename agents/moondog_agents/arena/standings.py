@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from moondog import checks
+from moondog.seats.actors import Actor
 from moondog_agents.arena.deals import GameRecord, Played
 from moondog_agents.arena.intervals import Rate
 from moondog_agents.tables import percent_span
@@ -36,6 +37,8 @@ class AgentResult(Outright):
     ms_per_decision: float
     fallbacks: int = field(default=0, kw_only=True)
     """Decisions made at random, since a `TextAgent` named no choice."""
+    weights: dict[str, str] = field(default_factory=dict, kw_only=True)
+    """The SHA-256 of each file of weights, by the file's name."""
 
 
 def fallback_notes(counts: Iterable[tuple[str, int]]) -> str:
@@ -62,15 +65,16 @@ def outright_wins(seats: Seats) -> Rate:
     return Rate.of((record.seed, record.won_outright(seat)) for record, seat in seats)
 
 
-def summarise(index: int, name: str, played: Played) -> AgentResult:
+def summarise(index: int, actor: Actor, played: Played) -> AgentResult:
     seats = seats_of(index, played.records)
     wins, outright = split_wins(seats), outright_wins(seats)
     return AgentResult(
-        name=name,
+        name=actor.name,
+        weights=dict(actor.weight_hashes),
         win_rate=wins.rate,
         win_rate_interval=wins.interval,
         mean_score=statistics.fmean(record.scores[seat] for record, seat in seats),
-        ms_per_decision=1000 * played.seconds[index] / max(1, played.decisions[index]),
+        ms_per_decision=played.ms_per_decision(index),
         fallbacks=played.fallbacks[index],
         outright_win_rate=outright.rate,
         outright_win_rate_interval=outright.interval,

@@ -161,7 +161,7 @@ def _rated(about: dict[str, Any], actors: Sequence[Actor], anchor: int, played: 
         own = [each for each in played.records if index in each.seating]
         entrants.append(
             Entrant(
-                **dataclasses.asdict(summarise(index, actor.name, played)),
+                **dataclasses.asdict(summarise(index, actor, played)),
                 rating=float(fitted[index]),
                 rating_interval=(float(intervals[index, 0]), float(intervals[index, 1])),
                 games=len(own),

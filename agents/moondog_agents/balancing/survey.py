@@ -48,7 +48,7 @@ def balance(
     hands = Workers(workers, ray)
     records = (played := play_all(game, [actor], deals, hands, playing)).records
     studied = list(_study(game, reader, records, studying))
-    components = list(_components(reader.components(game, game._content), studied))
+    components = list(_components(_catalogue(game, reader), studied))
     outcomes = sorted({name for _, facts in studied for name in facts.outcomes})
     seats = [[(record, seat) for record in records] for seat in range(game.players)]
     strategies = _strategies(game, count, seed, hands, comparing)
@@ -97,7 +97,7 @@ def _study(
         state = game.new_state(record.seed, events)
         for action in record.actions:
             state.step(action, events)
-        yield record, reader.study(state, events, game._content)
+        yield record, reader.study(state, events, state._own_game._content)
         progress(done, len(records))
 
 
@@ -132,6 +132,15 @@ def _winners_share(games: Sequence[tuple[GameRecord, list[int]]], weigh: Callabl
     seats = [(record, seat, amount) for record, amounts in games for seat, amount in enumerate(amounts)]
     in_all = sum(weigh(record, seat) * record.scores[seat] for record, seat, _ in seats)
     return sum(weigh(record, seat) * amount for record, seat, amount in seats) / in_all if in_all else 0.0
+
+
+def _catalogue(game: Game, reader: Balance) -> dict[str, list[str]]:
+    """The components of all its packs."""
+    found: dict[str, dict[str, None]] = defaultdict(dict)
+    for pack in game.packs:
+        for category, names in reader.components(pack, pack._content).items():
+            found[category] |= dict.fromkeys(names)
+    return {category: list(names) for category, names in found.items()}
 
 
 def _components(catalogue: Mapping[str, Sequence[str]], studied: Studied) -> Iterator[Component]:

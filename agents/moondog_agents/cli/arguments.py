@@ -52,6 +52,10 @@ def add_game_options(parser: argparse.ArgumentParser, words: Sequence[str]) -> N
                 raise ValueError(
                     f"the option {option.name} of {game} has the name of a flag of {parser.prog}"
                 ) from None
+    if "packs" not in names:
+        group.add_argument(
+            "--packs", nargs="+", dest="option content", metavar="PACK", help="several packs to deal from"
+        )
 
 
 def given_options(parsed: argparse.Namespace) -> dict[str, Any]:
@@ -77,6 +81,10 @@ def add_json(parser: argparse.ArgumentParser) -> None:
 
 def add_play(parser: argparse.ArgumentParser, games: str = "rounded up to whole rotations") -> None:
     parser.add_argument("--games", type=int, default=1000, help=f"{games} (default 1000)")
+    add_workers(parser)
+
+
+def add_workers(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, help="the same seed gives the same games (default 0)")
     parser.add_argument("--workers", type=int, default=1, help="processes to play in; the results stay the same")
     parser.add_argument("--ray", metavar="ADDRESS", help="play on this running Ray cluster instead: HOST:PORT or auto")
@@ -87,7 +95,8 @@ def add_play(parser: argparse.ArgumentParser, games: str = "rounded up to whole 
 def playing(parsed: argparse.Namespace) -> Iterator[dict[str, Any]]:
     """What `add_play` asked for, and a progress bar, as keyword arguments."""
     with progress_bar() as progress:
-        yield {name: getattr(parsed, name) for name in ("games", "seed", "workers", "ray")} | {"progress": progress}
+        given = {name: value for name, value in vars(parsed).items() if name in ("games", "seed", "workers", "ray")}
+        yield given | {"progress": progress}
 
 
 def add_folder(parser: argparse.ArgumentParser, default: str = "a new one under runs/") -> None:

@@ -66,7 +66,7 @@ class _Seat:
 class TextActor(WaitingActor):
     def __init__(self, game: Game, agent: TextAgent) -> None:
         super().__init__(game)
-        self.agent, self.games_at_once, self._briefing = agent, agent.at_once, prompts.briefing(game)
+        self.agent, self.games_at_once = agent, agent.at_once
         self.name = agent.name or str(getattr(agent.reply, "__name__", type(agent.reply).__name__))
         self._seats: dict[tuple[int, int], _Seat] = {}  # by row and seat
 
@@ -76,12 +76,12 @@ class TextActor(WaitingActor):
         return twin
 
     def sit_down(self, games: Rows, row: int, seat: int, seed: int, seating: Sequence[int]) -> None:
-        self._seats[row, seat] = place = _Seat()
+        self._seats[row, seat], game = (place := _Seat()), games.state(row)._own_game
         if self.folder is not None:
             about = {"seed": int(games.seed[row]), "seating": seating, "seat": seat}
             name = f"{about['seed']}-{'-'.join(map(str, seating))}-seat{seat}.jsonl"
             header = (
-                headers.header(transcripts.KIND, self.game) | about | {"agent": self.name, "system": self._briefing}
+                headers.header(transcripts.KIND, game) | about | {"agent": self.name, "system": prompts.briefing(game)}
             )
             place.transcript = Transcript(self.folder / folders.TRANSCRIPTS / name, header)
 
@@ -94,12 +94,13 @@ class TextActor(WaitingActor):
         actions = state.legal_actions()
         names, choices = [self.game.action_names[each] for each in actions], list(map(state.describe, actions))
         question, place.news = prompts.question(state, seat, place.news, choices), []
+        briefing, labels = prompts.briefing(state._own_game), list(zip(names, choices, strict=True))
 
         async def decide() -> Decision:
             if not (exchange := place.transcript and place.transcript.recall(decision, question)):
                 async with calls.limit(self.agent, self.agent.at_once):
                     start, messages = time.perf_counter(), [{"role": "user", "content": question}]
-                    choice, failed = await self._converse(messages, list(zip(names, choices, strict=True)), where)
+                    choice, failed = await self._converse(briefing, messages, labels, where)
                 name = names[mix(luck, Purpose.AGENT) % len(names) if choice is None else choice]
                 exchange = Exchange(decision, messages, name, choice is None, failed, time.perf_counter() - start)
                 if place.transcript:
@@ -111,13 +112,15 @@ class TextActor(WaitingActor):
 
         return calls.begin(decide())
 
-    async def _converse(self, messages: Messages, labels: list[tuple[str, str]], where: str) -> tuple[int | None, int]:
+    async def _converse(
+        self, briefing: str, messages: Messages, labels: list[tuple[str, str]], where: str
+    ) -> tuple[int | None, int]:
         """Adds to the messages. Gives the choice, if a reply named one, and how many calls failed."""
         failures = 0
         for ask in range(self.agent.asks):
             if ask:
                 messages.append({"role": "user", "content": prompts.correction(len(labels))})
-            reply, failed = await self._ask([{"role": "system", "content": self._briefing}, *messages], where)
+            reply, failed = await self._ask([{"role": "system", "content": briefing}, *messages], where)
             messages.append({"role": "assistant", "content": reply})
             failures += failed
             if (choice := read_choice(reply, labels)) is not None:

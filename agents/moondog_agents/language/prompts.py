@@ -1,5 +1,6 @@
 """What a language model is told."""
 
+import functools
 from collections.abc import Sequence
 
 from moondog.engine.game import Game
@@ -8,6 +9,7 @@ from moondog.engine.state import State
 Messages = list[dict[str, str]]
 
 
+@functools.lru_cache(maxsize=64)
 def briefing(game: Game) -> str:
     """The same in every seat, so that a server can cache it."""
     return (

@@ -1,0 +1,29 @@
+"""Play a frozen protocol with an agent, or with several training seeds of one method, and give its scorecard."""
+
+import argparse
+
+from moondog_agents import folders
+from moondog_agents.cli import arguments, output
+from moondog_agents.scorecards.benchmark import LATEX, MARKDOWN, PLOT, benchmark
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    arguments.add_game(parser)
+    parser.add_argument("specs", nargs="+", metavar="SPEC", help="one agent, or one for each training seed")
+    parser.add_argument("--quick", action="store_true", help="a smaller protocol: about two minutes for a network")
+    parser.add_argument("--name", help="of the method, for titles (default: the first spec)")
+    arguments.add_workers(parser)
+    arguments.add_folder(parser)
+
+
+def run(parsed: argparse.Namespace) -> None:
+    game, players = arguments.load_game(parsed), arguments.given_options(parsed).get("players")
+    with (
+        arguments.run_folder(parsed, f"{game.name}-benchmark", folders.PLAN) as folder,
+        arguments.playing(parsed) as how,
+    ):
+        card = benchmark(
+            game, parsed.specs, parsed.quick, name=parsed.name, players=players, out=folder, resume=parsed.resume, **how
+        )
+    output.show(card, parsed)
+    print(f"The scorecard is in {folder}, as {folders.RESULTS}, {MARKDOWN}, {LATEX} and {PLOT}")

@@ -1,0 +1,152 @@
+import dataclasses
+import hashlib
+import json
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+
+import moondog_agents
+from moondog_agents import Scorecard, benchmark, compare
+from moondog_agents.scorecards import protocol
+from tests.support.games import load
+
+SHORT = "space_dogsbody-v1 --max-rounds 2 --players 2 --quick"
+NASTY = r"a_b|<i>&%$#{x}\~^"
+
+
+@pytest.fixture
+def small(monkeypatch):
+    monkeypatch.setitem(protocol.SIZES, "quick", protocol.Size(12, 2, 2, False))
+
+
+def lasting(card):
+    runs = [dataclasses.replace(run, ms_per_decision=0) for run in card.runs]
+    return dataclasses.replace(card, runs=runs, rivals_ms_per_decision={})
+
+
+def test_the_protocol_has_the_tasks_and_the_deals_that_it_was_released_with():
+    fixtures = protocol.fixtures(load("space_dogsbody-v1"), protocol.SIZES["quick"], 0, [2, 3, 4])
+    quick = [(rival, 120) for rival in ("random-v0", "heuristic-v1", "ppo-v1")]
+    expected = [(2, *each) for each in (*quick, ("mcts-v0", 24), ("guided-v1", 24))]
+    expected += [(players, *each) for players in (3, 4) for each in quick] + [(2, "heuristic-v1", 240)]
+    assert [(each.task.players, each.task.rival, each.task.games) for each in fixtures] == expected
+    assert fixtures[-1].game.options["content"] == "generated:1000000-1000019"
+    seeds = [deal.seed for each in fixtures for deal in each.deals]
+    assert len(set(seeds)) == len(seeds) == sum(games // players for players, _, games in expected)
+    assert hashlib.sha256(repr(seeds).encode()).hexdigest()[:12] == "3e0a58f6a169"
+    assert protocol.SIZES["full"] == (600, 120, 100, True)
+
+
+def test_an_outside_game_gets_the_rungs_that_it_has_and_a_better_agent_a_better_score(pig, small):
+    def hold_at(total):
+        return lambda seen, masks: (seen[:, 2] >= total / 100 - 1e-6).astype(int)
+
+    good, bad = (benchmark(pig, [hold_at(total)], quick=True) for total in (20, 2))
+    assert [each.rival for each in good.tasks] == ["random-v0", "mcts-v0"]
+    assert list(good.tracks) == ["strength"]
+    difference = compare(good, bad).tracks["strength"]
+    assert difference.value == pytest.approx(good.tracks["strength"].value - bad.tracks["strength"].value)
+    assert difference.value > 0.2
+
+
+def test_the_command_writes_every_form_and_gives_the_same_figures_twice(moondog_command, small):
+    printed = moondog_command(f"benchmark {SHORT} ppo ppo:greedy --json a.json --out run")
+    moondog_command(f"benchmark {SHORT} ppo ppo:greedy --json b.json")
+    card, data = Scorecard.load("a.json"), (files("moondog_agents.space_dogsbody") / "ppo-v1.safetensors").read_bytes()
+    assert lasting(card) == lasting(Scorecard.load("b.json"))
+    assert card == Scorecard.load("run/results.json")
+    assert card.to_dict() == json.loads(Path("a.json").read_text())
+    assert (
+        card.runs[0].weights == card.tasks[2].rival_weights == {"ppo-v1.safetensors": hashlib.sha256(data).hexdigest()}
+    )
+    # Nobody has $40 after two rounds, and a game that is cut off is no outright win.
+    assert [(each.truncated, each.outright_wins.value) for each in card.tasks] == [
+        (2 * each.games, 0) for each in card.tasks
+    ]
+    assert printed.startswith(f"{card}\n")
+    assert Path("run/scorecard.md").read_text() == card.to_markdown()
+    assert Path("run/scorecard.tex").read_text() == card.to_latex()
+    assert Path("run/scorecard.png").read_bytes().startswith(b"\x89PNG")
+    assert moondog_command("compare a.json b.json").count("+0.0 to +0.0") == len(card.tasks) + len(card.tracks)
+    assert "would overwrite" in moondog_command("compare a.json b.json --json b.json", status=2)
+
+
+def test_an_interrupted_run_goes_on_without_playing_a_game_again(pig, small, tmp_path):
+    asked = []
+
+    def counting(seen, masks):
+        asked.append(len(seen))
+        return (seen[:, 2] > 0.1).astype(int)
+
+    def stop(done, total):
+        if done > 12:
+            raise KeyboardInterrupt
+
+    whole = benchmark(pig, {"a": counting, "b": counting}, quick=True)
+    decisions, asked[:] = sum(asked), []
+    with pytest.raises(KeyboardInterrupt):
+        benchmark(pig, {"a": counting, "b": counting}, quick=True, out=tmp_path / "run", progress=stop)
+    with pytest.raises(ValueError, match="has agents="):
+        benchmark(pig, ["random"], quick=True, out=tmp_path / "run", resume=True)
+    with pytest.raises(ValueError, match="already holds a run"):
+        benchmark(pig, ["random"], quick=True, out=tmp_path / "run")
+    assert lasting(
+        benchmark(pig, {"a": counting, "b": counting}, quick=True, out=tmp_path / "run", resume=True)
+    ) == lasting(whole)
+    assert sum(asked) == decisions
+
+
+def test_workers_change_no_figure_and_a_network_in_memory_plays_every_task(monkeypatch):
+    monkeypatch.setitem(protocol.SIZES, "quick", protocol.Size(12, 6, 2, False))
+    game = load("space_dogsbody-v1", max_rounds=1)
+    network = moondog_agents.Network.load("ppo", game)
+    assert lasting(benchmark(game, [network], True, players=3, workers=2)) == lasting(
+        benchmark(game, [network], True, players=3)
+    )
+
+
+def test_scorecards_of_different_protocols_are_refused_with_the_difference(pig, small):
+    card = benchmark(pig, ["random"], quick=True)
+    rival = [dataclasses.replace(card.tasks[0], rival_weights={"a": "0"}), *card.tasks[1:]]
+    for changes, cause in [
+        ({"seed": 1}, "one has seed 0, and the other 1"),
+        ({"size": "full"}, "size 'quick'"),
+        ({"protocol": 2}, "protocol 1"),
+        ({"game_version": 1}, "pig-v1"),
+        ({"options": {"market": True}}, "options"),
+        ({"tasks": card.tasks[:1]}, "tasks 2, and the other 1"),
+        ({"tasks": rival}, "against random-v0, 2 players, one has rival weights"),
+    ]:
+        other = dataclasses.replace(card, **changes)
+        assert other.protocol_id != card.protocol_id
+        with pytest.raises(ValueError, match=f"different protocols.*{cause}"):
+            compare(card, other)
+
+
+def test_a_file_is_read_as_people_save_it_and_refused_if_it_is_no_scorecard(pig, small, tmp_path):
+    card, path = benchmark(pig, ["random"], quick=True), tmp_path / "card.json"
+    data = card.to_dict()
+    path.write_bytes(json.dumps(data, indent=2).replace("\n", "\r\n").encode("utf-16"))
+    assert Scorecard.load(path) == card
+    for text, cause in [
+        ("", "nor JSON"),
+        (json.dumps(data | {"kind": "match"}), "its kind is 'match'"),
+        (json.dumps(data | {"format": 2}), "upgrade Moondog"),
+        (json.dumps(data | {"runs": []}), "damaged"),
+        (json.dumps(data | {"tasks": [data["tasks"][0] | {"wins": [[3] * 6]}]}), "do not fit"),
+    ]:
+        path.write_text(text)
+        with pytest.raises(ValueError, match=cause):
+            Scorecard.load(path)
+
+
+def test_a_name_stays_text_in_every_table(pig, small, tmp_path):
+    card = benchmark(pig, ["random"], quick=True, name=f"{NASTY}\x1b")
+    assert str(card).startswith(f"{NASTY}\\x1b on pig")
+    assert card.to_markdown().startswith(r"a\_b\|\<i\>\&%\$\#{x}\\\~^")
+    escaped = (
+        r"a\_b\textbar{}\textless{}i\textgreater{}\&\%\$\#\{x\}\textbackslash{}\textasciitilde{}\textasciicircum{}"
+    )
+    assert escaped in card.to_latex()
+    card.plot(tmp_path / "card.svg")
