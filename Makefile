@@ -3,7 +3,8 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 HEAVY := .venv-integrations
 USING_EXTRAS := tests/arena/test_display.py tests/arena/test_ratings.py tests/commands/test_record.py \
-	tests/pictures/test_render_modes.py tests/training/test_runs.py tests/training/test_sb3_models.py
+	tests/pictures/test_render_modes.py tests/training/test_runs.py tests/training/test_sb3_models.py \
+	tests/table/test_server.py
 
 .PHONY: demo test test-integrations lint bench playthroughs tables
 

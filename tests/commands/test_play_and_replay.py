@@ -8,6 +8,7 @@ from PIL import Image
 
 import moondog_agents
 from moondog import Replay
+from moondog_agents.table import menus
 from tests.replays.samples import FORMAT_1
 from tests.support.games import contract, load
 
@@ -44,14 +45,14 @@ def test_a_scripted_game_runs_to_its_end_and_shows_only_what_the_person_may_know
     assert "You lost." in printed
     for state, step in zip(replay.states(), replay.steps, strict=False):
         if step.player == 1:
-            assert step.action == state.game.action_names[state.legal_actions()[0]]
+            assert set(menus.path_to(menus.menu(state), state.game.action_names.index(step.action))) == {1}
             assert state.to_text(1) in printed
             assert f"  1. {step.text}\n" in printed
     events = [*replay.deal, *(event for step in replay.steps for event in step.events)]
-    seen = {event.text(1) for event in events if event.visible_to(1)}
+    seen = {event.text(1) for event in events if event.visible_to(1) and event.values.get("action") != "done"}
     lines = {line.strip() for line in printed.splitlines()}
     assert seen <= lines
-    assert not ({event.text() for event in events} - seen) & lines
+    assert not ({event.text() for event in events if not event.visible_to(1)} - seen) & lines
 
 
 def test_a_typing_mistake_asks_again_and_a_hint_takes_no_action(moondog_command, type_in):
@@ -65,6 +66,24 @@ def test_a_typing_mistake_asks_again_and_a_hint_takes_no_action(moondog_command,
     advised = moondog_agents.make("mcts", state.game).act(state)
     assert f"mcts would choose {state.legal_actions().index(advised) + 1}: {state.describe(advised)}" in printed
     assert step.text == state.describe(state.legal_actions()[1])
+
+
+def test_a_newcomer_is_told_the_goal_and_can_ask_for_help_and_the_rules_and_undo(moondog_command, type_in):
+    type_in(["undo", "help", "rules", "1", "u", "2", "q"])
+    printed, replay = moondog_command("play space_dogsbody-v1 --seat 0 --seed 4 --record games"), only_replay("games")
+    game, own = load("space_dogsbody-v1"), [step for step in replay.steps if step.player == 0]
+    assert printed.splitlines()[1].startswith("Be the richest")
+    assert all(each in printed for each in ("no choice to take back", "  undo   take back", game.rules()))
+    assert replay.undone == [replay.steps.index(own[0])]
+    assert [f"  2. {step.text}\n" in printed for step in own] == [True]
+
+
+def test_a_long_menu_comes_in_short_steps_with_a_way_back(moondog_command, type_in):
+    type_in([*"1112", "m", "q"])
+    printed = moondog_command("play shackleton_base-v1 --seat 0 --seed 4")
+    assert printed.count("  2. Engineer to the crater (30 choices)") == 2
+    assert "  1. Slots that activate 0 sectors" in printed
+    assert not re.search(r"^ 10\. ", printed, re.M)
 
 
 @pytest.mark.parametrize(("stop", "status"), [("q", 0), (EOFError(), 0), (KeyboardInterrupt(), 130)])

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from moondog_agents.cli import main
+from moondog_agents.scorecards import protocol
 from tests.docs.pages import INTEGRATIONS, PAGES, ROOT, TUTORIAL, blocks
 
 EXAMPLES = blocks("python", [page for page in PAGES if page not in (INTEGRATIONS, TUTORIAL)])
@@ -18,6 +19,8 @@ TINY = "--minutes 0.001 --envs 16 --rollout 8 --layers 8 --evaluations 1 --curve
 SMALL = {
     **dict.fromkeys(("train", "selfplay"), TINY),
     **dict.fromkeys(("match", "tournament", "balance", "record"), "--games 2 --workers 1"),
+    "benchmark": "--quick --max-rounds 1 --workers 1",
+    "exploit": "--minutes 0.001 --games 2",
 }
 
 
@@ -33,6 +36,9 @@ def test_a_python_example_runs(title, tmp_path, monkeypatch):
 def test_the_commands_of_a_shell_example_run_at_a_small_size(title, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("builtins.input", lambda prompt: "quit")
+    monkeypatch.setattr("uvicorn.Server.run", lambda server, listeners: None)
+    monkeypatch.setattr("moondog_agents.cli.serve.PORT", 0)
+    monkeypatch.setitem(protocol.SIZES, "quick", protocol.Size(12, 2, 2, False))
     Path("benchmarks").symlink_to(ROOT / "benchmarks")
     Path("my_module.py").write_text("from tests.arena.entrants import Hasty as MyAgent")
     monkeypatch.syspath_prepend(tmp_path)

@@ -86,6 +86,8 @@ def test_the_core_plays_without_torch_and_the_train_extra_trains(source, tmp_pat
         "record space_dogsbody random --out a.parquet": "data",
         "match space_dogsbody random random --ray auto": "ray",
         "match space_dogsbody llm:any random": "llm",
+        "benchmark space_dogsbody random": "arena",
+        "serve": "web",
     }.items():
         assert f'pip install ".[{extra}]"' in command(line, status=2)
 

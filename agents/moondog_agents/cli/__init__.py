@@ -14,14 +14,18 @@ from moondog.compiler import RuleError
 from moondog.extras import MissingExtra
 from moondog_agents.cli import (
     balance,
+    benchmark,
     check,
+    compare,
     compile,
     content,
+    exploit,
     match,
     play,
     record,
     replay,
     selfplay,
+    serve,
     tournament,
     train,
 )
@@ -32,6 +36,10 @@ MISTAKE = 2
 INTERRUPTED = 130
 PIPE_CLOSED = 141
 
+_COMMANDS = (
+    *(selfplay, train, match, tournament, benchmark, compare, exploit, balance, content),
+    *(serve, play, replay, record, check, compile),
+)
 _OURS = (MissingExtra, moondog.AgentError, moondog.DeviceError, RuleError)
 _EXPLAINED = (ValueError, OSError, MemoryError, KeyboardInterrupt, *_OURS)
 
@@ -41,7 +49,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = Parser(prog="moondog", description="Train, compare, watch and play agents, and check games.")
     parser.add_argument("--version", action="version", version=f"moondog {moondog.__version__}")
     commands = parser.add_subparsers(required=True, dest="command")
-    for command in (selfplay, train, match, tournament, balance, content, play, replay, record, check, compile):
+    for command in _COMMANDS:
         name = command.__name__.rpartition(".")[2]
         subparser = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
         subparser.set_defaults(run=command.run)

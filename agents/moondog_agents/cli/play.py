@@ -11,12 +11,12 @@ from moondog.engine.game import Game
 from moondog.engine.header import MAX_PLAYERS
 from moondog.seats.actors import Actor
 from moondog.seats.specs import resolve
-from moondog_agents.arena.recording import HUMAN, Shelf
+from moondog_agents.arena.recording import Shelf
 from moondog_agents.cli import arguments
 from moondog_agents.cli.output import shell_line
 from moondog_agents.specs import runs_code
-from moondog_agents.terminal import dialogue
-from moondog_agents.terminal.table import Table
+from moondog_agents.table import terminal
+from moondog_agents.table.sitting import HUMAN, Sitting
 
 DEFAULT_RIVAL = "heuristic"
 UNFINISHED = Path("runs", "play")
@@ -37,14 +37,14 @@ def run(parsed: argparse.Namespace) -> None:
     home = UNFINISHED if parsed.resume is None else parsed.resume.parent
     shelf = Shelf(parsed.record or home, table.state.game)  # fails now, if at all, rather than after the game
     try:
-        dialogue.play(table)
+        terminal.play(table)
     except EOFError:  # Ctrl-D
         print()
     finally:  # whatever stopped the game, it is not lost
         _keep(table, shelf, parsed.resume, parsed.record is not None)
 
 
-def _new_table(parsed: argparse.Namespace) -> Table:
+def _new_table(parsed: argparse.Namespace) -> Sitting:
     specs = parsed.against or [DEFAULT_RIVAL]
     if len(specs) >= MAX_PLAYERS:
         raise ValueError(f"--against takes at most {MAX_PLAYERS - 1} agents, not {len(specs)}")
@@ -53,15 +53,18 @@ def _new_table(parsed: argparse.Namespace) -> Table:
         checks.seed(parsed.seed),
     )
     seat = mix(seed, Purpose.SEATING) % game.players if parsed.seat is None else parsed.seat
-    return Table(game, seed, checks.integer("seat", seat, 0, game.players - 1), _rivals(game, specs))
+    seat, rivals = checks.integer("seat", seat, 0, game.players - 1), _rivals(game, specs)
+    return Sitting(game, seed, [*rivals[:seat], None, *rivals[seat:]])
 
 
-def _resumed_table(parsed: argparse.Namespace) -> Table:
+def _resumed_table(parsed: argparse.Namespace) -> Sitting:
     replay = Replay.load(parsed.resume)
     if (id := f"{replay.game}-v{replay.game_version}") != catalogue.definition(parsed.game).id:
         raise ValueError(f"{parsed.resume} is a game of {id}, not of {parsed.game}")
     if replay.is_over or HUMAN not in replay.agents:
         raise ValueError(f"{parsed.resume} is not an unfinished game of yours; watch it with moondog replay")
+    if replay.agents.count(HUMAN) > 1:
+        raise ValueError(f"{parsed.resume} has several people in it; go on with it in moondog serve")
     if replay.divergence is not None:
         raise ValueError(f"{parsed.resume} cannot be resumed. {replay.divergence}")
     game, seat = replay._game, replay.agents.index(HUMAN)
@@ -77,8 +80,7 @@ def _resumed_table(parsed: argparse.Namespace) -> Table:
     rivals = _rivals(game, parsed.against or specs)
     if [rival.name for rival in rivals] != specs:
         raise ValueError(f"a resumed game keeps its rivals, which are {shell_line(*specs)}")
-    taken = [game.action_names.index(step.action) for step in replay.steps]
-    return Table(game, replay.seed, seat, rivals, taken)
+    return Sitting(game, replay.seed, [*rivals[:seat], None, *rivals[seat:]], replay.steps, replay.undone)
 
 
 def _rivals(game: Game, specs: list[str]) -> list[Actor]:
@@ -88,7 +90,7 @@ def _rivals(game: Game, specs: list[str]) -> list[Actor]:
     return [resolve(spec, game) for spec in (specs * count)[:count]]
 
 
-def _keep(table: Table, shelf: Shelf, resumed: Path | None, recording: bool) -> None:
+def _keep(table: Sitting, shelf: Shelf, resumed: Path | None, recording: bool) -> None:
     game, replay = table.state.game, table.replay()
     if resumed is not None and shelf.holds(resumed):
         replay.save(path := resumed)

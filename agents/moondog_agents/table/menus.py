@@ -1,0 +1,80 @@
+"""A decision's choices, as a menu that is short at every step."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from moondog.drawing.scene import Place
+from moondog.engine.state import State
+from moondog.kit.rulebook import sentence
+
+LONGEST = 9  # so that one key picks any line
+
+
+class Entry(NamedTuple):
+    """An action, or a heading over more entries."""
+
+    label: str
+    action: int | None = None
+    spots: Sequence[str] = ()
+    entries: Sequence["Entry"] = ()
+
+    def actions(self) -> Iterator[int]:
+        yield from [] if self.action is None else [self.action]
+        for each in self.entries:
+            yield from each.actions()
+
+    def to_data(self) -> dict[str, Any]:
+        return self._asdict() | {"entries": [each.to_data() for each in self.entries]}
+
+
+class _Listed(NamedTuple):
+    entry: Entry
+    headings: Sequence[str]
+    short: str  # for naming a page by its first and last
+
+
+def menu(state: State) -> list[Entry]:
+    game, listed = state._own_game, []
+    locate, phrases = game._definition.locate, game._definition.phrases or game.action_names
+    for action in state.legal_actions():
+        place = locate(state._record, game._content, action) if locate else Place(game.action_names[action].split()[:1])
+        listed.append(_Listed(Entry(state.describe(action), action, place.spots), place.headings, phrases[action]))
+    return _arranged(listed, 0)
+
+
+def path_to(entries: Sequence[Entry], action: int) -> list[int]:
+    """The line to pick at each step, from 1."""
+    number, entry = next(each for each in enumerate(entries, start=1) if action in each[1].actions())
+    return [number, *(path_to(entry.entries, action) if entry.entries else ())]
+
+
+def _arranged(listed: Sequence[_Listed], depth: int) -> list[Entry]:
+    if len(listed) <= LONGEST:
+        return [each.entry for each in listed]
+    groups: dict[str | int, list[_Listed]] = {}
+    for index, each in enumerate(listed):
+        groups.setdefault(each.headings[depth] if len(each.headings) > depth else index, []).append(each)
+    if len(groups) == 1:
+        return _arranged(listed, depth + 1)
+    named = sorted(groups.items(), key=lambda each: str(each[0])) if depth else groups.items()
+    return _paged([own[0] if len(own) == 1 else _heading(str(name), _arranged(own, depth + 1)) for name, own in named])
+
+
+def _heading(label: str, entries: Sequence[Entry]) -> _Listed:
+    return _Listed(Entry(label, entries=entries), (), label)
+
+
+def _paged(listed: Sequence[_Listed]) -> list[Entry]:
+    if len(listed) <= LONGEST:
+        return [each.entry for each in listed]
+    count = min(LONGEST, -(-len(listed) // LONGEST))
+    pages = [
+        listed[start:stop] for start, stop in itertools.pairwise(len(listed) * n // count for n in range(count + 1))
+    ]
+    return [Entry(_span(page[0].short, page[-1].short), entries=_paged(page)) for page in pages]
+
+
+def _span(first: str, last: str) -> str:
+    (stem, _, start), (other, _, end) = first.rpartition(" "), last.rpartition(" ")
+    return sentence(f"{stem} {start} to {end}") if stem and stem == other else f'From "{first}" to "{last}"'

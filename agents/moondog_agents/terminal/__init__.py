@@ -1,1 +1,0 @@
-"""A person's game against agents, in a terminal."""

@@ -1,0 +1,135 @@
+"""The folder of saved games. Each is a replay, which is written before its move is answered."""
+
+import functools
+import json
+import re
+import tempfile
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from moondog import checks
+from moondog.engine import catalogue
+from moondog.replays.replay import Replay
+from moondog.replays.storage import MAX_MEGABYTES
+from moondog.storage.files import read_text
+from moondog_agents import folders
+from moondog_agents.arena.recording import Shelf
+from moondog_agents.table.chances import Judge
+from moondog_agents.table.sitting import HUMAN, Sitting
+from moondog_agents.web.offers import Offers
+
+_ID = re.compile(rf"{catalogue.NAME}-[0-9]{{1,9}}")
+_LISTED, _KEPT_OPEN = 40, 16
+
+
+class NoSuchGame(ValueError):
+    pass
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    found = path.stat()
+    return found.st_ino, found.st_mtime_ns, found.st_size
+
+
+class SavedGame:
+    def __init__(self, path: Path, offers: Offers) -> None:
+        self.path, self._offers, self.stamp = path, offers, _stamp(path)
+        self.replay = Replay.load(path)
+
+    @functools.cached_property
+    def sitting(self) -> Sitting:
+        replay = self.replay
+        if replay.divergence is not None:
+            raise ValueError(f"this game cannot go on. {replay.divergence}")
+        return Sitting(
+            replay._game, replay.seed, self._offers.seat(replay._game, replay.agents), replay.steps, replay.undone
+        )
+
+    @functools.cached_property
+    def judge(self) -> Judge:
+        return Judge(self.sitting.game)
+
+    def knower(self, seat: int | None) -> int | None:
+        """Whose knowledge a review keeps to. Until a person's game is over, that is a person's seat."""
+        people = [each for each, name in enumerate(self.replay.agents) if name == HUMAN]
+        return None if self.replay.is_over or not people else seat if seat in people else people[0]
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Saves whatever was played, however that ends."""
+        try:
+            yield
+        finally:
+            self.stamp = ()  # if the disk refuses, the next request goes by what is on it
+            self.replay = self.sitting.replay()
+            self.replay.save(self.path)
+            self.stamp = _stamp(self.path)
+
+
+class SavedGames:
+    def __init__(self, folder: Path, offers: Offers) -> None:
+        if not folders.can_write_in(folder):
+            raise ValueError(f"games cannot be saved in {folder}, which is not a writable folder")
+        self._folder, self._offers = folder, offers
+        self._open: OrderedDict[str, SavedGame] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def add(self, replay: Replay) -> str:
+        return Shelf(self._folder, replay._game).add(replay).stem
+
+    def add_upload(self, data: bytes) -> str:
+        with tempfile.TemporaryDirectory() as folder:
+            (path := Path(folder, "upload.json")).write_bytes(data)
+            try:
+                return self.add(Replay.load(path))
+            except ValueError as error:
+                raise ValueError(str(error).replace(str(path), "the file")) from None
+
+    @contextmanager
+    def opened(self, id: str) -> Iterator[SavedGame]:
+        """One request has a game at a time, even among several servers. A file that has changed is read again."""
+        if not (_ID.fullmatch(id) and len(id) < 100 and (path := self._folder / f"{id}.json").is_file()):
+            raise NoSuchGame(f"there is no saved game {checks.show(id)}")
+        with filelock.FileLock(self._folder / ".locks" / id):
+            with self._lock:
+                saved = self._open.pop(id, None)
+            if saved is None or saved.stamp != _stamp(path):
+                saved = SavedGame(path, self._offers)
+            with self._lock:
+                self._open[id] = saved
+                if len(self._open) > _KEPT_OPEN:
+                    self._open.popitem(last=False)
+            yield saved
+
+    def to_data(self) -> list[dict[str, Any]]:
+        """The latest first."""
+        stamps = {
+            path: _stamp(path) for path in self._folder.glob("*.json") if _ID.fullmatch(path.stem) and path.is_file()
+        }
+        latest = sorted(stamps, key=lambda path: -stamps[path][1])[:_LISTED]
+        return [summary for path in latest if (summary := _summary(path, stamps[path]))]
+
+
+@functools.lru_cache(maxsize=2 * _LISTED)
+def _summary(path: Path, stamp: tuple[int, ...]) -> dict[str, Any] | None:
+    """None for a file that is no replay. The checks of a whole one wait until it is opened."""
+    try:
+        data = json.loads(read_text(path, MAX_MEGABYTES))
+        agents, game = list(map(str, data["agents"])), f"{data['game']}-v{data['game_version']}"
+        going = not data["is_over"] and HUMAN in agents
+        return {
+            "id": path.stem,
+            "game": game,
+            "agents": agents,
+            "steps": len(data["steps"]),
+            "going": going,
+            "saved": stamp[1] // 10**6,
+        }
+    except (KeyError, RecursionError, TypeError, ValueError):
+        return None

@@ -1,0 +1,44 @@
+// Opens the screen that the address names.
+async function offerFork(id, review) {
+  const { rivals } = await ask(`games/${id}/rivals`);
+  const { game, position } = review;
+  const body = openSheet(`Play on from step ${position}`);
+  add(body, "p", "This starts a new game, and keeps the old one. The same chance will come, so its record is marked as after an undo.");
+  const person = game.agents.includes(HUMAN) ? -1 : (review.viewer ?? game.log[position + 1]?.player ?? 0);
+  const readSeats = addSeats(body, rivals, game.agents.map((name, seat) => (seat === person ? HUMAN : name)));
+  const problem = add(body, "p", "", { role: "alert" });
+  const begin = () => ask(`games/${id}/fork`, { position, seats: readSeats() }).then(
+    (forked) => visit({ game: forked.id }),
+    (refusal) => (problem.textContent = refusal.message),
+  );
+  addButton(body, "Play on", begin, { id: "begin", class: "main" });
+}
+
+async function showReview(id) {
+  const seat = Number.parseInt(address.get("seat"));
+  const game = await ask(`games/${id}/story`, { seat });
+  const frames = new Map();
+  new Review(game, {
+    frame(position, viewer) {
+      const key = `${position} ${viewer}`;
+      if (!frames.has(key)) frames.set(key, ask(`games/${id}/frame`, { position, seat: viewer }));
+      return frames.get(key);
+    },
+    analysis: async () => (await ask(`games/${id}/analysis`, { seat }, { quietly: true })).analysis,
+    tools(review, tools) {
+      addButton(tools, "Rules", () => showRules(id, game.goal));
+      addButton(tools, "Play on from here", () => offerFork(id, review), { id: "fork" });
+      addButton(tools, "Games", () => visit({}));
+    },
+  });
+}
+
+addButton(byId("tools"), "Games", () => visit({}));
+if (address.get("game") === null) {
+  emptied("tools");
+  showStart();
+} else if (address.get("review") === null) {
+  new Play(encodeURIComponent(address.get("game")));
+} else {
+  showReview(encodeURIComponent(address.get("game")));
+}
