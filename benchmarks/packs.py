@@ -73,8 +73,8 @@ def main() -> None:
     parser.add_argument("measure", choices=["sound", "speed", "carry"])
     parser.add_argument("--steps", type=int, default=10_000_000, help="of each training run")
     arguments = parser.parse_args()
-    measures = {"sound": sound, "speed": speed, "carry": lambda name: carry(name, arguments.steps)}
-    result = measures[arguments.measure](arguments.game)
+    measure = {"sound": sound, "speed": speed}.get(arguments.measure)
+    result = measure(arguments.game) if measure else carry(arguments.game, arguments.steps)
     keep(RESULTS / arguments.game / f"packs-{arguments.measure}.json", result)
     print(result)
 

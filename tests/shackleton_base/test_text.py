@@ -74,7 +74,7 @@ def test_a_project_is_described_with_the_players_own_price():
 def test_events_tell_a_turn_in_order():
     table = position(credits=6, neutral=[7], rivals=[{"structures": {1: "dome"}}]).play("engineer to slot 1")
     assert [event.text() for event in table.events] == [
-        "Player 0 chooses to send an Engineer to slot 1",
+        "Player 0 chooses: engineer to slot 1",
         "Player 0 pays Player 1 a fee of 3 Credits for sector 1",
         "Player 0 pays the bank a fee of 3 Credits for sector 7",
         "Player 0 gains 1 Titanium from the crater",

@@ -125,10 +125,10 @@ def test_the_text_announces_the_last_turn_and_then_the_winner():
 def test_events_tell_a_step_in_order_with_its_forced_choices():
     table = position(on="c3", raiders=["c3"], cash=21, next_roll=3).play("leave", "move west")
     assert [event.text(1) for event in table.events] == [
-        "Player 0 chooses to leave, and face the toll",
+        "Player 0 chooses: leave",
         "Player 0 rolls a 3",
-        "Player 0 can only pay cash",
+        "Player 0 has no choice: pay cash",
         "Player 0 pays $3",
-        "Player 0 chooses to move west",
+        "Player 0 chooses: move west",
         "Player 0 arrives at b3, Dust Belt",
     ]

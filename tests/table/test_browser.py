@@ -70,6 +70,8 @@ def test_a_whole_game_by_clicks_with_a_reload_a_restart_an_undo_a_hint_and_its_r
         for _ in range(12):
             decide(tab, luck)
         check_readable(tab)
+        tab.locator("#jumps a").last.click()
+        assert tab.inner_text(".own .note") in tab.wait_for_selector("#pinned").inner_text()
         before = screen(tab)
         tab.reload()
         waiting(tab)

@@ -80,4 +80,4 @@ def test_every_gain_names_its_cause_in_words_alone_and_no_forced_move_has_an_inn
         for card in (each for each in agency["projects"] if each["vp"]):
             assert f"Player {seat} gains {card['vp']} VP from the project {card['name']}" in ending
     last_leader = next(event for event in log if event.kind == "forced" and "leader" in event.values["action"])
-    assert re.fullmatch(r"Player 3 can only take the leader [A-Z]\w+ [AB]", last_leader.text())
+    assert re.fullmatch(r"Player 3 can only take the leader [A-Z]\w+ [AB]", story.in_words(last_leader, game._phrases))

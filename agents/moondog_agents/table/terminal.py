@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from moondog import checks
 from moondog.engine.state import State
-from moondog.replays.story import is_news
+from moondog.replays.story import in_words, is_news
 from moondog_agents.player import make
 from moondog_agents.table import menus
 from moondog_agents.table.menus import Entry
@@ -49,7 +49,7 @@ def _show(sitting: Sitting, seat: int) -> None:
     print(f"\n{board}\n")
     for event in sitting.news(seat):
         if event.kind == "chosen" or is_news(event):
-            print(("" if event.kind == "chosen" else "  ") + str(event.text(seat)))
+            print(("" if event.kind == "chosen" else "  ") + in_words(event, sitting.game._phrases))
     print(f"\n{board.splitlines()[0]}")
 
 

@@ -100,7 +100,7 @@ def _view(saved: SavedGame, asked: Data) -> Data:
         "turn": turn,
         "frame": story.frames(state, [seat])[0],
         "log_start": start,
-        "log": [story.entry(step, events, seat) for step, events in logs],
+        "log": [story.entry(step, events, seat, sitting.game._phrases) for step, events in logs],
         "undone": sitting.undone,
         "menu": [entry.to_data() for entry in menus.menu(state)] if turn == "yours" else [],
         "can_undo": sitting.last_step_of(seat) is not None,

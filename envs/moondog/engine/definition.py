@@ -86,7 +86,7 @@ class Definition(ABC, Generic[S, P, V]):
     redraw: Callable[[S, P, int], None] = nothing_hidden
 
     phrases: Sequence[str] = ()
-    """For each action, the words that follow "chooses to". Without them, events give its name."""
+    """For each action, the words that follow "chooses to" at the table. Without them, it gives the name."""
     describe: Callable[[S, Any, int], str] | None = None
     to_dict: Callable[[S, Any, int | None], dict[str, Any]] | None = None
     to_text: Callable[[dict[str, Any]], str]

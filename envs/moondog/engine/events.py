@@ -89,17 +89,13 @@ class Narrator:
     """Turns a game's reports into events."""
 
     def __init__(
-        self,
-        events: type[Events],
-        vocabularies: Mapping[str, Sequence[str]],
-        polish: Callable[[str], str],
-        phrases: Sequence[str] = (),
+        self, events: type[Events], vocabularies: Mapping[str, Sequence[str]], polish: Callable[[str], str]
     ) -> None:
-        """`vocabularies` must include "action", for the engine's own events. `phrases` put each action in words."""
-        self._vocabularies, self._polish, self._phrases = vocabularies, polish, phrases
+        """`vocabularies` must include "action", for the engine's own events."""
+        self._vocabularies, self._polish = vocabularies, polish
         self._kinds = {
-            CHOSEN: ("chosen", "{seat} chooses to {action}" if phrases else "{seat} chooses: {action}", False),
-            FORCED: ("forced", "{seat} can only {action}" if phrases else "{seat} has no choice: {action}", False),
+            CHOSEN: ("chosen", "{seat} chooses: {action}", False),
+            FORCED: ("forced", "{seat} has no choice: {action}", False),
             **{int(event): (event.name.lower(), event.template, event.private) for event in events},
         }
         self._fields = {kind: _fields_of(template) for kind, (_, template, _) in self._kinds.items()}
@@ -118,8 +114,6 @@ class Narrator:
             for name, number in zip(self._fields[entry.kind], entry.values, strict=False)
         }
         values = {name: value for name, value in words.items() if not name.startswith("_")}
-        if self._phrases and entry.kind in (CHOSEN, FORCED):
-            words["action"] = self._phrases[entry.values[0]]
         sentence = template.format(seat=f"Player {entry.seat}", **words)
         sentence = self._polish(sentence) if 1 in values.values() else sentence
         return Event(kind, None if entry.seat == NOBODY else entry.seat, values, private, sentence)

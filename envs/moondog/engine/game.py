@@ -214,7 +214,12 @@ class Game:
     @functools.cached_property
     def _narrator(self) -> Narrator:
         vocabularies = {**self._content.names, "action": self._action_names}
-        return Narrator(self._definition.events, vocabularies, self._content.polish, self._definition.phrases)
+        return Narrator(self._definition.events, vocabularies, self._content.polish)
+
+    @functools.cached_property
+    def _phrases(self) -> dict[str, str]:
+        """By the action's name. A version may have fewer actions than its game has phrases."""
+        return dict(zip(self._action_names, self._definition.phrases, strict=False))
 
     @functools.cached_property
     def _identity(self) -> tuple[Any, ...]:

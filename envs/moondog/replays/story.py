@@ -1,6 +1,6 @@
 """A game as JSON data for the browser: its positions, and its log. A viewer is given nothing that it may not know."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from moondog.drawing.furniture import SEAT_COLOURS
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 Data = dict[str, Any]
 
 _MILESTONES = {"turn", "round", "maintenance", "final_scoring"}  # kinds of event that a log sets off
+_VERBS = {"chosen": "chooses to", "forced": "can only"}
 _NOTHING_LEFT = {"done", "end turn"}
 
 
@@ -41,14 +42,25 @@ def _frame(state: State, data: Data) -> Data:
     return {**scene.to_data(), "score_sheet": [*scene.score_sheet, *totals], "player": state.current_player}
 
 
-def entry(step: Step | None, events: Sequence[Event], viewer: int | None) -> Data:
+def in_words(event: Event, phrases: Mapping[str, str]) -> str:
+    """An event's own text gives an action's name, which is for programs."""
+    if event.kind in _VERBS and (phrase := phrases.get(str(event.values.get("action")))):
+        return f"Player {event.seat} {_VERBS[event.kind]} {phrase}"
+    return str(event.text())
+
+
+def entry(step: Step | None, events: Sequence[Event], viewer: int | None, phrases: Mapping[str, str]) -> Data:
     """A line of the log: the deal, or a step with what followed it. `only` marks what is for one seat's eyes."""
-    chosen = [str(event.text()) for event in events if event.kind == "chosen"]
+    chosen = [in_words(event, phrases) for event in events if event.kind == "chosen"]
     data: Data = {
         "player": None if step is None else step.player,
         "title": "The deal" if step is None else chosen[0] if chosen else f"Player {step.player}: {step.action}",
         "events": [
-            {"text": event.text(), "only": event.seat if event.private else None, "major": event.kind in _MILESTONES}
+            {
+                "text": in_words(event, phrases),
+                "only": event.seat if event.private else None,
+                "major": event.kind in _MILESTONES,
+            }
             for event in events
             if event.visible_to(viewer) and is_news(event)
         ],
@@ -61,7 +73,7 @@ def entry(step: Step | None, events: Sequence[Event], viewer: int | None) -> Dat
 
 def is_news(event: Event) -> bool:
     """Neither the action itself, nor that nothing more could be done."""
-    return event.kind != "chosen" and not (event.kind == "forced" and event.values["action"] in _NOTHING_LEFT)
+    return event.kind != "chosen" and not (event.kind == "forced" and event.values.get("action") in _NOTHING_LEFT)
 
 
 def about(goal: str, agents: Sequence[str]) -> Data:
@@ -72,14 +84,14 @@ def story(replay: "Replay", knower: int | None = None) -> Data:
     """The whole log, in today's words as far as today's rules agree. With a `knower`, only what that seat may know."""
     told, recorded = replay._followed[0], [replay.deal, *(step.events for step in replay.steps)]
     events = [log for _, log in told] + recorded[len(told) :]
-    seats = list(range(len(replay.agents)))
+    seats, phrases = list(range(len(replay.agents))), replay._game._phrases if told else {}
     first = told[0][0].scores().tolist() if told else [0] * len(seats)
     return {
         **about(replay._game._definition.goal if told else "", replay.agents),
         "heading": replay._heading()[:2] if knower is None else [f"{replay.game}-v{replay.game_version}", ""],
         "ending": replay._ending() if knower is None else ["The game is not finished."],
         "viewers": [None, *seats] if knower is None else [knower],
-        "log": [entry(step, log, knower) for step, log in zip([None, *replay.steps], events, strict=True)],
+        "log": [entry(step, log, knower, phrases) for step, log in zip([None, *replay.steps], events, strict=True)],
         "undone": replay.undone,
         "pictured": len(told),
         "scores": [first, *(step.scores for step in replay.steps)] if knower is None else None,
