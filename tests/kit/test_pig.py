@@ -253,7 +253,7 @@ def test_search_with_exact_values_corrects_a_policy_that_knows_nothing(pig):
     wins, holds = solved()
 
     class Oracle:
-        game, _predicts_leads = pig, False
+        game, _predicts_leads, _hashes = pig, False, dict
 
         def __call__(self, observations):
             own, rival, total = np.rint(100 * observations[:, :3]).astype(int).T
