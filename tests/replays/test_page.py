@@ -7,7 +7,7 @@ import pytest
 import moondog_agents
 from moondog import Replay
 from moondog.replays import story
-from tests.replays.samples import FORMAT_1, forged, recorded
+from tests.replays.samples import FORMAT_1, ending_in_a_secret, forged, recorded
 from tests.support.games import load
 from tests.support.pictures import MARKUP, check_readable, texts_of, with_markup_for_names
 
@@ -99,8 +99,8 @@ def test_a_step_shows_the_choices_that_its_network_weighed_and_marks_what_it_cha
 
 
 def test_a_seats_view_hides_what_the_seat_may_not_know(tab, watch):
-    watch(replay := Replay.load(FORMAT_1))
-    secret = next(event for step in replay.steps for event in step.events if event.private)
+    replay, secret = ending_in_a_secret(["one", "other"])
+    watch(replay)
     assert secret.text() in tab.text_content("#log")
     tab.select_option("#viewer", str(other := 1 - secret.seat))
     assert secret.text() not in tab.text_content("#log")

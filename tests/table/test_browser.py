@@ -5,10 +5,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-import moondog_agents
 from moondog import Replay
-from tests.replays.samples import FORMAT_1
-from tests.support.games import load
+from tests.replays.samples import FORMAT_1, ending_in_a_secret
 from tests.support.pictures import MARKUP, check_readable, with_markup_for_names
 from tests.support.serving import command, serving
 
@@ -138,12 +136,9 @@ def test_the_keyboard_alone_plays_and_rivals_wait_for_their_pace_unless_skipped(
 
 
 def test_people_with_secrets_pass_the_screen_behind_a_curtain(tab, tmp_path):
-    game = load("space_dogsbody-v0")
-    state, agent, log, actions = game.new_state(1), moondog_agents.make("heuristic", game), [], []
-    while not any(event.private for event in log):
-        actions.append(agent.act(state))
-        state.step(actions[-1], log)
-    Replay.record(game, 1, actions, ["human", "human"]).save(tmp_path / "space_dogsbody-0001.json")
+    replay, _ = ending_in_a_secret(["human", "human"])
+    replay.save(tmp_path / "space_dogsbody-0001.json")
+    *_, state = replay.states()
     with serving(tmp_path, "space_dogsbody") as address:
         tab.goto(address)
         tab.click("text=Go on")

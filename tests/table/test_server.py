@@ -11,7 +11,7 @@ import pytest
 
 from moondog import Replay
 from moondog.replays import story
-from tests.replays.samples import FORMAT_1, forged
+from tests.replays.samples import FORMAT_1, ending_in_a_secret, forged
 from tests.support.games import load
 from tests.support.pictures import MARKUP, with_markup_for_names
 from tests.support.serving import serving
@@ -105,13 +105,11 @@ def test_playing_on_from_a_position_starts_a_marked_game_and_keeps_the_old_one(c
 
 def test_a_seat_is_sent_nothing_that_it_may_not_know(client):
     """Version 0 has secret bank balances, as well as face-down tiles and the seed."""
-    game = client.new("space_dogsbody-v0", ["human", "heuristic-v0"])
-    views, secrets = [], []
-    while not secrets:
-        views += client.play(game, 11)
-        replay = client.replay(game)
-        secrets = [event.text() for step in replay.steps for event in step.events if not event.visible_to(0)]
-        assert not replay.is_over
+    replay, secret = ending_in_a_secret(["human", "heuristic-v0"])
+    replay.save(client.folder / "space_dogsbody-0900.json")
+    views = client.play(game := "games/space_dogsbody-0900", 3)
+    replay = client.replay(game)
+    assert not replay.is_over
     *_, state = replay.states()
     review = [
         client.ask(f"{game}/{verb}", seat=seat, position=len(replay.steps))
@@ -124,7 +122,7 @@ def test_a_seat_is_sent_nothing_that_it_may_not_know(client):
     assert twin.to_dict() != state.to_dict()
     assert json.loads(json.dumps(story.frames(twin, [0])[0])) == views[-1]["frame"]
     sent = json.dumps([views, review, client.ask("start")])
-    assert [each for each in (*secrets, str(replay.seed)) if each in sent] == []
+    assert [each for each in (secret.text(), str(replay.seed)) if each in sent] == []
     assert review[0]["scores"] is None
     assert "not a person's" in client.ask(f"{game}/view", 400, seat=1)
     assert "see its secrets" in client.ask(f"{game}/fork", 400, position=5, seats=["heuristic-v0", "human"])
