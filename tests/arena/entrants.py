@@ -28,6 +28,16 @@ class Stalling(Hasty):
             threading.Event().wait()
 
 
+class Failing(moondog.Agent):
+    def act(self, state):
+        raise KeyError("mine")
+
+
+class Lawless(moondog.Agent):
+    def act(self, state):
+        return state.game.num_actions
+
+
 class Crashing(moondog.Agent):
     def act(self, state):
         os._exit(3)

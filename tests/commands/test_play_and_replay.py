@@ -8,6 +8,7 @@ from PIL import Image
 
 import moondog_agents
 from moondog import Replay
+from moondog.replays.story import in_words, is_news
 from moondog_agents.table import menus
 from tests.replays.samples import FORMAT_1
 from tests.support.games import contract, load
@@ -49,10 +50,12 @@ def test_a_scripted_game_runs_to_its_end_and_shows_only_what_the_person_may_know
             assert state.to_text(1) in printed
             assert f"  1. {step.text}\n" in printed
     events = [*replay.deal, *(event for step in replay.steps for event in step.events)]
-    seen = {event.text(1) for event in events if event.visible_to(1) and event.values.get("action") != "done"}
+    said = [(event, in_words(event, replay._game._phrases)) for event in events]
+    seen = {words for event, words in said if event.visible_to(1) and is_news(event)}
+    chosen = {words for event, words in said if event.visible_to(1) and event.kind == "chosen"}
     lines = {line.strip() for line in printed.splitlines()}
-    assert seen <= lines
-    assert not ({event.text() for event in events if not event.visible_to(1)} - seen) & lines
+    assert seen | chosen <= lines
+    assert not ({words for event, words in said if not event.visible_to(1)} - seen - chosen) & lines
 
 
 def test_a_typing_mistake_asks_again_and_a_hint_takes_no_action(moondog_command, type_in):
@@ -100,6 +103,23 @@ def test_a_game_that_is_left_and_resumed_goes_on_as_an_unbroken_one(name, moondo
     moondog_command(again)
     assert status or printed.endswith(f"To go on: moondog {again}\n")
     assert only_replay("runs/play") == only_replay("whole")
+
+
+def test_a_resumed_game_that_has_gone_on_elsewhere_is_not_overwritten(moondog_command, type_in):
+    path = Path("runs/play/space_dogsbody-0001.json")
+
+    def answers():
+        yield "1"
+        path.write_bytes(FORMAT_1.read_bytes())
+
+    type_in("11")
+    moondog_command("play space_dogsbody --seat 0 --seed 1")
+    before = Replay.load(path).steps
+    type_in(answers())
+    assert "has changed meanwhile" in moondog_command(f"play space_dogsbody --resume {path}")
+    assert path.read_bytes() == FORMAT_1.read_bytes()
+    later = Replay.load(path.with_stem("space_dogsbody-0002")).steps
+    assert (later[: len(before)], len(later) > len(before)) == (before, True)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGHUP, signal.SIGTERM])

@@ -169,3 +169,16 @@ def test_names_stay_text_and_an_upload_opens_in_review(name, tab, tmp_path):
         tab.set_input_files("#upload", FORMAT_1)
         tab.wait_for_selector("#board[data-position='0']")
         assert tab.locator("#log li").count() == len(Replay.load(FORMAT_1).steps) + 1
+
+
+def test_older_games_are_a_click_away_and_a_damaged_one_says_what_is_wrong(browser, tmp_path):
+    (tmp_path / "space_dogsbody-0001.json").write_bytes(FORMAT_1.read_bytes()[:99])
+    for number in range(2, 43):
+        (tmp_path / f"space_dogsbody-{number:04}.json").write_bytes(FORMAT_1.read_bytes())
+    with serving(tmp_path, "space_dogsbody") as address, browser.new_page() as tab:
+        tab.goto(address)
+        tab.click("#older")
+        tab.locator(".saved").nth(41).wait_for()
+        assert tab.locator("#older").count() == 0
+        tab.click(".saved:has-text('A damaged file') button")
+        assert "0001.json" in tab.wait_for_selector("#notice:has-text('JSON')").inner_text()

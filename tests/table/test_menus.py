@@ -34,12 +34,25 @@ def test_every_legal_action_is_in_a_short_menu_once_and_points_at_things_that_ar
     for state in positions(name, players, 120):
         menu, (frame,) = menus.menu(state), story.frames(state, [state.current_player])
         assert sorted(each.action for each in leaves(menu)) == state.legal_actions()
-        assert depth(menu) <= (1 if len(state.legal_actions()) <= 9 else 4)
+        assert depth(menu) <= (1 if len(state.legal_actions()) <= 9 else 3)
         assert {spot for each in leaves(menu) for spot in each.spots} <= spots_of(json.loads(json.dumps(frame)))
         entries = menu
         for number in menus.path_to(menu, action := state.legal_actions()[-1]):
             entry, entries = entries[number - 1], entries[number - 1].entries
         assert (entry.action, entry.label) == (action, state.describe(action))
+
+
+def test_a_page_of_a_menu_names_the_slots_that_it_holds_and_no_others():
+    def pages(entries):
+        return [page for each in entries if each.entries for page in (each, *pages(each.entries))]
+
+    menu = [entry for state in positions("shackleton_base-v1", 2, 30) for entry in menus.menu(state)]
+    named = [(page, found[1]) for page in pages(menu) if (found := re.search(r"to slot (.+)", page.label))]
+    assert named
+    for page, slots in named:
+        first, _, last = slots.partition(" to ")
+        numbers = range(int(first), int(last) + 1) if last else slots.split(", ")
+        assert [each.spots for each in page.entries] == [[f"slot {number}"] for number in numbers]
 
 
 @pytest.mark.parametrize("name", VERSIONS)

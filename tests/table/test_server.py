@@ -128,6 +128,36 @@ def test_a_seat_is_sent_nothing_that_it_may_not_know(client):
     assert "see its secrets" in client.ask(f"{game}/fork", 400, position=5, seats=["heuristic-v0", "human"])
 
 
+@pytest.mark.parametrize(("rival", "cause"), [("Failing", "raised KeyError"), ("Lawless", "164")])
+def test_a_rival_that_fails_is_named_and_the_seed_is_not(rival, cause, tmp_path):
+    spec = f"py:tests.arena.entrants.{rival}"
+    with serving(tmp_path, DOGSBODY, [spec], seed=123456789) as address:
+        client = Client(address, tmp_path)
+        game = client.new(seats=["human", spec])
+        _, text = client.send(f"/api/{game}/advance", json.dumps({"revision": [0, 0]}))
+    assert [each in text for each in (spec, cause, str(client.replay(game).seed))] == [True, True, False]
+
+
+def test_a_game_that_todays_rules_part_from_says_why_wherever_it_stops(client, tmp_path):
+    changes = {"agents": ["human", "random-v0"], "is_over": False, "content_hash": "0" * 64}
+    game = "games/" + json.loads(client.send("/api/upload", forged(tmp_path, changes).read_bytes())[1])["id"]
+    assert "the pack's hash" in client.ask(f"{game}/story")["ending"][-1]
+    for verb in ("view", "frame", "fork"):
+        assert "the pack's hash" in client.ask(f"{game}/{verb}", 400, position=3, seats=["human", "random-v0"])
+
+
+def test_every_saved_game_is_listed_on_some_page_and_so_is_a_damaged_one(client):
+    ids = [f"space_dogsbody-{number:04}" for number in range(1, 43)]
+    client.folder.mkdir()
+    for id in ids:
+        (client.folder / f"{id}.json").write_bytes(FORMAT_1.read_bytes()[: 99 if id == ids[5] else None])
+    first = client.ask("start")
+    second = client.ask("start", skip=first["older"])
+    listed = first["saved"] + second["saved"]
+    assert (len(first["saved"]), second["older"], sorted(each["id"] for each in listed)) == (40, None, ids)
+    assert [each["id"] for each in listed if each.get("damaged")] == [ids[5]]
+
+
 @pytest.mark.parametrize(
     ("headers", "status"),
     [

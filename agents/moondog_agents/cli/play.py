@@ -34,14 +34,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(parsed: argparse.Namespace) -> None:
     table = _new_table(parsed) if parsed.resume is None else _resumed_table(parsed)
-    home = UNFINISHED if parsed.resume is None else parsed.resume.parent
+    home, resumed = (UNFINISHED, None) if parsed.resume is None else (parsed.resume.parent, parsed.resume.read_bytes())
     shelf = Shelf(parsed.record or home, table.state.game)  # fails now, if at all, rather than after the game
     try:
         terminal.play(table)
     except EOFError:  # Ctrl-D
         print()
     finally:  # whatever stopped the game, it is not lost
-        _keep(table, shelf, parsed.resume, parsed.record is not None)
+        moved_on = resumed is not None and parsed.resume.is_file() and parsed.resume.read_bytes() != resumed
+        if moved_on:
+            print(checks.printable(f"{parsed.resume} has changed meanwhile, so it is left as it is."))
+        _keep(table, shelf, None if moved_on else parsed.resume, moved_on or parsed.record is not None)
 
 
 def _new_table(parsed: argparse.Namespace) -> Sitting:

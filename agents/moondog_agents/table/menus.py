@@ -31,7 +31,7 @@ class Entry(NamedTuple):
 class _Listed(NamedTuple):
     entry: Entry
     headings: Sequence[str]
-    short: str  # for naming a page by its first and last
+    short: str  # for naming a page
 
 
 def menu(state: State) -> list[Entry]:
@@ -58,7 +58,17 @@ def _arranged(listed: Sequence[_Listed], depth: int) -> list[Entry]:
     if len(groups) == 1:
         return _arranged(listed, depth + 1)
     named = sorted(groups.items(), key=lambda each: str(each[0])) if depth else groups.items()
-    return _paged([own[0] if len(own) == 1 else _heading(str(name), _arranged(own, depth + 1)) for name, own in named])
+    lines = [own[0] if len(own) == 1 else _heading(str(name), _arranged(own, depth + 1)) for name, own in named]
+    opened = [each for line in lines for each in _opened(line)] if depth else lines
+    return _paged(opened if len(opened) <= LONGEST else lines)
+
+
+def _opened(line: _Listed) -> list[_Listed]:
+    """A heading over nothing but further menus gives way to them, which saves a step."""
+    entries = line.entry.entries
+    if entries and all(each.entries for each in entries):
+        return [_heading(f"{line.short}. {each.label}", each.entries) for each in entries]
+    return [line]
 
 
 def _heading(label: str, entries: Sequence[Entry]) -> _Listed:
@@ -72,9 +82,14 @@ def _paged(listed: Sequence[_Listed]) -> list[Entry]:
     pages = [
         listed[start:stop] for start, stop in itertools.pairwise(len(listed) * n // count for n in range(count + 1))
     ]
-    return [Entry(_span(page[0].short, page[-1].short), entries=_paged(page)) for page in pages]
+    return [Entry(_span([each.short for each in page]), entries=_paged(page)) for page in pages]
 
 
-def _span(first: str, last: str) -> str:
-    (stem, _, start), (other, _, end) = first.rpartition(" "), last.rpartition(" ")
-    return sentence(f"{stem} {start} to {end}") if stem and stem == other else f'From "{first}" to "{last}"'
+def _span(shorts: Sequence[str]) -> str:
+    """Each by its last word, if they differ in no other."""
+    stems, _, ends = zip(*(each.rpartition(" ") for each in shorts), strict=True)
+    if not stems[0] or len(set(stems)) > 1:
+        return f'From "{shorts[0]}" to "{shorts[-1]}"'
+    numbers = [int(digits) for end in ends if (digits := end.lstrip("$")).isdecimal()]
+    unbroken = bool(numbers) and numbers == list(range(numbers[0], numbers[0] + len(ends)))
+    return sentence(f"{stems[0]} {ends[0]} to {ends[-1]}" if unbroken else f"{stems[0]} {', '.join(ends)}")

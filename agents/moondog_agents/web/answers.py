@@ -8,9 +8,10 @@ from typing import Any
 from markdown_it import MarkdownIt
 
 from moondog import checks
-from moondog.compiler import mix
+from moondog.compiler import RuleError, mix
 from moondog.replays import story
 from moondog.replays.story import Data
+from moondog.seats.agent import AgentError
 from moondog_agents.table import chances, menus
 from moondog_agents.table.sitting import Sitting
 from moondog_agents.web.offers import Offers
@@ -30,7 +31,7 @@ class Answers:
         self._seeds = itertools.chain([key], later)
 
     def start(self, asked: Data) -> Data:
-        return {"games": self._offers.to_data(), "saved": self.games.to_data()}
+        return {"games": self._offers.to_data(), **self.games.to_data(checks.integer("skip", asked.get("skip", 0), 0))}
 
     def new_game(self, asked: Data) -> Data:
         seats = asked.get("seats")
@@ -44,7 +45,11 @@ class Answers:
         verbs: dict[str, Callable[[SavedGame, Data], Data]] = {**_VERBS, "rivals": self._rivals, "fork": self._fork}
         answer = verbs[checks.one_of("request", verb, verbs)]
         with self.games.opened(id) as saved:
-            return answer(saved, asked)
+            try:
+                return answer(saved, asked)
+            except (AgentError, RuleError, ValueError) as error:  # these name the seed, which tells all that is hidden
+                error.args = (str(error).replace(f"seed {saved.replay.seed}", "a hidden seed"),)
+                raise
 
     def _rivals(self, saved: SavedGame, asked: Data) -> Data:
         return {"rivals": list(self._offers.rivals(saved.replay._game))}
@@ -162,7 +167,10 @@ def _knower(saved: SavedGame, asked: Data) -> int | None:
 
 
 def _position(saved: SavedGame, asked: Data) -> int:
-    return checks.integer("position", asked.get("position"), 0, len(saved.replay._positions) - 1)
+    replay = saved.replay
+    if (position := checks.integer("position", asked.get("position"), 0, len(replay.steps))) >= len(replay._positions):
+        raise ValueError(replay.divergence)
+    return position
 
 
 def _frame(saved: SavedGame, asked: Data) -> Data:

@@ -56,9 +56,11 @@ class SavedGame:
         return Judge(self.sitting.game)
 
     def knower(self, seat: int | None) -> int | None:
-        """Whose knowledge a review keeps to. Until a person's game is over, that is a person's seat."""
+        """Whose knowledge a review keeps to. While a person's game can go on, that is a person's seat."""
         people = [each for each, name in enumerate(self.replay.agents) if name == HUMAN]
-        return None if self.replay.is_over or not people else seat if seat in people else people[0]
+        if self.replay.is_over or not people or self.replay.divergence is not None:
+            return None
+        return seat if seat in people else people[0]
 
     @contextmanager
     def changing(self) -> Iterator[None]:
@@ -107,29 +109,23 @@ class SavedGames:
                     self._open.popitem(last=False)
             yield saved
 
-    def to_data(self) -> list[dict[str, Any]]:
-        """The latest first."""
+    def to_data(self, skip: int) -> dict[str, Any]:
+        """A page of them, the latest first, and where the next page starts."""
         stamps = {
             path: _stamp(path) for path in self._folder.glob("*.json") if _ID.fullmatch(path.stem) and path.is_file()
         }
-        latest = sorted(stamps, key=lambda path: -stamps[path][1])[:_LISTED]
-        return [summary for path in latest if (summary := _summary(path, stamps[path]))]
+        page = sorted(stamps, key=lambda path: (-stamps[path][1], path))[skip : skip + _LISTED]
+        listed = [{"id": path.stem, "saved": stamps[path][1] // 10**6, **_summary(path, stamps[path])} for path in page]
+        return {"saved": listed, "older": skip + _LISTED if skip + _LISTED < len(stamps) else None}
 
 
 @functools.lru_cache(maxsize=2 * _LISTED)
-def _summary(path: Path, stamp: tuple[int, ...]) -> dict[str, Any] | None:
-    """None for a file that is no replay. The checks of a whole one wait until it is opened."""
+def _summary(path: Path, stamp: tuple[int, ...]) -> dict[str, Any]:
+    """The checks of a whole replay wait until it is opened."""
     try:
         data = json.loads(read_text(path, MAX_MEGABYTES))
         agents, game = list(map(str, data["agents"])), f"{data['game']}-v{data['game_version']}"
         going = not data["is_over"] and HUMAN in agents
-        return {
-            "id": path.stem,
-            "game": game,
-            "agents": agents,
-            "steps": len(data["steps"]),
-            "going": going,
-            "saved": stamp[1] // 10**6,
-        }
+        return {"game": game, "agents": agents, "steps": len(data["steps"]), "going": going}
     except (KeyError, RecursionError, TypeError, ValueError):
-        return None
+        return {"damaged": True}

@@ -3,6 +3,7 @@
 import functools
 import importlib.resources
 import json
+import os
 import socket
 from collections.abc import Callable
 from pathlib import Path
@@ -97,7 +98,9 @@ def serve(offers: Offers, folder: Path, port: int, seed: int | None) -> None:
     try:
         listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
-        raise ValueError(f"port {port} cannot be used ({error.strerror}); choose another with --port") from None
+        raise ValueError(
+            f"port {port} cannot be used ({os.strerror(error.errno or 0)}); choose another with --port"
+        ) from None
     with listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)  # or an answer's body waits for its headers
         print(f"The table is at http://{LOOPBACK}:{listener.getsockname()[1]}/ (Ctrl-C stops it)", flush=True)

@@ -74,23 +74,32 @@ function drawNewGame(form, games) {
   });
 }
 
-function drawSaved(section, saved) {
+function drawSaved(section, { saved, older }) {
   add(section, "h2", "Saved games");
   const file = add(addField(section, "Open a replay"), "input", "", { id: "upload", type: "file", accept: ".json" });
   file.addEventListener("change", async () => file.files.length && visit({ game: (await ask("upload", file.files[0])).id, review: "" }));
   if (!saved.length) add(section, "p", "None yet. Every move that you make is saved here.", { class: "faint" });
+  listSaved(section, { saved, older });
+}
+
+function listSaved(section, { saved, older }) {
   for (const game of saved) {
     const row = add(section, "div", "", { class: "saved" });
-    const words = add(row, "div", `${game.game}: ${game.agents.join(", ")}`);
-    add(words, "small", `${game.id}, ${game.steps} steps, ${new Date(game.saved).toLocaleString()}`);
+    const words = add(row, "div", game.damaged ? "A damaged file" : `${game.game}: ${game.agents.join(", ")}`);
+    add(words, "small", `${game.id}, ${game.damaged ? "" : `${game.steps} steps, `}${new Date(game.saved).toLocaleString()}`);
     if (game.going) addButton(row, "Go on", () => visit({ game: game.id }), { class: "main" });
-    addButton(row, "Review", () => visit({ game: game.id, review: "" }));
+    addButton(row, game.damaged ? "Why" : "Review", () => visit({ game: game.id, review: "" }));
   }
+  if (older === null) return;
+  const more = addButton(section, "Older games", async () => {
+    more.remove();
+    listSaved(section, await ask("start", { skip: older }));
+  }, { id: "older" });
 }
 
 async function showStart() {
-  const { games, saved } = await ask("start");
+  const { games, ...shelf } = await ask("start");
   drawNewGame(add(byId("start"), "form"), games);
-  drawSaved(add(byId("start"), "section"), saved);
+  drawSaved(add(byId("start"), "section"), shelf);
   byId("start").hidden = false;
 }
