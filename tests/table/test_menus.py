@@ -52,7 +52,7 @@ def test_a_page_of_a_menu_names_the_slots_that_it_holds_and_no_others():
     for page, slots in named:
         first, _, last = slots.partition(" to ")
         numbers = range(int(first), int(last) + 1) if last else slots.split(", ")
-        assert [each.spots for each in page.entries] == [[f"slot {number}"] for number in numbers]
+        assert [each.spots for each in page.entries] == [[f"slot {number}"] for number in sorted(map(int, numbers))]
 
 
 @pytest.mark.parametrize("name", VERSIONS)

@@ -57,7 +57,7 @@ def _arranged(listed: Sequence[_Listed], depth: int) -> list[Entry]:
         groups.setdefault(each.headings[depth] if len(each.headings) > depth else index, []).append(each)
     if len(groups) == 1:
         return _arranged(listed, depth + 1)
-    named = sorted(groups.items(), key=lambda each: str(each[0])) if depth else groups.items()
+    named = sorted(groups.items(), key=lambda each: (isinstance(each[0], str), each[0])) if depth else groups.items()
     lines = [own[0] if len(own) == 1 else _heading(str(name), _arranged(own, depth + 1)) for name, own in named]
     opened = [each for line in lines for each in _opened(line)] if depth else lines
     return _paged(opened if len(opened) <= LONGEST else lines)
