@@ -15,6 +15,7 @@ RUNS = {
     "seed-2": (None, "C7", "."),
     "seed-3": (None, "C7", "."),
 }
+STAGES = {"shackleton_base": ("first", "shipped"), "space_dogsbody": ("shipped",)}  # of version 1's networks
 
 
 def _kept(game: str, run: str) -> Any:
@@ -43,8 +44,11 @@ def _save(figure: Any, name: str) -> None:
 def draw_version_1() -> None:
     figure = plots.new_figure(10, 3.6)
     for axes, game in zip(figure.subplots(1, len(OUR_GAMES)), OUR_GAMES, strict=True):
-        curve = _kept(f"{game}-v1", "shipped")["curve"]
-        axes.plot([point["steps"] / 1e6 for point in curve], _wins(curve), marker="o")
+        before = 0
+        for stage in STAGES[game]:
+            run = _kept(f"{game}-v1", stage)
+            axes.plot([(before + point["steps"]) / 1e6 for point in run["curve"]], _wins(run["curve"]), marker="o")
+            before += run["steps"]
         axes.set(title=moondog.load(game)._definition.title, xlabel="million steps")
     _save(figure, "learning-v1.png")
 
