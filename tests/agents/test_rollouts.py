@@ -74,7 +74,7 @@ def test_a_value_is_credited_to_its_own_seat_whoever_moves_next(players):
 
     games = midgames(game)
     actions, seeds = moondog_agents.make("random", game).act_batch(games), np.arange(len(games))
-    worth = RolloutSearch(Miser(game), 1, Scheme())._roll_out(games, actions, seeds, np.ones(len(games), int))
+    worth = RolloutSearch(Miser(game), 1, Scheme()).roll_out(games, actions, seeds, np.ones(len(games), int))
     after = games.determinize(seed=seeds)
     after.step(actions)
     assert (after.player != games.player).any()
