@@ -131,7 +131,7 @@ def test_a_closed_terminal_or_a_kill_saves_the_game(moondog_command, type_in, en
 
     type_in(answers())
     before = signal.signal(ending, signal.SIG_DFL)  # the tests may run under nohup
-    moondog_command("play space_dogsbody --seat 0", status=130)
+    moondog_command("play space_dogsbody --seat 0 --seed 1", status=130)
     assert signal.signal(ending, before) == signal.SIG_DFL
     assert sum(step.player == 0 for step in only_replay("runs/play").steps) == 3
 

@@ -12,7 +12,7 @@ RUNS = [
     ("1-tour", "BATCH = 8", ["<svg", "The same observation: True", "The learner's reward: -1.0"]),
     ("1-tour", 'BATCH = 8; GAME = "shackleton_base-v1"', ["Shackleton Base, round 1", "The learner's reward: -1.0"]),
     ("2-train-rate-watch", f"{TINY}; GAMES = 20", ["greedy", "Player 0 is trained", "image/png", "<iframe"]),
-    ("3-change-a-pack", "GAMES = 24", ["Di $4", "a misspelling?", "image/png", "dear: ppo wins"]),
+    ("3-change-a-pack", "GAMES = 24", ["Di $6", "a misspelling?", "image/png", "dear: ppo wins"]),
     (
         "4-from-a-module-to-a-scorecard",
         f'{TINY}; OPTIONS = {{"max_rounds": 1}}',

@@ -20,7 +20,7 @@ HASHES = {
     "shackleton_base": "d5367633fe09cf32",
     "space_dogsbody": "5e73835e114fd5ff",
     "shackleton_base-v1": "36d139da7051a84e",
-    "space_dogsbody-v1": "a7ce07f7ecd3e9dc",
+    "space_dogsbody-v1": "49f1fae1a6f4e9c3",
 }
 FEW = "generated:3-6"
 

@@ -217,7 +217,15 @@ def test_each_named_feature_varies_in_play():
     rows = np.array([state.observe(n % state.game.players) for n, state in enumerate(states)])
     kinds = [name.rpartition(".")[2].partition("[")[0] for name in game.observation_names]
     varying = {kind for kind, spread in zip(kinds, np.ptp(rows, axis=0), strict=True) if spread > 0}
-    assert set(kinds) - varying == {"cost", "yellow_squares"}
+    assert set(kinds) - varying - {"refitting"} == {"cost", "yellow_squares"}
+
+
+def test_refitting_which_is_too_rare_to_sample_shows_while_a_passenger_awaits_a_new_berth(position):
+    upgrades = ["Spare Bed", "Luxury Cabin"]
+    table = position(on="Machine Shop", cargo=["cylium", "cubon"], upgrades=upgrades, in_bed=["Auditor"])
+    (feature,) = (name for name in seen(table) if name.endswith("refitting"))
+    assert seen(table)[feature] == 0
+    assert seen(table.play("install drill", "sacrifice spare bed"))[feature] > 0
 
 
 @pytest.mark.parametrize(
