@@ -67,8 +67,7 @@ def test_a_four_player_game_is_small_and_shows_each_position_asked_for(name, tab
         assert tab.text_content("#position") == f"{position} / {last}"
         assert board_of(tab) == drawn(states[position])
         step = replay.steps[position - 1]
-        phrase = game._definition.phrases[game.action_names.index(step.action)]
-        title = f"Player {step.player} chooses to {phrase}" if position else "The deal"
+        title = f"Player {step.player} chooses to {game._phrases[step.action]}" if position else "The deal"
         assert title in tab.text_content("[aria-current]")
         assert title in tab.text_content("#move")
         assert tab.is_visible("#ending") == tab.is_visible("#score-sheet") == (position == last)
