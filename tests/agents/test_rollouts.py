@@ -51,6 +51,14 @@ def test_with_one_simulation_it_takes_the_networks_favourite_and_with_more_it_ov
     assert (moondog_agents.make("guided:100", game).act_batch(games) != favourites).any()
 
 
+def test_a_networks_temperature_does_not_change_its_search(tmp_path):
+    games, chosen = midgames(game := load("shackleton_base-v1")), []
+    for temperature in (1, 0.01):
+        Network.load("ppo", game)._at(temperature).save(path := tmp_path / f"{temperature}.safetensors")
+        chosen.append(moondog_agents.make(f"guided:100:{path}", game).act_batch(games).tolist())
+    assert chosen[0] == chosen[1]
+
+
 @pytest.mark.parametrize("simulations", [2, 4, 8, 30, 400])
 def test_it_keeps_within_its_budget(simulations):
     games = midgames(game := load("shackleton_base-v1"))

@@ -10,7 +10,7 @@ from moondog_agents.learning.self_play import Schedule, lambda_returns, turned
 from moondog_agents.learning.self_play_run import SelfPlayLearner
 from moondog_agents.learning.settings import SelfPlaySettings
 from moondog_agents.learning.tables import Tables, shares
-from moondog_agents.learning.torch_tools import draw, log_chances
+from moondog_agents.learning.torch_tools import draw, log_chances, log_total
 from tests.support.games import load
 from tests.training.tiny import TINY_SELF_PLAY, last_legal
 
@@ -37,9 +37,9 @@ def test_lambda_returns_stop_at_the_end_of_a_game():
 
 
 def test_the_schedule_leaves_the_teacher_and_then_the_shaping_behind():
-    settings = SelfPlaySettings(imitation=0.2, learning_rate=0.01, entropy=0.1, shaping=0.5, veto=0.3)
+    settings = SelfPlaySettings(imitation=0.2, learning_rate=0.01, entropy=0.1, shaping=0.5, pull=0.04, veto=0.3)
     assert [Schedule.at(each, settings).imitation for each in (0, 0.1, 0.15, 0.2)] == pytest.approx([1, 1, 0.5, 0])
-    assert Schedule.at(0.5, settings) == pytest.approx((0.005, 0.055, 1, 0, 0.15))
+    assert Schedule.at(0.5, settings) == pytest.approx((0.005, 0.055, 1, 0, 0.02, 0.15))
     assert Schedule.at(0.9, settings).unfaded == Schedule.at(1, settings).learning_rate == 0
 
 
@@ -103,7 +103,7 @@ def test_over_a_game_the_gains_add_up_to_the_lead_gained_and_the_rewards_to_the_
 
 def test_rivals_take_some_seats_of_their_games_and_only_the_learners_moves_have_an_advantage():
     play = self_play(opponents=["self", LAST], player_counts=[2, 4], rollout=64).play
-    rollout = play.collect(Schedule(0, 0, 0.1, 0, 0))
+    rollout = play.collect(Schedule(0, 0, 0.1, 0, 0, 0))
     own = rollout.own.view(64, -1)
     assert own[:, ::2].all()
     assert 0.3 < own[:, 1::2].float().mean() < 0.7
@@ -121,13 +121,13 @@ def test_the_past_plays_as_the_snapshot_did():
     learner.take_snapshot()
     bias *= -1
     play.league.rotate()
-    rollout = play.collect(Schedule(0, 0, 0, 0, 0))
+    rollout = play.collect(Schedule(0, 0, 0, 0, 0, 0))
     first, last = rollout.masks.numpy().argmax(1), last_legal(None, rollout.masks.numpy())
     assert rollout.actions.tolist() == np.where(rollout.own, first, last).tolist()
 
 
 def test_learning_from_a_share_favours_large_advantages_and_is_unbiased():
-    play, now = self_play(share=0.5, envs=64, rollout=32).play, Schedule(0, 0, 0.1, 0, 0)
+    play, now = self_play(share=0.5, envs=64, rollout=32).play, Schedule(0, 0, 0.1, 0, 0, 0)
     rollout = play.collect(now)
     rows, weights = play.sample(rollout, now)
     sizes = rollout.advantages.abs()
@@ -136,8 +136,9 @@ def test_learning_from_a_share_favours_large_advantages_and_is_unbiased():
     assert (sizes[rows] * weights).mean().item() == pytest.approx(sizes.mean().item(), rel=0.05)
 
 
-def test_imitation_learns_to_choose_as_the_teacher_does():
-    learner = self_play(teacher=LAST, imitation=0.9, layers=[32], learning_rate=0.01, opponents=["self"])
+@pytest.mark.parametrize("weights", [{"imitation": 0.9}, {"imitation": 0, "pull": 10}])
+def test_imitation_learns_to_choose_as_the_teacher_does(weights):
+    learner = self_play(teacher=LAST, layers=[32], learning_rate=0.01, opponents=["self"], **weights)
 
     def agreement():
         games = learner.play.tables.batches[0].positions
@@ -157,9 +158,32 @@ def test_with_one_seat_the_learner_is_alone_at_each_table_and_sits_everywhere():
 
 def test_the_heuristics_own_choice_has_no_regret_and_a_veto_teaches_to_avoid_what_has_much():
     learner = self_play(veto=10, imitation=0, layers=[32], learning_rate=0.01, opponents=["self"], envs=64)
-    league, batch = learner.play.league, learner.play.tables.batches[0]
+    approval, batch = learner.play.veto.log_approval(), learner.play.tables.batches[0]
     chosen = moondog_agents.make("heuristic", GAME).act_batch(batch)
-    assert not league.regrets()[np.arange(64), chosen].any()
-    assert league.regrets().min() == 0 < league.regrets().max()
+    assert not approval[np.arange(64), chosen].any()
+    assert approval[learner.play.tables.masks].min() < approval.max() == 0
     losses = [learner.play.update(0.1)["veto_loss"] for _ in range(30)]
     assert np.mean(losses[-5:]) < 0.7 * np.mean(losses[:5])
+
+
+@pytest.mark.parametrize(
+    ("ratings", "approved"),
+    [
+        ({"warp": 3, "leave": 1, "end turn": 2.99}, {"warp", "leave"}),
+        ({"warp": 3, "leave": 1, "end turn": 3.01}, {"end turn"}),
+        ({"warp": 3, "leave": 1, "end turn": 3}, {"warp", "leave", "end turn"}),
+    ],
+)
+def test_a_veto_of_named_actions_only_says_when_to_take_those(ratings, approved):
+    veto = self_play(veto=1, vetoed=["end"]).play.veto
+    veto.ratings = lambda: torch.tensor([[float(ratings.get(name, -99)) for name in GAME.action_names]])
+    chances = dict(zip(GAME.action_names, veto.log_approval()[0].exp().tolist(), strict=True))
+    assert {name: chances[name] for name in ratings} == {name: name in approved for name in ratings}
+
+
+def test_a_total_of_logs_has_a_gradient_however_small_it_is():
+    logits = torch.tensor([[0.0, -200, -200 + np.log(3), 7]], requires_grad=True)
+    chances = log_chances(logits, torch.tensor([[True, True, True, False]]))
+    (total := log_total(chances + torch.tensor([-1e4, 0, 0, 0]))).backward()
+    assert total.item() == pytest.approx(np.log(4) - 200)
+    assert logits.grad[0].tolist() == pytest.approx([-1, 0.25, 0.75, 0], abs=1e-4)

@@ -93,6 +93,16 @@ def test_a_run_starts_from_the_weights_given_and_trains_a_copy(tmp_path, seats):
     assert (Network.from_torch(module, GAME)(SEEN)[0] == network(SEEN)[0]).all()
 
 
+def test_a_temperature_sharpens_the_stored_policy_but_not_a_run_that_starts_from_it(tmp_path):
+    logits, values = Network.from_torch(module := TwoHeads(), GAME)(SEEN)
+    selfplay(tmp_path / "cold", model=module, learning_rate=0, temperature=0.25)
+    selfplay(tmp_path / "cool", init=tmp_path / "cold" / POLICY, learning_rate=0, temperature=0.5)
+    selfplay(tmp_path / "warm", init=tmp_path / "cool" / POLICY, learning_rate=0)
+    for folder, factor in ("cold", 4), ("cool", 2), ("warm", 1):
+        np.testing.assert_allclose(outputs(tmp_path / folder)[0] / factor, logits, atol=2e-3)
+        np.testing.assert_allclose(outputs(tmp_path / folder)[1], values, atol=2e-3)
+
+
 def test_a_released_policy_can_be_trained_on_in_every_seat(tmp_path):
     old = load("space_dogsbody", max_rounds=5)
     result = selfplay(tmp_path, old, init="ppo", learning_rate=0)
@@ -126,6 +136,9 @@ def test_a_run_is_resumed_only_by_its_own_trainer_and_model(tmp_path):
         ({"variants": ["max_rounds=many"]}, "max_rounds"),
         ({"variants": ["content=absent.toml"]}, "absent.toml"),
         ({"opponents": ["nobody"]}, "unknown agent"),
+        ({"veto": 1, "vetoed": ["claim"]}, "no action of space_dogsbody-v1 has a name that begins with 'claim'"),
+        ({"vetoed": ["warp"]}, "needs a veto"),
+        ({"temperature": 0}, "temperature must be a number from 0.01 to 1"),
         ({"init": "absent.safetensors"}, "no such file"),
         ({"init": "ppo", "model": TwoHeads()}, "not both"),
         ({"model": torch.nn.Identity()}, "two tensors"),

@@ -8,7 +8,6 @@ import torch
 from torch import Tensor, nn
 
 from moondog.compiler import mix
-from moondog.engine import choosers
 from moondog.seats.actors import ChooserActor
 from moondog.seats.specs import resolve
 from moondog_agents.learning.models import judge, lowered
@@ -79,7 +78,7 @@ class League:
             own = torch.tensor([each == spec for each in specs], device=self._all.device)[self._all % len(specs)]
             rival = self._past if spec == PAST else self._rival(spec, mix(seed, index))
             self._rivals.append((rival, own, self._all[own]))
-        self._teacher = self._rival(settings.teacher, mix(seed, -1)) if settings.imitation else None
+        self._teacher = self._rival(settings.teacher, mix(seed, -1)) if settings.imitation or settings.pull else None
         self._contested = sum((own for _, own, _ in self._rivals), torch.zeros_like(self._all))
         self._taken = self._dealt_seats()
 
@@ -109,14 +108,6 @@ class League:
         """What the teacher would do in every game."""
         assert self._teacher is not None
         return self._teacher.choose(self._all, self._all >= 0)
-
-    def regrets(self) -> Tensor:
-        """How many points of score the heuristic thinks that each action gives away, in every game."""
-        tables = self._tables
-        ratings = torch.empty_like(tables.masks, dtype=torch.float32)
-        for batch, rows in tables.each():
-            ratings[rows] = torch.as_tensor(batch._games._rate(choosers.heuristic(batch.game._definition)))
-        return (ratings.masked_fill(~tables.masks, -torch.inf).amax(1, keepdim=True) - ratings) * tables.masks
 
     def take_snapshot(self) -> None:
         weights = {name: each.to("cpu", copy=True) for name, each in self._learner.state_dict().items()}

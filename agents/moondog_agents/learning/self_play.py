@@ -19,14 +19,14 @@ from moondog_agents.learning.models import judge, lowered
 from moondog_agents.learning.muon import Muon
 from moondog_agents.learning.settings import SelfPlaySettings
 from moondog_agents.learning.tables import Tables
-from moondog_agents.learning.torch_tools import draw, log_chances
+from moondog_agents.learning.torch_tools import draw, log_chances, log_total
+from moondog_agents.learning.veto import Veto
 from moondog_agents.networks.network import POINT
 
 VALUE_WEIGHT = 1.0
 LARGEST_GRADIENT = 1.0
 WARM_UP = 0.01  # of the run
 FADE_BEGINS, FADE_ENDS = 0.6, 0.9
-FORGIVEN_POINTS = 1.0  # an action that the heuristic rates so much lower has 1 / e of its approval
 IMITATION_HASTE = 2.0  # advice is far less noisy than an advantage, so it bears this much more of the learning rate
 
 
@@ -35,6 +35,7 @@ class Schedule(NamedTuple):
     entropy_bonus: float
     unfaded: float
     imitation: float  # the weight of the teacher's advice; PPO has the rest
+    pull: float  # its weight on top of that
     veto: float
 
     @classmethod
@@ -45,6 +46,7 @@ class Schedule(NamedTuple):
             settings.entropy * (1 - 0.9 * progress),
             max(0.0, min(1.0, (FADE_ENDS - progress) / (FADE_ENDS - FADE_BEGINS))),
             imitation,
+            settings.pull * (1 - progress),
             settings.veto * (1 - progress),
         )
 
@@ -57,7 +59,7 @@ class Rollout(NamedTuple):
     actions: Tensor
     log_chances: Tensor  # of those actions, when they were taken
     advice: Tensor
-    approval: Tensor  # the heuristic's, of each action, up to 1; one column of ones without a veto
+    approval: Tensor  # the log of the heuristic's, of each action; one column of zeros without a veto
     own: Tensor  # whether the learner chose the action
     advantages: Tensor
     returns: Tensor  # of each kind, for each seat counted from the one that decided
@@ -81,7 +83,7 @@ def lambda_returns(values: Tensor, rewards: Tensor, ended: Tensor, gamma: float,
 class SelfPlay:
     def __init__(self, model: nn.Module, tables: Tables, league: League, settings: SelfPlaySettings) -> None:
         self.model, self.tables, self.league, self.settings = model, tables, league, settings
-        self.precision = tables.observations.dtype
+        self.precision, self.veto = tables.observations.dtype, Veto(tables, settings.vetoed)
         self.optimizer = Muon((each for each in model.parameters() if each.requires_grad), self.precision)
         self._observations = tables.observations.new_empty(settings.rollout, *tables.observations.shape)
         self._masks = tables.masks.new_empty(settings.rollout, *tables.masks.shape)
@@ -115,8 +117,8 @@ class SelfPlay:
             logits, values = judge(self.model, weights, tables.observations)
             chances = log_chances(logits, tables.masks)
             actions, own = league.overrule(draw(chances))
-            advice = league.advice() if now.imitation else actions
-            approval = (league.regrets() / -FORGIVEN_POINTS).exp() if now.veto else torch.ones_like(chances[:, :1])
+            advice = league.advice() if now.imitation or now.pull else actions
+            approval = self.veto.log_approval() if now.veto else torch.zeros_like(chances[:, :1])
             rewards, gains, ended = tables.step(actions)
             league.deal(ended)
             taken = chances.gather(1, actions[:, None])[:, 0]
@@ -167,11 +169,11 @@ class SelfPlay:
             "policy_loss": -torch.minimum(ratio * batch.advantages, ratio.clamp(1 - clip, 1 + clip) * batch.advantages),
             "value_loss": ((values - batch.returns).square().sum(1) * batch.seated).sum(1) / batch.seated.sum(1),
             "entropy": -(odds * chances).sum(1),
-            "imitation_loss": -advised * bool(now.imitation),
-            "veto_loss": -((odds * batch.approval).sum(1) + 1e-6).log(),
+            "imitation_loss": -advised * bool(now.imitation or now.pull),
+            "veto_loss": -log_total(chances + batch.approval) if now.veto else torch.zeros_like(taken),
             "approx_kl": (ratio - 1 - change).detach(),
         }
         means = dict(zip(parts, (torch.stack(list(parts.values())) * weights).mean(1), strict=True))
-        policy = (1 - now.imitation) * means["policy_loss"] + now.imitation * means["imitation_loss"]
+        policy = (1 - now.imitation) * means["policy_loss"] + (now.imitation + now.pull) * means["imitation_loss"]
         policy = policy + now.veto * means["veto_loss"]
         return policy + VALUE_WEIGHT * means["value_loss"] - now.entropy_bonus * means["entropy"], means

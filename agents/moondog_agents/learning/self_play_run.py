@@ -78,7 +78,7 @@ class SelfPlayLearner:
             self._origin = inputs.packed()
             return Residual(games[0], inputs, settings.layers)
         if checkpoint is None:
-            network = Network.load(settings.init, self._fullest)
+            network = Network.load(settings.init, self._fullest)._at(1)  # so that it explores as it did in training
         else:
             steps = [Step(*each) for each in json.loads(checkpoint[_GRAPH].tobytes())]
             tensors = {
@@ -108,7 +108,7 @@ class SelfPlayLearner:
         tensors = dict(self._traced._tensors)
         for name, each in self.play.model.named_parameters(remove_duplicate=False):
             tensors[WEIGHT + name] = each.numpy(force=True).astype(np.float16 if each.ndim == 2 else np.float32)
-        return Network(game, self._traced._steps, tensors)
+        return Network(game, self._traced._steps, tensors)._at(self.play.settings.temperature)
 
     def tensors(self) -> Tensors:
         tensors = self._origin | pack_learner(self.play.model, self.play.optimizer)

@@ -121,9 +121,16 @@ class SelfPlaySettings(Settings):
     shaping: float = _like(
         "shaping", 0.05, "the worth of a point gained on the rivals (0 for a game with no heuristic)"
     )
+    pull: float = _setting(
+        0.0, float, 0, 10, "the weight of the teacher's advice beside PPO, which keeps it tried; it falls linearly to 0"
+    )
     veto: float = _setting(
         0.0, float, 0, 10, "the weight of a loss on actions that the heuristic rates far lower; it falls linearly to 0"
     )
+    vetoed: tuple[str, ...] = _setting(
+        (), str, 0, 0, "how some actions' names begin: the veto then only says when to take those, and allows no slip"
+    )
+    temperature: float = _setting(1.0, float, 0.01, 1, "the stored policy's logits are divided by this")
     share: float = _setting(0.5, float, 0.01, 1, "of a rollout to learn from, drawn by the size of the advantages")
     variants: tuple[str, ...] = _setting(
         (), str, 0, 0, "options for equal shares of the games, such as 'market=true' or 'content=FILE'; '' changes none"
@@ -134,6 +141,8 @@ class SelfPlaySettings(Settings):
     def __post_init__(self) -> None:
         super().__post_init__()
         checks.one_of("seats", self.seats, ("any", "one"))
+        if self.vetoed and not self.veto:
+            raise ValueError("vetoed needs a veto above 0, such as 0.2")
 
 
 def read_settings(path: str | os.PathLike[str], kind: type[Settings] = Settings) -> dict[str, Any]:

@@ -18,6 +18,12 @@ def log_chances(logits: Tensor, masks: Tensor) -> Tensor:
     return torch.log_softmax(torch.add(logits.float(), 1 - legal, alpha=_MASKED), 1)
 
 
+def log_total(logs: Tensor) -> Tensor:
+    """`logsumexp` of each row, whose own exp is slow on the masked entries."""
+    largest = logs.argmax(1, keepdim=True)
+    return (logs.gather(1, largest) - torch.log_softmax(logs, 1).gather(1, largest))[:, 0]
+
+
 def draw(log_chances: Tensor) -> Tensor:
     """An action for each row."""
     chances = torch.softmax(log_chances, 1)  # exp is slow on the masked entries

@@ -25,6 +25,7 @@ Floats = NDArray[np.float32]
 WEIGHT, CONSTANT = "weight.", "constant."  # how the name of a tensor starts; only weights are trained
 VALUES = 2 * MAX_PLAYERS  # columns, where each seat's payoff is followed by the lead in score that each has yet to gain
 POINT = 0.05  # of that lead, in those columns
+_COOLED = "logits.cooled"  # no step of a traced module has a dot in its name
 
 
 @functools.cache
@@ -82,6 +83,16 @@ class Network:
         if game._definition is not self.game._definition or game._identity == self.game._identity:
             return self
         return Network(game, self._steps, self._tensors, self._files)
+
+    def _at(self, temperature: float) -> "Network":
+        """With its logits divided by this, in place of any temperature that it had."""
+        *steps, output = self._steps
+        logits, values = output.arguments
+        if logits == f"%{_COOLED}":
+            logits = steps.pop().arguments[0]
+        if temperature != 1:
+            steps, logits = [*steps, Step(_COOLED, "div", [logits, temperature], {})], f"%{_COOLED}"
+        return Network(self.game, [*steps, output._replace(arguments=[logits, values])], self._tensors, self._files)
 
     @property
     def _actor(self) -> "NetworkActor":

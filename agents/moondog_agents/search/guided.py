@@ -36,7 +36,8 @@ def later(game: Game, argument: str) -> Actor:
     network = Network.load(Path(path) if path else "ppo", game)
     if network.seats == 1:
         raise OtherVersion("guided-v1 needs a value for each seat, as `moondog selfplay` gives; guided-v0 does not")
-    return RolloutSearch(network, read_simulations(simulations, EVALUATIONS))
+    # A low temperature would hide the second thoughts that a search is for.
+    return RolloutSearch(network._at(1), read_simulations(simulations, EVALUATIONS))
 
 
 class Guided(Actor):
