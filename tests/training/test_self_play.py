@@ -72,6 +72,16 @@ def test_muon_fits_a_linear_map():
     assert loss < 1e-4
 
 
+def test_muon_lets_an_idle_weights_momentum_reach_zero_before_it_is_subnormal():
+    optimizer = Muon([weight := torch.ones(16, 16)], torch.float32)
+    for step in range(400):  # 0.9 ** 400 is 5e-19, whose square is about the least normal number
+        weight.grad = torch.full((16, 16), float(step == 0))
+        optimizer.step()
+        if step == 100:
+            assert optimizer.state[weight]["momentum"][0, 0, 0].item() == pytest.approx(0.9**100, rel=1e-4)
+    assert not optimizer.state[weight]["momentum"].any()
+
+
 def test_the_games_are_shared_out_over_player_counts_and_variants():
     settings = SelfPlaySettings(envs=12, player_counts=(2, 2, 4), variants=("", " market = TRUE , max_rounds=9"))
     found = {

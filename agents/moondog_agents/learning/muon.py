@@ -15,6 +15,7 @@ _MOMENTUM, _SQUARES = 0.9, 0.99
 _LEAST_SIDE = 16
 _ADAMS_STEP = 0.2  # the usual size of an entry of Adam's update, so that one rate serves both
 _DECAY = 0.01
+_NEGLIGIBLE = 1e-15  # an idle weight's momentum would fade into subnormal numbers, which are very slow on Intel CPUs
 
 
 def orthogonal(matrices: Tensor) -> Any:
@@ -43,7 +44,8 @@ class Muon(torch.optim.Optimizer):
             weights = group["params"]
             gradients = torch.stack([torch.zeros_like(each) if each.grad is None else each.grad for each in weights])
             state, shape = self.state[weights[0]], weights[0].shape
-            momentum = state.setdefault("momentum", gradients).lerp_(gradients, 1 - _MOMENTUM)
+            momentum = state.get("momentum", gradients).lerp(gradients, 1 - _MOMENTUM)
+            state["momentum"] = momentum = momentum.hardshrink(_NEGLIGIBLE)
             if len(shape) == 2 and min(shape) >= _LEAST_SIDE:
                 update = orthogonal(gradients.lerp(momentum, _MOMENTUM).to(self.precision)).float()
                 size = _ADAMS_STEP * max(shape) ** 0.5
