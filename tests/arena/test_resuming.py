@@ -8,10 +8,11 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from moondog import Replay
-from moondog_agents import TournamentResult, tournament
+from moondog_agents import Network, TournamentResult, match, tournament
 from moondog_agents.arena import ratings
 from tests.arena.entrants import Hasty, Stalling, lasting
 from tests.support.games import load
@@ -173,6 +174,26 @@ def test_a_resumed_run_leaves_the_replays_of_an_unbroken_one(tmp_path, monkeypat
         run(tmp_path / "run", rounds=1, record=broken, resume=True)
         assert files(broken) == files(whole)
     assert len(files(whole)) == GAMES * (1 + earlier)
+
+
+@pytest.mark.parametrize("play", [match, tournament])
+def test_a_run_is_not_resumed_with_other_weights_under_the_same_name(play, tmp_path):
+    game, policy = load("space_dogsbody", max_rounds=2), tmp_path / "policy.safetensors"
+
+    def save(weight):
+        layer = np.full((1, game.num_actions + 1), weight, np.float32), np.zeros(game.num_actions + 1, np.float32)
+        Network._of_layers(game, np.zeros(1, np.int32), [layer]).save(policy)
+        return policy.read_bytes()
+
+    def played(resume):
+        return play(game, [policy, "heuristic"], games=4, out=tmp_path / "run", resume=resume)
+
+    before, first = save(1), played(resume=False)
+    save(2)
+    with pytest.raises(ValueError, match="has weights="):
+        played(resume=True)
+    policy.write_bytes(before)
+    assert played(resume=True).records == first.records
 
 
 def test_a_run_of_format_1_resumes(tmp_path):

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from moondog.seats.actors import Actor
 from moondog.storage import headers
 from moondog.storage.files import write_atomically, writing
 from moondog_agents import folders
@@ -44,6 +45,7 @@ class Journal:
         with self._reading():
             parts = [_read_part(json.loads(line)) for line in lines[1:]]
             earlier_replays = {name: int(last) for name, last in dict(run.get("earlier_replays", {})).items()}
+        run.setdefault("weights", self._run.get("weights"))  # a journal of format 1 may have none
         folders.check_same(self.folder, run, self._run)
         stored = [(record.seed, record.seating) for part in parts for record in part.records]
         due = [(deal.seed, list(seating)) for deal in deals for seating in deal.seatings]
@@ -65,6 +67,12 @@ class Journal:
             file.write(_line(dataclasses.asdict(part)))
             file.flush()
             os.fsync(file.fileno())
+
+
+def entered(actors: Sequence[Actor]) -> dict[str, Any]:
+    """Who plays, for the description of a run. A file may be trained further and keep its name."""
+    weights = [sorted(actor.weight_hashes.values()) for actor in actors]
+    return {"agents": [actor.name for actor in actors], "weights": weights}
 
 
 @contextmanager

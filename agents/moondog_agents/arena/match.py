@@ -10,7 +10,7 @@ from moondog.engine.catalogue import resolve as resolve_game
 from moondog.engine.game import Game
 from moondog_agents import folders, tables
 from moondog_agents.arena.deals import Deal, GameRecord, deal_seed
-from moondog_agents.arena.journal import journalled
+from moondog_agents.arena.journal import entered, journalled
 from moondog_agents.arena.results import Result, provenance
 from moondog_agents.arena.standings import WIN_COLUMNS, AgentResult, fallback_notes, summarise
 from moondog_agents.arena.workers import MAX_GAMES, Progress, Workers, play_all
@@ -59,7 +59,7 @@ def match(
     deal_count = -(-checks.integer("games", games, 1, MAX_GAMES) // game.players)
     deals = [Deal(deal_seed(seed, number), tuple(range(game.players))) for number in range(deal_count)]
     about, hands = provenance("match", game, seed), Workers(workers, ray)
-    run = about | {"agents": [actor.name for actor in actors], "games": len(deals) * game.players}
+    run = about | entered(actors) | {"games": len(deals) * game.players}
     with journalled(out, resume, run) as journal:
         played = play_all(game, actors, deals, hands, progress, journal, record)
         result = MatchResult(

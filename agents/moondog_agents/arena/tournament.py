@@ -18,7 +18,7 @@ from moondog.seats.actors import Actor
 from moondog.seats.specs import resolve
 from moondog_agents import folders, plots, tables
 from moondog_agents.arena.deals import Deal, GameRecord, Played, deal_seed
-from moondog_agents.arena.journal import journalled
+from moondog_agents.arena.journal import entered, journalled
 from moondog_agents.arena.results import Result, provenance
 from moondog_agents.arena.standings import WIN_COLUMNS, AgentResult, fallback_notes, summarise
 from moondog_agents.arena.workers import MAX_GAMES, Progress, Workers, play_all
@@ -139,7 +139,7 @@ def tournament(
     if not 2 <= len(actors) <= MAX_POOL:
         raise ValueError(f"a tournament needs 2 to {MAX_POOL} agents, {anchor.name} included, not {len(actors)}")
     deals, about = round_robin(len(actors), game.players, games, seed), provenance("tournament", game, seed)
-    run = about | {"agents": [actor.name for actor in actors], "games": len(deals) * game.players}
+    run = about | entered(actors) | {"games": len(deals) * game.players}
     hands = Workers(workers, ray)
     with journalled(out, resume, run, PLOT) as journal:
         played = play_all(game, actors, deals, hands, progress, journal, record)
