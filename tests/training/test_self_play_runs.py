@@ -14,6 +14,7 @@ from moondog_agents import Network
 from moondog_agents.learning.runs import POLICY, Run
 from moondog_agents.learning.self_play_run import SelfPlayLearner
 from moondog_agents.learning.settings import SelfPlaySettings
+from moondog_agents.networks.torch_modules import Rebuilt
 from tests.support.devices import NEEDS_A_GPU
 from tests.support.games import load
 from tests.training.test_networks import TwoHeads
@@ -101,6 +102,11 @@ def test_a_temperature_sharpens_the_stored_policy_but_not_a_run_that_starts_from
     for folder, factor in ("cold", 4), ("cool", 2), ("warm", 1):
         np.testing.assert_allclose(outputs(tmp_path / folder)[0] / factor, logits, atol=2e-3)
         np.testing.assert_allclose(outputs(tmp_path / folder)[1], values, atol=2e-3)
+
+
+def test_a_policy_with_a_temperature_keeps_it_as_a_rival():
+    cold = Network.from_torch(TwoHeads(), GAME)._at(0.25)
+    np.testing.assert_allclose(Rebuilt(cold)(torch.tensor(SEEN))[0].detach(), cold(SEEN)[0], atol=1e-4)
 
 
 def test_a_released_policy_can_be_trained_on_in_every_seat(tmp_path):
