@@ -1,6 +1,10 @@
-"""Plays the baselines against each other: python -m benchmarks.leaderboard GAME"""
+"""Plays the baselines against each other: python -m benchmarks.leaderboard GAME
+
+A contest that is interrupted goes on from its folder in runs/.
+"""
 
 import argparse
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -68,8 +72,11 @@ def main() -> None:
         parser.error(f"no contest's name starts with {arguments.only!r}: {', '.join(every)}")
     for label, contest in chosen.items():
         game = moondog.load(arguments.game, **contest.options)
-        result = contest.play(game, contest.agents, contest.games, SEED, workers=arguments.workers)
+        unfinished = Path("runs", f"{arguments.game}-{label}")
+        resuming = {"out": unfinished, "resume": unfinished.exists()}
+        result = contest.play(game, contest.agents, contest.games, SEED, workers=arguments.workers, **resuming)
         keep(arguments.out / arguments.game / f"{label}.json", result.to_dict())
+        shutil.rmtree(unfinished)
         print(f"{result}\n", flush=True)
 
 

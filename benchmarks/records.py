@@ -1,6 +1,7 @@
 """Where measured results are kept."""
 
 import json
+import platform
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,12 @@ from moondog.storage.files import write_atomically
 
 OUR_GAMES = ("shackleton_base", "space_dogsbody")  # others may be installed
 RESULTS = Path(__file__).parent / "results"
+
+
+def processor() -> str:
+    cpu_info = Path("/proc/cpuinfo")
+    models = [line for line in cpu_info.read_text().splitlines() if "model name" in line] if cpu_info.exists() else []
+    return models[0].partition(": ")[2] if models else platform.processor()
 
 
 def rounded(data: Any) -> Any:

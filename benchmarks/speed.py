@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import footprint, lookahead, ours, peers
-from benchmarks.records import OUR_GAMES, RESULTS, rounded
+from benchmarks.records import OUR_GAMES, RESULTS, processor, rounded
 from benchmarks.sampling import Figure, measure
 from moondog.storage.files import write_atomically
 from moondog_agents import plots, tables
@@ -44,10 +44,8 @@ def ratios(figures: Sequence[Figure], name: str) -> dict[str, list[float]]:
 
 
 def machine() -> dict[str, Any]:
-    cpu_info = Path("/proc/cpuinfo")
-    models = [line for line in cpu_info.read_text().splitlines() if "model name" in line] if cpu_info.exists() else []
     return {
-        "processor": models[0].partition(": ")[2] if models else platform.processor(),
+        "processor": processor(),
         "cores": os.cpu_count(),
         "system": f"{platform.system()} {platform.machine()}",
         "python": platform.python_version(),
