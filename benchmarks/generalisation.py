@@ -10,13 +10,12 @@ from pathlib import Path
 
 import moondog
 import moondog_agents
-from benchmarks.records import RESULTS, keep
+from benchmarks.records import RESULTS, SEED, keep
 from moondog.shackleton_base.packs.options import NAMES
 from moondog_agents.learning.runs import POLICY, Run
 
 GAME = "shackleton_base"
 GAMES = 2000
-SEED = 1000
 
 # The lines of the Fano plane: each pair of corporations is in exactly one.
 HELD_OUT = [sorted((NAMES[(first + step) % 7] for step in (0, 1, 3)), key=NAMES.index) for first in range(7)]

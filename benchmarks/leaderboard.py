@@ -11,9 +11,8 @@ from typing import Any, NamedTuple
 
 import moondog
 import moondog_agents
-from benchmarks.records import OUR_GAMES, RESULTS, keep
+from benchmarks.records import OUR_GAMES, RESULTS, SEED, keep
 
-SEED = 1000  # used for nothing else: not to train, to tune or to choose a checkpoint
 POOL = ("guided", "mcts", "ppo", "heuristic", "random")
 STYLES = {
     "space_dogsbody": ("miner", "courier", "fighter", "host"),

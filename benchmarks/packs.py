@@ -12,12 +12,12 @@ from typing import Any
 
 import moondog
 import moondog_agents
-from benchmarks.records import OUR_GAMES, RESULTS, keep
+from benchmarks.records import OUR_GAMES, RESULTS, SEED, keep
 from moondog import kit
 from moondog.engine.pack_names import TEST_SEEDS
 from moondog_agents.learning.runs import POLICY
 
-PACKS, GAMES, SEED = 200, 2000, 1000
+PACKS, GAMES = 200, 2000
 MANY = f"generated:0-{PACKS - 1}"
 UNSEEN = f"generated:{TEST_SEEDS[0]}-{TEST_SEEDS[99]}"
 

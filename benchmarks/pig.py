@@ -16,10 +16,10 @@ from numpy.typing import NDArray
 
 import moondog
 import moondog_agents
-from benchmarks.records import RESULTS, keep
+from benchmarks.records import RESULTS, SEED, keep
 from moondog.seats.agent import Policy
 
-GOAL, GAMES, SEED = 100, 100_000, 1000
+GOAL, GAMES = 100, 100_000
 EXAMPLE = Path(__file__).parents[1] / "examples" / "pig" / "moondog_pig.py"
 
 

@@ -8,7 +8,8 @@ from typing import Any
 from moondog.storage.files import write_atomically
 
 OUR_GAMES = ("shackleton_base", "space_dogsbody")  # others may be installed
-RESULTS = Path(__file__).parent / "results"
+RECIPES, RESULTS = Path(__file__).parent / "recipes", Path(__file__).parent / "results"
+SEED = 1000  # of the final matches, and used for nothing else: not to train, to tune or to choose a checkpoint
 
 
 def processor() -> str:

@@ -11,10 +11,9 @@ from ray.rllib.algorithms.ppo import PPOConfig
 from ray.rllib.core.rl_module import RLModuleSpec
 
 import moondog_agents
-from benchmarks.records import OUR_GAMES, RESULTS, keep
+from benchmarks.records import OUR_GAMES, RESULTS, SEED, keep
 from moondog.rllib import MaskedModule, MultiAgentTable
 
-SEED = 1000
 POINTS = 4
 GAMES = 400
 # Wins are too rare a signal for so short a run, so it trains on the score.
