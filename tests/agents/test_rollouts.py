@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 import moondog_agents
+from moondog.seats.specs import resolve
 from moondog_agents import Network
 from moondog_agents.search import rollouts
+from moondog_agents.search.guided import Combined
 from moondog_agents.search.rollouts import RolloutSearch, Scheme
 from tests.support.games import OUR_GAMES, PLAYER_COUNTS, load
 
@@ -112,3 +114,38 @@ def test_it_searches_with_a_users_file_as_with_the_shipped_one(tmp_path):
     Network.load("ppo", game).save(path := tmp_path / "a:b.safetensors")
     shipped, own = (moondog_agents.make(spec, game).act_batch(games) for spec in ("guided:40", f"guided:40:{path}"))
     assert (shipped == own).all()
+
+
+def test_the_simulations_are_shared_with_playouts_where_the_heuristic_asks_for_it():
+    mixed, alone = (resolve("guided:50", load(name)) for name in ("shackleton_base-v1", "space_dogsbody-v1"))
+    assert (mixed.search.simulations, mixed.rollouts.simulations) == (20, 30)
+    assert (type(alone), alone.simulations) == (RolloutSearch, 50)
+
+
+@pytest.mark.parametrize("simulations", [1, 2, 7, 150])
+def test_one_lap_keeps_within_its_budget(simulations):
+    games = midgames(game := load("shackleton_base-v1"))
+    network = Constant(game)
+    moondog_agents.make(Combined(RolloutSearch(network, simulations), 2), game).act_batch(games)
+    assert simulations / 3 < network.rows / len(games) <= simulations + 1
+
+
+class Knowing(RolloutSearch):
+    """Each action is worth a thousand times its id."""
+
+    def roll_out(self, starts, actions, seeds, depths):
+        return 1000.0 * actions
+
+
+def test_a_gain_is_counted_from_the_favourite_and_an_unlikely_action_gets_the_worst():
+    game = load("shackleton_base-v1")
+    chances = np.array([[0.2, 0.0001, 0.5, 0.3, 0], [0, 0, 0, 1, 0]])
+    gains = Knowing(Constant(game), 60).gains(game.new_positions(2), chances, np.arange(2))
+    assert gains.tolist() == [[-2000, -2000, 0, 1000, -2000], [0, 0, 0, 0, 0]]
+
+
+def test_a_large_gain_outweighs_the_playouts():
+    games = midgames(game := load("shackleton_base-v1"))
+    chosen = moondog_agents.make(Combined(Knowing(Constant(game), 60), 8), game).act_batch(games)
+    # Of equally likely actions, the first eight race.
+    assert chosen.tolist() == [np.flatnonzero(mask)[:8].max() for mask in games.action_mask()]

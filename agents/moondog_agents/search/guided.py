@@ -1,6 +1,7 @@
 """The `guided` agents, which search with a network: the shipped one, or that in a file."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -9,17 +10,20 @@ from moondog.engine.header import MAX_ACTIONS
 from moondog.engine.rows import Integers, Rows
 from moondog.seats.actors import Actor, softmax
 from moondog.seats.specs import OtherVersion
+from moondog_agents.heuristic import heuristic_of
 from moondog_agents.networks.network import Network
 from moondog_agents.search import Search, read_simulations
 from moondog_agents.search.rollouts import RolloutSearch
 from moondog_agents.specs import check_version
 
-EVALUATIONS = 400  # the default simulations of version 1
+SIMULATIONS = 300  # the default of version 1, which take about as long as those of `mcts`
 
 # Fitted in matches against `ppo`. The same values serve both games.
 POLICY_WEIGHT = 1.3  # of the log of an action's chance, in utility summed over simulations
 TRUST_IN_RATINGS = 0.2
 LEAST_CHANCE = 0.01  # a trained policy is far surer than it is right
+
+GAIN_WEIGHT = 0.1  # of an action's gain in value, for each position that the network judges
 
 
 def first(game: Game, argument: str) -> Actor:
@@ -36,8 +40,11 @@ def later(game: Game, argument: str) -> Actor:
     network = Network.load(Path(path) if path else "ppo", game)
     if network.seats == 1:
         raise OtherVersion("guided-v1 needs a value for each seat, as `moondog selfplay` gives; guided-v0 does not")
-    # A low temperature would hide the second thoughts that a search is for.
-    return RolloutSearch(network._at(1), read_simulations(simulations, EVALUATIONS))
+    network = network._at(1)  # a low temperature would hide the second thoughts that a search is for
+    budget, guide = read_simulations(simulations, SIMULATIONS), heuristic_of(game)
+    playouts = int(budget * guide.temper.playout_share) if guide else 0
+    rollouts = RolloutSearch(network, budget - playouts)
+    return Combined(rollouts, playouts) if playouts else rollouts
 
 
 class Guided(Actor):
@@ -56,10 +63,28 @@ class Guided(Actor):
         self.search.warm_up()
 
     def choose(self, games: Rows, rows: Integers, luck: Integers) -> Integers:
-        observations, masks = games.view(rows)
-        chances = softmax(self.network(observations)[0], masks)
         advice, actions = np.zeros((len(rows), MAX_ACTIONS), np.float32), np.empty(len(rows), np.int64)
-        advice[:, : self.game.num_actions] = self.weight * np.log(chances + LEAST_CHANCE)
+        advice[:, : self.game.num_actions] = self.advise(games, rows, luck)
         program, plan = self.search._compiled
         games.run(program.choose_advised, rows, plan, advice, luck, actions)
         return actions
+
+    def advise(self, games: Rows, rows: Integers, luck: Integers) -> Any:
+        observations, masks = games.view(rows)
+        return self.weight * np.log(softmax(self.network(observations)[0], masks) + LEAST_CHANCE)
+
+
+class Combined(Guided):
+    """`mcts`, in which the network's policy and what its rollouts find are the head starts."""
+
+    games_at_once = RolloutSearch.games_at_once
+
+    def __init__(self, rollouts: RolloutSearch, playouts: int) -> None:
+        super().__init__(rollouts.game, str(playouts), rollouts.network)
+        # Less than version 0 gives the policy, and more to the ratings: that did far better at a table of four.
+        self.rollouts, self.weight, self.search.trust = rollouts, 0.6, 0.5
+
+    def advise(self, games: Rows, rows: Integers, luck: Integers) -> Any:
+        roots, chances = self.rollouts.survey(games, rows)
+        gains = self.rollouts.gains(roots, chances, luck)
+        return self.weight * np.log(chances + LEAST_CHANCE) + GAIN_WEIGHT * self.rollouts.simulations * gains

@@ -40,32 +40,69 @@ class RolloutSearch(Actor):
         self.weight_hashes = network._hashes()
 
     def choose(self, games: Rows, rows: Integers, luck: Integers) -> Integers:
-        host, scheme = Host(games.game), self.scheme
-        roots = Positions(host, host.gather(games.bytes, rows))
-        chances = softmax(self.network(roots.observe())[0], roots.action_mask())
+        roots, chances = self.survey(games, rows)
         # A lap needs a simulation for each candidate.
-        most = max(n for n in range(1, scheme.candidates + 1) if n * (n - 1).bit_length() <= self.simulations)
-        actions = np.argsort(-chances, axis=1, kind="stable")[:, :most]
+        most = max(n for n in range(1, self.scheme.candidates + 1) if n * (n - 1).bit_length() <= self.simulations)
+        actions, racing = self._line_up(chances, most)
         chances = np.take_along_axis(chances, actions, axis=1)
-        racing = chances > scheme.least_chance * chances[:, :1]
-        head_start = scheme.prior_weight * np.log(np.where(racing, chances, 1))
+        head_start = self.scheme.prior_weight * np.log(np.where(racing, chances, 1))
         laps = np.maximum(np.ceil(np.log2(racing.sum(axis=1))), 1).astype(np.int64)
-        depths = np.clip(self.simulations // (laps * racing.sum(axis=1)), 1, scheme.depth)
+        depths = np.clip(self.simulations // (laps * racing.sum(axis=1)), 1, self.scheme.depth)
         totals, worlds = np.zeros(actions.shape), np.zeros(len(rows), np.int64)
         while (left := racing.sum(axis=1)).max() > 1:
             more = np.maximum(self.simulations // (laps * left * depths), 1) * (left > 1)
-            root, place = np.repeat(np.nonzero(racing), np.repeat(more, left), axis=1)
-            seeds = games.mix_each(luck[root], worlds[root] + _counting(np.repeat(more, left)))
-            for start in range(0, len(root), MOST_AT_ONCE):
-                some = slice(start, start + MOST_AT_ONCE)
-                entry = root[some], place[some]
-                np.add.at(totals, entry, self.roll_out(roots[entry[0]], actions[entry], seeds[some], depths[entry[0]]))
-            if not np.isfinite(totals).all():
-                raise ValueError("the network gives a value that is not a finite number")
+            totals += self._lap(roots, actions, racing, luck, worlds, more, depths)
             worlds += more
             standings = np.where(racing, totals / np.maximum(worlds, 1)[:, None] + head_start, -np.inf)
             racing &= np.argsort(-standings, axis=1, kind="stable").argsort(axis=1) < (left[:, None] + 1) // 2
         return actions[racing].astype(np.int64)
+
+    def survey(self, games: Rows, rows: Integers) -> tuple[Positions, Floats]:
+        """The rows' positions, and the policy's chance of each action there."""
+        host = Host(games.game)
+        roots = Positions(host, host.gather(games.bytes, rows))
+        return roots, softmax(self.network(roots.observe())[0], roots.action_mask())
+
+    def gains(self, roots: Positions, chances: Floats, luck: Integers) -> NDArray[np.float64]:
+        """Each action's worth above the favourite's, from one lap. One that is left out counts as the worst."""
+        actions, racing = self._line_up(chances, max(1, min(self.scheme.candidates, self.simulations)))
+        left = racing.sum(axis=1)
+        depths = np.clip(self.simulations // left, 1, self.scheme.depth)
+        worlds = self.simulations // (left * depths) * (left > 1)
+        totals = self._lap(roots, actions, racing, luck, np.zeros_like(worlds), worlds, depths)
+        own = np.where(racing, totals - totals[:, :1], 0) / np.maximum(worlds, 1)[:, None]
+        worst = own.min(axis=1, keepdims=True)
+        gains = np.repeat(worst, chances.shape[1], axis=1)
+        np.put_along_axis(gains, actions, np.where(racing, own, worst), axis=1)
+        return gains
+
+    def _line_up(self, chances: Floats, most: int) -> tuple[Integers, NDArray[np.bool_]]:
+        """The likeliest actions, the favourite first, and which of them are likely enough to race."""
+        actions = np.argsort(-chances, axis=1, kind="stable")[:, :most]
+        theirs = np.take_along_axis(chances, actions, axis=1)
+        return actions, theirs > self.scheme.least_chance * theirs[:, :1]
+
+    def _lap(
+        self,
+        roots: Positions,
+        actions: Integers,
+        racing: NDArray[np.bool_],
+        luck: Integers,
+        past: Integers,
+        worlds: Integers,
+        depths: Integers,
+    ) -> NDArray[np.float64]:
+        """Each racing action's worth, summed over its root's next few worlds after those that are past."""
+        totals, each = np.zeros(actions.shape), np.repeat(worlds, racing.sum(axis=1))
+        root, place = np.repeat(np.nonzero(racing), each, axis=1)
+        seeds = Rows(roots.game, len(roots), roots._states).mix_each(luck[root], past[root] + _counting(each))
+        for start in range(0, len(root), MOST_AT_ONCE):
+            some = slice(start, start + MOST_AT_ONCE)
+            entry = root[some], place[some]
+            np.add.at(totals, entry, self.roll_out(roots[entry[0]], actions[entry], seeds[some], depths[entry[0]]))
+        if not np.isfinite(totals).all():
+            raise ValueError("the network gives a value that is not a finite number")
+        return totals
 
     def roll_out(self, starts: Positions, actions: Integers, seeds: Integers, depths: Integers) -> NDArray[np.float64]:
         """What each action is worth to the seat that takes it."""

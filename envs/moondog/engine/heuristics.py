@@ -28,6 +28,7 @@ class Temper(Weights):
     luck_per_lap: float = 1.0  # the gap in summed utility that one more simulation of each action might close
     rival_whim: float = 0.0  # the most, in points, that is added at random to a simulated rival's ratings
     weight_of_winning: Float64 = 0.2  # in a utility; the rest is the margin of score
+    playout_share: Float64 = 0.0  # of the simulations of `guided-v1`; the rest are positions that its network judges
 
 
 @hook

@@ -86,4 +86,5 @@ def _rate_with_corporations(state: State, pack: Pack, style: Style, view: Outloo
 
 
 HEURISTIC = Heuristic(rate, STYLES, Temper(rating_weight=1.0, luck_per_lap=0.45, rival_whim=0.0))
-HEURISTIC_V1 = Heuristic(rate, STYLES_V1, HEURISTIC.temper)
+# With little luck, a playout to the end says more than the network's value, above all at a large table.
+HEURISTIC_V1 = Heuristic(rate, STYLES_V1, Temper(rating_weight=1.0, luck_per_lap=0.45, playout_share=0.4))
