@@ -71,7 +71,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("game", choices=[f"{name}-v1" for name in OUR_GAMES])
     parser.add_argument("measure", choices=["sound", "speed", "carry"])
-    parser.add_argument("--steps", type=int, default=10_000_000, help="of each training run")
+    parser.add_argument("--steps", type=int, default=5_000_000, help="of each training run")
     arguments = parser.parse_args()
     measure = {"sound": sound, "speed": speed}.get(arguments.measure)
     result = measure(arguments.game) if measure else carry(arguments.game, arguments.steps)
