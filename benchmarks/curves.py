@@ -15,7 +15,8 @@ RUNS = {
     "seed-2": (None, "C7", "."),
     "seed-3": (None, "C7", "."),
 }
-STAGES = {"shackleton_base": ("first", "shipped"), "space_dogsbody": ("shipped",)}  # of version 1's networks
+# Of version 1's networks.
+STAGES = {"shackleton_base": ("first", "second", "shipped"), "space_dogsbody": ("first", "shipped")}
 
 
 def _kept(game: str, run: str) -> Any:

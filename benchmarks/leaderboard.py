@@ -31,9 +31,9 @@ def contests(game: moondog.Game) -> dict[str, Contest]:
     def against(agent: str, rival: str, games: int, players: int = 2, **options: Any) -> Contest:
         return Contest(moondog_agents.match, (agent, *[rival] * (players - 1)), games, {"players": players, **options})
 
-    def tables(label: str, *games: int) -> dict[str, Contest]:
+    def tables(label: str, *games: int, pool: tuple[str, ...] = POOL) -> dict[str, Contest]:
         return {
-            f"{label}-{players}p": Contest(moondog_agents.tournament, POOL, count, {"players": players})
+            f"{label}-{players}p": Contest(moondog_agents.tournament, pool, count, {"players": players})
             for players, count in enumerate(games, start=2)
         }
 
@@ -52,10 +52,8 @@ def contests(game: moondog.Game) -> dict[str, Contest]:
     return {
         **both,
         **({"ppo-in-the-market": against("ppo", "heuristic", 2000, market=True)} if "market" in game.options else {}),
-        "ppo-v-mcts": against("ppo", "mcts", 100),
-        "guided-v-mcts": against("guided", "mcts", 100),
-        "guided-v-ppo": against("guided", "ppo", 200),
-        "guided-25-v-ppo": against("guided:25", "ppo", 200),
+        "guided-25-v-ppo": against("guided:25", "ppo", 600),
+        **tables("leaderboard", 1800, 1200, 1200, pool=POOL[:-1]),  # `random` never wins, so no games would place it
     }
 
 
