@@ -13,6 +13,7 @@ from tests.support.games import load
 
 SHORT = "space_dogsbody-v1 --max-rounds 2 --players 2 --quick"
 NASTY = r"a_b|<i>&%$#{x}\~^"
+KEPT = sorted(Path(__file__).parents[2].glob("benchmarks/results/*/scorecard-*.json"))
 
 
 @pytest.fixture
@@ -150,3 +151,10 @@ def test_a_name_stays_text_in_every_table(pig, small, tmp_path):
     )
     assert escaped in card.to_latex()
     card.plot(tmp_path / "card.svg")
+
+
+@pytest.mark.parametrize("path", KEPT, ids=lambda path: f"{path.parent.name}-{path.stem}")
+def test_a_baselines_scorecard_can_be_compared_with_a_new_one(path):
+    card, game = Scorecard.load(path), load(path.parent.name)
+    fixtures = protocol.fixtures(game, protocol.SIZES["quick"], 0, [2, 3, 4])
+    assert [each._task for each in card.tasks] == [each.task for each in fixtures]
