@@ -11,14 +11,14 @@ from moondog.engine.rows import Integers, Rows
 from moondog.seats.actors import Actor, softmax
 from moondog.seats.specs import OtherVersion
 from moondog_agents.heuristic import heuristic_of
-from moondog_agents.networks.network import Network
+from moondog_agents.networks.network import Floats, Network
 from moondog_agents.search import Search, read_simulations
 from moondog_agents.search.rollouts import RolloutSearch
 from moondog_agents.specs import check_version
 
 SIMULATIONS = 300  # the default of version 1, which take about as long as those of `mcts`
 
-# Fitted in matches against `ppo`. The same values serve both games.
+# Version 0's, fitted in matches against `ppo`. The same values serve both games.
 POLICY_WEIGHT = 1.3  # of the log of an action's chance, in utility summed over simulations
 TRUST_IN_RATINGS = 0.2
 LEAST_CHANCE = 0.01  # a trained policy is far surer than it is right
@@ -71,7 +71,10 @@ class Guided(Actor):
 
     def advise(self, games: Rows, rows: Integers, luck: Integers) -> Any:
         observations, masks = games.view(rows)
-        return self.weight * np.log(softmax(self.network(observations)[0], masks) + LEAST_CHANCE)
+        return self._head_starts(softmax(self.network(observations)[0], masks))
+
+    def _head_starts(self, chances: Floats) -> Any:
+        return self.weight * np.log(chances + LEAST_CHANCE)
 
 
 class Combined(Guided):
@@ -81,10 +84,10 @@ class Combined(Guided):
 
     def __init__(self, rollouts: RolloutSearch, playouts: int) -> None:
         super().__init__(rollouts.game, str(playouts), rollouts.network)
-        # Less than version 0 gives the policy, and more to the ratings: that did far better at a table of four.
+        # Version 0's weights lean on the policy too much for a table of four.
         self.rollouts, self.weight, self.search.trust = rollouts, 0.6, 0.5
 
     def advise(self, games: Rows, rows: Integers, luck: Integers) -> Any:
         roots, chances = self.rollouts.survey(games, rows)
         gains = self.rollouts.gains(roots, chances, luck)
-        return self.weight * np.log(chances + LEAST_CHANCE) + GAIN_WEIGHT * self.rollouts.simulations * gains
+        return self._head_starts(chances) + GAIN_WEIGHT * self.rollouts.simulations * gains
