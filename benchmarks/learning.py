@@ -1,9 +1,10 @@
 """`moondog selfplay` beside `moondog train`, which gets four times as long: python -m benchmarks.learning GAME
 
-Both train on one thread, at tables of two. The result of each seed replaces its row as it finishes.
+Both train on one thread, at tables of two. The result of each run replaces its row as it finishes.
 """
 
 import argparse
+import itertools
 import json
 import tempfile
 from pathlib import Path
@@ -38,20 +39,23 @@ def measure(trainer: str, game: moondog.Game, seed: int) -> dict[str, Any]:
             way: moondog_agents.match(game, [spec, "heuristic"], GAMES, SEED).agents[0].outright_win_rate
             for way, spec in (("sampled", policy), ("greedy", f"{policy}:greedy"))
         }
-    return {"steps": run.steps, "seconds": run.seconds, **wins}
+    cost = {"processor": processor(), "steps": run.steps, "seconds": run.seconds}
+    return {"trainer": trainer, "seed": seed, **cost, **wins}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("game", choices=[f"{name}-v1" for name in OUR_GAMES])
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
+    parser.add_argument("--trainers", nargs="+", choices=list(MINUTES), default=list(MINUTES))
     parser.add_argument("--out", type=Path, default=RESULTS, help="a folder")
     arguments = parser.parse_args()
     game, path = moondog.load(arguments.game), arguments.out / arguments.game / "learning.json"
-    for seed in arguments.seeds:
-        row = {"seed": seed, "processor": processor()} | {trainer: measure(trainer, game, seed) for trainer in MINUTES}
-        rows = {each["seed"]: each for each in json.loads(path.read_text("utf-8"))["runs"]} if path.exists() else {}
-        keep(path, {"games": GAMES, "runs": [each for _, each in sorted((rows | {seed: row}).items())]})
+    for seed, trainer in itertools.product(arguments.seeds, arguments.trainers):
+        row = measure(trainer, game, seed)
+        kept = json.loads(path.read_text("utf-8"))["runs"] if path.exists() else []
+        rows = {(each["trainer"], each["seed"]): each for each in [*kept, row]}
+        keep(path, {"games": GAMES, "runs": [rows[key] for key in sorted(rows)]})
         print(row, flush=True)
 
 
