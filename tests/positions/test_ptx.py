@@ -38,7 +38,7 @@ def test_the_ptx_of_a_game_assembles_and_rounds_as_a_cpu_does(name, tmp_path):
     assert ".extern" not in text
     # The assembler may fuse any product or sum that does not name its rounding.
     assert not re.search(r"\b(fma|mad)\.\S*f(32|64)|\b(add|sub|mul)\.f(32|64)|\.approx|\.ftz", text)
-    for kernel in KERNELS:
+    for kernel in KERNELS + choosers.rating_unit.kernels * (name != "pig"):  # Pig has no heuristic
         parameters = re.search(rf"\.entry {ptx.entry_of(kernel)}\((.*?)\)", text, re.S)[1]
         words = 1 + sum(3 if slot.kind == "array" else 1 for slot in slots(kernel.function)[1:-1])
         assert re.findall(r"\.param \.[bu](\d+)", parameters) == ["64"] * words

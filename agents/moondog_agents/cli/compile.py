@@ -3,11 +3,12 @@
 import argparse
 
 import moondog
-from moondog.compiler import cache, ptx
+from moondog.compiler import Unit, cache, ptx
 from moondog.engine import choosers, position_kernels
 from moondog.storage.files import write_atomically
 from moondog_agents import make
 from moondog_agents.cli import arguments
+from moondog_agents.heuristic import heuristic_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,11 +30,19 @@ def run(parsed: argparse.Namespace) -> None:
         print(f"the PTX of {game._definition.id} is in {parsed.out}")
 
 
+def _rating_units(game: moondog.Game) -> tuple[Unit, ...]:
+    """Behind self-play's veto, which needs a heuristic."""
+    heuristic = heuristic_of(game)
+    return (choosers.rating_unit, heuristic.unit) if heuristic else ()
+
+
 def _for_cpu(game: moondog.Game) -> None:
     game.new_state(0)
     game._link(position_kernels.unit)
     for spec in ("random", "heuristic"):
         game._link(choosers.unit, *choosers.named(game._definition, spec).units)
+    if rating := _rating_units(game):
+        game._link(*rating)
     for spec in ("random", "heuristic", "mcts"):
         make(spec, game)._actor.warm_up()
 
@@ -45,10 +54,13 @@ def _for_cuda(game: moondog.Game) -> None:
     for spec in ("random", "heuristic"):
         for kernel in choosers.unit.kernels:
             ptx.fetch((choosers.unit, *choosers.named(game._definition, spec).units, rules), kernel)
+    if rating := _rating_units(game):
+        ptx.fetch((*rating, rules), choosers.rating_unit.kernel_of(choosers.rate_each))
 
 
 def whole_ptx(game: moondog.Game) -> str:
     """Every kernel in one module, with the heuristic as the chooser."""
     chooser = choosers.named(game._definition, "heuristic")
-    units = position_kernels.unit, choosers.unit, *chooser.units, game._definition.unit
-    return ptx.emit(units, [*position_kernels.ON_DEVICES, *choosers.unit.kernels])
+    judging = [choosers.unit, *_rating_units(game)[:1]]
+    units = position_kernels.unit, *judging, *chooser.units, game._definition.unit
+    return ptx.emit(units, [*position_kernels.ON_DEVICES, *(kernel for unit in judging for kernel in unit.kernels)])
