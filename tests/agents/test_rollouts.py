@@ -116,9 +116,14 @@ def test_it_searches_with_a_users_file_as_with_the_shipped_one(tmp_path):
     assert (shipped == own).all()
 
 
-def test_the_simulations_are_shared_with_playouts_where_the_heuristic_asks_for_it():
-    mixed, alone = (resolve("guided:50", load(name)) for name in ("shackleton_base-v1", "space_dogsbody-v1"))
-    assert (mixed.search.simulations, mixed.rollouts.simulations) == (20, 30)
+@pytest.mark.parametrize(("name", "players", "trust"), [("shackleton_base-v1", 2, 0.5), ("space_dogsbody-v1", 3, 0.2)])
+def test_the_simulations_are_shared_with_playouts_where_the_heuristic_asks_for_it(name, players, trust):
+    mixed = resolve("guided:50", load(name, players=players))
+    assert (mixed.search.simulations, mixed.rollouts.simulations, mixed.search.trust) == (20, 30, trust)
+
+
+def test_at_a_table_too_small_for_playouts_the_network_gets_every_simulation():
+    alone = resolve("guided:50", load("space_dogsbody-v1", players=2))
     assert (type(alone), alone.simulations) == (RolloutSearch, 50)
 
 
@@ -126,7 +131,7 @@ def test_the_simulations_are_shared_with_playouts_where_the_heuristic_asks_for_i
 def test_one_lap_keeps_within_its_budget(simulations):
     games = midgames(game := load("shackleton_base-v1"))
     network = Constant(game)
-    moondog_agents.make(Combined(RolloutSearch(network, simulations), 2), game).act_batch(games)
+    moondog_agents.make(Combined(RolloutSearch(network, simulations), 2, trust=0.5), game).act_batch(games)
     assert simulations / 3 < network.rows / len(games) <= simulations + 1
 
 
@@ -146,6 +151,6 @@ def test_a_gain_is_counted_from_the_favourite_and_an_unlikely_action_gets_the_wo
 
 def test_a_large_gain_outweighs_the_playouts():
     games = midgames(game := load("shackleton_base-v1"))
-    chosen = moondog_agents.make(Combined(Knowing(Constant(game), 60), 8), game).act_batch(games)
+    chosen = moondog_agents.make(Combined(Knowing(Constant(game), 60), 8, trust=0.5), game).act_batch(games)
     # Of equally likely actions, the first eight race.
     assert chosen.tolist() == [np.flatnonzero(mask)[:8].max() for mask in games.action_mask()]

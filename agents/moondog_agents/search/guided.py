@@ -7,6 +7,7 @@ import numpy as np
 
 from moondog.engine.game import Game
 from moondog.engine.header import MAX_ACTIONS
+from moondog.engine.heuristics import Temper
 from moondog.engine.rows import Integers, Rows
 from moondog.seats.actors import Actor, softmax
 from moondog.seats.specs import OtherVersion
@@ -42,9 +43,10 @@ def later(game: Game, argument: str) -> Actor:
         raise OtherVersion("guided-v1 needs a value for each seat, as `moondog selfplay` gives; guided-v0 does not")
     network = network._at(1)  # a low temperature would hide the second thoughts that a search is for
     budget, guide = read_simulations(simulations, SIMULATIONS), heuristic_of(game)
-    playouts = int(budget * guide.temper.playout_share) if guide else 0
+    temper = guide.temper if guide else Temper()
+    playouts = int(budget * temper.playout_share) if game.players >= temper.least_players_for_playouts else 0
     rollouts = RolloutSearch(network, budget - playouts)
-    return Combined(rollouts, playouts) if playouts else rollouts
+    return Combined(rollouts, playouts, temper.trust_beside_network) if playouts else rollouts
 
 
 class Guided(Actor):
@@ -82,10 +84,10 @@ class Combined(Guided):
 
     games_at_once = RolloutSearch.games_at_once
 
-    def __init__(self, rollouts: RolloutSearch, playouts: int) -> None:
+    def __init__(self, rollouts: RolloutSearch, playouts: int, trust: float) -> None:
         super().__init__(rollouts.game, str(playouts), rollouts.network)
         # Version 0's weights lean on the policy too much for a table of four.
-        self.rollouts, self.weight, self.search.trust = rollouts, 0.6, 0.5
+        self.rollouts, self.weight, self.search.trust = rollouts, 0.6, trust
 
     def advise(self, games: Rows, rows: Integers, luck: Integers) -> Any:
         roots, chances = self.rollouts.survey(games, rows)

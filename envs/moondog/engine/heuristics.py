@@ -29,6 +29,8 @@ class Temper(Weights):
     rival_whim: float = 0.0  # the most, in points, that is added at random to a simulated rival's ratings
     weight_of_winning: Float64 = 0.2  # in a utility; the rest is the margin of score
     playout_share: Float64 = 0.0  # of the simulations of `guided-v1`; the rest are positions that its network judges
+    least_players_for_playouts: int = 2  # at a smaller table, the network gets them all
+    trust_beside_network: Float64 = 0.5  # the share of `rating_weight` that is left at the root of those playouts
 
 
 @hook

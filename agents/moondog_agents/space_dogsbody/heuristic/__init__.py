@@ -58,5 +58,8 @@ def _rate_with_outlook(state: State, pack: Pack, style: Style, ratings: Ratings)
 
 
 # Dice and bags make a simulation say little.
-HEURISTIC = Heuristic(rate, STYLES, Temper(rating_weight=2.5, luck_per_lap=0.85, rival_whim=2.0))
-HEURISTIC_V1 = Heuristic(rate, STYLES_V1, HEURISTIC.temper)
+_TEMPER = {"rating_weight": 2.5, "luck_per_lap": 0.85, "rival_whim": 2.0}
+HEURISTIC = Heuristic(rate, STYLES, Temper(**_TEMPER))
+# With more than one rival, the network's values alone add little to its policy.
+_GUIDED = {"playout_share": 0.4, "least_players_for_playouts": 3, "trust_beside_network": 0.2}
+HEURISTIC_V1 = Heuristic(rate, STYLES_V1, Temper(**_TEMPER, **_GUIDED))
