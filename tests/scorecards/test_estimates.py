@@ -5,7 +5,7 @@ import pytest
 
 from moondog_agents.scorecards.estimates import Estimate, interquartile_mean, resampled, score
 from moondog_agents.scorecards.protocol import Task
-from moondog_agents.scorecards.scorecard import TaskResult
+from moondog_agents.scorecards.scorecard import TaskResult, task_rates, track_scores
 
 
 def test_the_interquartile_mean_drops_a_quarter_of_all_runs_and_tasks_at_each_end():
@@ -42,3 +42,17 @@ def test_a_difference_is_paired_by_deal():
 def test_a_perfect_record_still_has_doubt():
     result = TaskResult.of(Task("strength", 2, "random-v0", {}, "", 40), 0, [[2] * 20], 0)
     assert result.outright_wins.interval == pytest.approx((20 / (20 + 1.96**2), 1), abs=1e-4)
+
+
+@pytest.mark.parametrize(("wins", "expected"), [(2, (20 / (20 + 1.96**2), 1)), (0, (0, 1.96**2 / (20 + 1.96**2)))])
+def test_so_does_a_track_of_all_wins_or_none(wins, expected):
+    result = TaskResult.of(Task("strength", 2, "random-v0", {}, "", 40), 0, [[wins] * 20], 0)
+    (draws,) = track_scores([[result]])["strength"]
+    assert Estimate.of(draws).interval == pytest.approx(expected, abs=1e-4)
+
+
+def test_and_the_difference_between_all_wins_and_none():
+    results = [TaskResult.of(Task("strength", 2, "ppo-v1", {}, "", 40), 0, [[wins] * 20], 0) for wins in (2, 0)]
+    difference = Estimate.of(np.subtract(*task_rates(results, 0)).mean(axis=1))
+    assert difference.value == 1
+    assert difference.interval[0] <= 20 / (20 + 1.96**2)

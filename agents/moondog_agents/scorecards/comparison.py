@@ -10,8 +10,8 @@ from moondog.storage import headers
 from moondog.version import __version__
 from moondog_agents import tables
 from moondog_agents.arena.results import Result
-from moondog_agents.scorecards.estimates import Estimate, resampled
-from moondog_agents.scorecards.scorecard import Scorecard, track_scores
+from moondog_agents.scorecards.estimates import Estimate
+from moondog_agents.scorecards.scorecard import Scorecard, task_rates, track_scores
 
 KIND = "comparison"
 
@@ -42,7 +42,7 @@ def compare(first: Scorecard | str | os.PathLike[str], second: Scorecard | str |
         raise ValueError(f"these scorecards are of different protocols, so they cannot be compared: {difference}")
     tasks = {}
     for stratum, (own, theirs) in enumerate(zip(one.tasks, other.tasks, strict=True)):
-        ours, others = resampled([own._rates, theirs._rates], stratum)
+        ours, others = task_rates([own, theirs], stratum)
         tasks[own.label] = Estimate.of(ours.mean(axis=1) - others.mean(axis=1))
     about = {each.name: getattr(one, each.name) for each in dataclasses.fields(Result)}
     about.update(format=headers.format_of(KIND), kind=KIND, library_version=__version__)

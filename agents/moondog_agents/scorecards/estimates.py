@@ -39,6 +39,12 @@ def resampled(methods: Sequence[Floats], stratum: int) -> list[Floats]:
     return found
 
 
+def doubts(stratum: int) -> Floats:
+    """A perfect record's distance from the truth in each resample, z² as in Wilson's interval. 97.5% are below 1."""
+    draws: Floats = np.random.default_rng([stratum, 1]).standard_normal(RESAMPLES).clip(0) ** 2
+    return draws / float(np.percentile(draws, 97.5))
+
+
 def score(win_rate: Any, players: int) -> Any:
     """The two-player rate with the same odds against each rival, so that a fair share is 0.5 at any table."""
     return win_rate * (players - 1) / (win_rate * (players - 1) + 1 - win_rate)

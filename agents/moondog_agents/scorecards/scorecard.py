@@ -18,7 +18,7 @@ from moondog_agents import plots, tables
 from moondog_agents.arena.intervals import rate_interval
 from moondog_agents.arena.results import Result
 from moondog_agents.arena.standings import fallback_notes
-from moondog_agents.scorecards.estimates import Estimate, Floats, interquartile_mean, resampled, score
+from moondog_agents.scorecards.estimates import Estimate, Floats, doubts, interquartile_mean, resampled, score
 from moondog_agents.scorecards.protocol import Task
 
 KIND = "scorecard"
@@ -62,11 +62,21 @@ class TaskResult(Task):
         return Task(*(getattr(self, each.name) for each in dataclasses.fields(Task)))
 
 
+def task_rates(methods: Sequence[TaskResult], stratum: int) -> list[Floats]:
+    """Each method's `resampled` rates in one task. Those of all wins or none are spread over the task's interval."""
+    drawn = resampled([each._rates for each in methods], stratum)
+    for result, rates in zip(methods, drawn, strict=True):
+        if (record := result.outright_wins.value) in (0, 1):
+            low, high = result.outright_wins.interval
+            rates[1:] = abs(record - np.minimum((high - low) * doubts(stratum), 1))[:, None]
+    return drawn
+
+
 def track_scores(methods: Sequence[Sequence[TaskResult]]) -> dict[str, list[Floats]]:
     """By track: each method's interquartile mean, and then its resamples."""
     scores: dict[str, list[list[Floats]]] = {}
     for stratum, results in enumerate(zip(*methods, strict=True)):
-        drawn = resampled([each._rates for each in results], stratum)
+        drawn = task_rates(results, stratum)
         scores.setdefault(results[0].track, []).append([score(each, results[0].players) for each in drawn])
     return {track: [interquartile_mean(each) for each in zip(*tasks, strict=True)] for track, tasks in scores.items()}
 
