@@ -6,6 +6,7 @@ from moondog.agents.protocol import Agent, AgentError, BatchAgent
 from moondog.checks import DeviceError, IllegalAction
 from moondog.engine.batch import Batch, BatchStep
 from moondog.engine.catalogue import definition, game_ids, games, load
+from moondog.engine.entities import Entities
 from moondog.engine.events import Event
 from moondog.engine.game import Game
 from moondog.engine.positions import Positions
@@ -21,6 +22,7 @@ __all__ = [
     "BatchAgent",
     "BatchStep",
     "DeviceError",
+    "Entities",
     "Event",
     "Game",
     "IllegalAction",

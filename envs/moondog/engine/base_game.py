@@ -21,6 +21,7 @@ from moondog.compiler.units import CHECKED
 from moondog.engine import kernels, observations, pack_names
 from moondog.engine.definition import Content, Definition
 from moondog.engine.driver import Reward, Rules
+from moondog.engine.entities import Entities, entities_of
 from moondog.engine.events import Narrator
 
 
@@ -220,6 +221,14 @@ class BaseGame:
             return None
         largest = [feature.most for feature in observations.features(record)]
         return np.reciprocal(np.array(largest, np.float32))
+
+    @property
+    def entities(self) -> Mapping[str, Entities]:
+        """The features, actions and links of each kind of like things, such as "sectors" or "ships".
+
+        They are the same for all options and packs. A game that declares none has an empty mapping.
+        """
+        return entities_of(self._definition)
 
     def rules(self) -> str:
         """Returns the rules as Markdown, with this pack's components and these options.

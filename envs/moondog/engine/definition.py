@@ -12,6 +12,7 @@ from moondog.compiler import Unit
 from moondog.compiler.records import Record
 from moondog.engine import driver, pack_names
 from moondog.engine.actions import Actions
+from moondog.engine.entities import Entity
 from moondog.engine.events import Events
 from moondog.engine.header import MAX_PLAYERS, MIN_PLAYERS, Header
 from moondog.engine.heuristics import Heuristic
@@ -80,6 +81,8 @@ class Definition(ABC, Generic[S, P, V]):
     observation: type[V]
     actions: type[Actions]
     events: type[Events] = Events
+    entities: Mapping[str, Sequence[Entity]] = field(default_factory=dict)
+    """Each kind of like things, by its name, for networks that share weights among them."""
 
     # The five rules, described at the driver's hooks.
     set_up: Callable[[S, P], None]

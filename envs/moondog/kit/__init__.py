@@ -21,6 +21,7 @@ from moondog.compiler.records import (
 from moondog.engine.actions import Actions
 from moondog.engine.chance import below, reshuffle, shuffle, stack_up, weighted
 from moondog.engine.definition import Option
+from moondog.engine.entities import Entity
 from moondog.engine.events import NOBODY, Events, report
 from moondog.engine.header import (
     MAX_PLAYERS,

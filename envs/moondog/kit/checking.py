@@ -8,6 +8,7 @@ from moondog import checks
 from moondog.compiler import RuleError, mix
 from moondog.engine import catalogue
 from moondog.engine.definition import Definition
+from moondog.engine.entities import entities_of
 from moondog.engine.game import Game
 from moondog.kit.contract import Broken, Referee
 
@@ -52,6 +53,7 @@ def check_game(
 ) -> Checked:
     """Raises GameFault at the first fault, or RuleError if a rule does not compile. It tries every player count."""
     first = Game(game, options) if isinstance(game, Definition) else catalogue.load(game, **options)
+    entities_of(first.definition)  # raises if they do not fit the observation or the actions
     counts = [first.players] if "players" in options or first is game else first.definition.players
     referees = [Referee(first.with_options(players=players)) for players in counts]
     games = checks.integer("games", games, 1)

@@ -16,6 +16,7 @@ from moondog.space_dogsbody.rules import decisions, hidden, setup
 from moondog.space_dogsbody.views import (
     data,
     descriptions,
+    entities,
     faces,
     glossary,
     observation,
@@ -46,6 +47,7 @@ DEFINITION: Definition[State, Any, Any] = Definition(
     observation=Observation,
     actions=Action,
     events=Event,
+    entities=entities.ENTITIES,
     standard_pack=Path(__file__).with_name("standard-v1.toml"),
     read_pack=_read_pack,
     vary_pack=family.vary_pack,
@@ -74,6 +76,7 @@ DEFINITION_V0 = dataclasses.replace(
     version=0,
     observation=layout_v0.Observation,
     actions=Action.before(Action.KEEP),
+    entities=entities.ENTITIES_V0,
     standard_pack=Path(__file__).with_name("standard-v0.toml"),
     read_pack=content.read_pack_v0,
     observe=observation_v0.observe,
