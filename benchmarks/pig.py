@@ -1,6 +1,7 @@
 """Pig, where the truth is known: python -m benchmarks.pig
 
-Self-play is measured against the exact optimal player, or with --exploit a learned best response against the exact one.
+Self-play, or with --example one of the files in examples/, is measured against the exact optimal player. With
+--exploit, a learned best response is measured against the exact one.
 
 The optimum comes from value iteration, as in Neller and Presser, "Optimal Play of the Dice Game Pig" (2004).
 """
@@ -8,20 +9,23 @@ The optimum comes from value iteration, as in Neller and Presser, "Optimal Play 
 import argparse
 import runpy
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
 import moondog
 import moondog_agents
-from benchmarks.records import RESULTS, SEED, keep
+from benchmarks.records import RESULTS, SEED, keep, processor
 from moondog.agents import Policy
 
 GOAL = 100
 GAMES = 100_000
-EXAMPLE = Path(__file__).parents[1] / "examples" / "pig" / "moondog_pig.py"
+EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 def solved() -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
@@ -82,13 +86,31 @@ def exploit(minutes: float, threads: int) -> None:
     print(f"{result}\nThe exact best response wins {exact:.2%}.")
 
 
+def example(name: str, threads: int) -> None:
+    """Runs an example as a user would, with its defaults, and plays the policy that it saves."""
+    torch.set_num_threads(threads)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "policy.safetensors")
+        began = time.monotonic()
+        with mock.patch("sys.argv", [name, "pig", "--out", str(path)]):
+            runpy.run_path(str(EXAMPLES / f"{name}.py"), run_name="__main__")
+        seconds = time.monotonic() - began
+        result = moondog_agents.match("pig", {name: path, "optimal": policy(solved()[1])}, GAMES, SEED)
+    keep(RESULTS / f"pig-{name}.json", result.to_dict() | {"seconds": seconds, "processor": processor()})
+    print(f"{name}.py took {seconds:.0f} s\n{result}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=10)
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--exploit", action="store_true", help="the player who holds at 20")
+    parser.add_argument("--example", choices=["ppo", "alphazero"], help="train with this, for its default steps")
     budget = vars(parser.parse_args())
-    moondog.register(runpy.run_path(str(EXAMPLE))["PIG"])
+    moondog.register(runpy.run_path(str(EXAMPLES / "pig" / "moondog_pig.py"))["PIG"])
+    if name := budget.pop("example"):
+        example(name, budget["threads"])
+        return
     if budget.pop("exploit"):
         exploit(**budget)
         return

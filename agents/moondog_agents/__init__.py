@@ -13,6 +13,7 @@ from moondog_agents.evaluation.scorecards.comparison import Comparison, compare
 from moondog_agents.evaluation.scorecards.scorecard import Scorecard
 from moondog_agents.language.agent import TextAgent
 from moondog_agents.networks.network import Network
+from moondog_agents.searches.improvement import SearchResult, search
 from moondog_agents.specs import make
 from moondog_agents.training.exploit import ExploitResult, exploit
 from moondog_agents.training.report import TrainingResult
@@ -31,6 +32,7 @@ __all__ = [
     "Network",
     "Player",
     "Scorecard",
+    "SearchResult",
     "Settings",
     "TextAgent",
     "TournamentResult",
@@ -42,6 +44,7 @@ __all__ = [
     "make",
     "match",
     "record",
+    "search",
     "selfplay",
     "tournament",
     "train",

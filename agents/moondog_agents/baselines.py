@@ -15,11 +15,11 @@ from moondog.extras import needs_extra
 from moondog_agents.imported import imported
 from moondog_agents.language.chat import llm
 from moondog_agents.networks.network import Network, NetworkAgent
-from moondog_agents.search.guided import guided_v0, guided_v1
-from moondog_agents.search.mcts import TreeSearch
+from moondog_agents.searches.guided import guided_v0, guided_v1
+from moondog_agents.searches.halving import MAX_SIMULATIONS
+from moondog_agents.searches.mcts import TreeSearch
 from moondog_agents.specs import baseline_version, split_greedy
 
-MAX_SIMULATIONS = 1_000_000
 TREE_SIMULATIONS = 200
 NETWORK_SIMULATIONS = 300  # they take about as long as those of `mcts`
 
@@ -115,6 +115,7 @@ BASELINES: dict[str, Callable[[Game, str], Any]] = {
     "guided-v0": partial(_guided, 0),
     "guided-v1": partial(_guided, 1),
     "llm": llm,
+    "onnx": _stored_network,
     "py": imported,
     "safetensors": _stored_network,
     "sb3": _sb3_model,

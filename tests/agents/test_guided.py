@@ -7,10 +7,10 @@ import moondog
 import moondog_agents
 from moondog.agents import resolve
 from moondog_agents import Network
-from moondog_agents.search import halving
-from moondog_agents.search.guided import GuidedTreeSearch
-from moondog_agents.search.halving import SequentialHalving
-from moondog_agents.search.mcts import TreeSearch
+from moondog_agents.searches import rollouts
+from moondog_agents.searches.guided import GuidedTreeSearch
+from moondog_agents.searches.halving import SequentialHalving
+from moondog_agents.searches.mcts import TreeSearch
 from tests.support.games import OUR_GAMES, PLAYER_COUNTS, load
 
 LATER = [f"{name}-v1" for name in OUR_GAMES]
@@ -23,8 +23,8 @@ def midgames(game, count=24):
     return games[~games.is_over]
 
 
-def combined(rollouts, playouts):
-    return GuidedTreeSearch(rollouts.network, TreeSearch(rollouts.game, playouts, 0.5), 0.6, rollouts)
+def combined(halving, playouts):
+    return GuidedTreeSearch(halving.network, TreeSearch(halving.game, playouts, 0.5), 0.6, halving)
 
 
 class Constant:
@@ -111,7 +111,7 @@ def test_the_limit_on_memory_changes_no_choice(monkeypatch):
     games = midgames(game := load("space_dogsbody-v1"))
     search = SequentialHalving(Constant(game), 60)
     whole = moondog_agents.make(search, game).act_batch(games)
-    monkeypatch.setattr(halving, "MOST_AT_ONCE", 7)
+    monkeypatch.setattr(rollouts, "MOST_AT_ONCE", 7)
     assert (moondog_agents.make(search, game).act_batch(games) == whole).all()
 
 

@@ -11,8 +11,8 @@ import pytest
 from safetensors import safe_open
 
 import moondog_agents
-from moondog_agents.search.guided import GuidedTreeSearch
-from moondog_agents.search.mcts import TreeSearch
+from moondog_agents.searches.guided import GuidedTreeSearch
+from moondog_agents.searches.mcts import TreeSearch
 from moondog_agents.training.settings import SelfPlaySettings, read_settings
 from tests.support.games import OUR_GAMES, PLAYER_COUNTS, VERSIONS, load
 

@@ -114,3 +114,40 @@ def test_a_mistake_is_named_and_changes_no_file(moondog_command, line, cause):
     Path("old.parquet").write_text("mine")
     assert cause in moondog_command(f"record space_dogsbody {line}", status=2)
     assert [path.read_text() for path in Path().iterdir()] == ["mine"]
+
+
+class Known(moondog.BatchAgent):
+    def act(self, positions):
+        return positions.action_mask().argmax(1)
+
+    def action_probs(self, positions):
+        return np.eye(positions.game.num_actions)[self.act(positions)]
+
+
+class Contrary(moondog.agents.PolicyAgent):
+    def act(self, positions):
+        return positions.action_mask().argmax(1)
+
+
+def test_the_behaviour_policy_is_recorded_where_the_agent_has_one(tmp_path):
+    game = load("space_dogsbody", max_rounds=4)
+
+    def recorded(agent):
+        moondog_agents.record(game, [agent], path := tmp_path / f"{len(list(tmp_path.iterdir()))}.parquet", games=2)
+        table = pyarrow.parquet.read_table(path)
+        return (np.array(table[name].to_pylist()) for name in ("action_probs", "action_mask", "action"))
+
+    def thrice_as_often_if_even(observations, masks):
+        return np.log(3 - 2 * (np.arange(masks.shape[1]) % 2)) + np.zeros(masks.shape)
+
+    probs, masks, _ = recorded("random")
+    np.testing.assert_allclose(probs, masks / masks.sum(1, keepdims=True), rtol=1e-6)
+    probs, masks, _ = recorded(thrice_as_often_if_even)
+    odds = masks * (3 - 2 * (np.arange(game.num_actions) % 2))
+    np.testing.assert_allclose(probs, odds / odds.sum(1, keepdims=True), rtol=1e-5)
+    for agent in ("ppo:greedy", "heuristic", "heuristic:miner", Known):
+        probs, _, actions = recorded(agent)
+        np.testing.assert_allclose(probs[np.arange(len(probs)), actions], 1 / (probs > 0).sum(1), rtol=1e-6)
+        assert np.median(probs.max(1)) == 1
+    for agent in ("mcts:2", lambda observations, masks: masks.argmax(1), Contrary(game, thrice_as_often_if_even)):
+        assert np.isnan(next(recorded(agent))).all()

@@ -8,7 +8,7 @@ import moondog
 import moondog_agents
 from moondog.compiler import cpu, frontend
 from moondog.engine import choosers, kernels, position_kernels
-from moondog_agents.search import root
+from moondog_agents.searches import root
 from tests.support.games import finished, raw
 
 

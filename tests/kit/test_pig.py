@@ -18,7 +18,7 @@ import moondog
 import moondog_agents
 from benchmarks.pig import policy, solved
 from moondog import kit, openspiel
-from moondog_agents.search.halving import HalvingSettings, SequentialHalving
+from moondog_agents.searches.halving import HalvingSettings, SequentialHalving
 from tests.kit import pigs
 from tests.support.devices import StandIn, plain
 from tests.support.frequencies import assert_drawn_from

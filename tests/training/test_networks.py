@@ -10,56 +10,11 @@ from torch import nn
 
 import moondog_agents
 from moondog_agents import Network
-from moondog_agents.networks import tensor_files
-from moondog_agents.networks.operations import OPERATIONS
-from moondog_agents.networks.torch_modules import Rebuilt
+from moondog_agents.networks import exporting, graphs, samples
+from moondog_agents.networks.onnx_module import OnnxModule
 from tests.support.games import load, positions
 from tests.support.processes import run
-
-GAME = load("space_dogsbody-v1", players=3)
-SIZE, ACTIONS = GAME.observation_size, GAME.num_actions
-
-
-class TwoHeads(nn.Module):
-    def __init__(self, seats=4, trunk=None):
-        super().__init__()
-        self.trunk = trunk or nn.Sequential(nn.Linear(SIZE, 8), nn.Tanh(), nn.Dropout())
-        self.actor, self.critic = nn.Linear(8, ACTIONS), nn.Linear(8, seats)
-
-    def forward(self, observations):
-        features = self.trunk(observations)
-        return self.actor(features), self.critic(features).squeeze(1)
-
-
-class Everything(nn.Module):
-    """Attention over the rivals' ships, and every other operation that a network may have."""
-
-    def __init__(self):
-        super().__init__()
-        activations = nn.ReLU(inplace=True), nn.LeakyReLU(0.2), nn.SiLU(), nn.GELU(), nn.GELU("tanh"), nn.Sigmoid()
-        self.ship = nn.Sequential(nn.Linear(GAME.observation_shapes["rivals"][1], 6), nn.LayerNorm(6), nn.RMSNorm(6))
-        self.activations, self.token = nn.ModuleList(activations), nn.Parameter(torch.randn(1, 1, 6))
-        self.register_buffer("some", torch.tensor([3, 50, 7]))
-        self.head = nn.Linear(6 * 6 + 24 + 3 + 6, ACTIONS + 3, bias=False)
-
-    def forward(self, x):
-        ships = self.ship(x[:, GAME.observation_layout["rivals"]].unflatten(1, (3, -1)))
-        ships = torch.cat([self.token.expand(x.shape[0], -1, -1), ships], 1)
-        ships = ships - torch.softmax(ships @ ships.transpose(1, 2) / 2, -1) @ ships
-        pooled = torch.stack([ships.mean(1), -ships.sum(1), ships.amax(1)], 2).permute(0, 2, 1)
-        parts = [each(pooled[:, index % 3] * 2) for index, each in enumerate(self.activations)]
-        parts += [ships.flatten(1), x.index_select(1, self.some), ships[:, ::2].mean(1, keepdim=True).squeeze(1)]
-        outputs = self.head(torch.tanh(torch.cat(parts, 1)) + 1).unsqueeze(1).contiguous().view(x.size(0), -1)
-        return outputs[:, :-3].clone(), outputs[:, -3:]
-
-
-class Wrapped(nn.Module):
-    def __init__(self, function):
-        super().__init__()
-        self.inner, self.function = TwoHeads(), function
-
-    def forward(self, x):
-        return self.function(*self.inner(x))
+from tests.training.modules import ACTIONS, GAME, SIZE, Everything, Researchers, TwoHeads, Wrapped
 
 
 @pytest.fixture(scope="module")
@@ -67,24 +22,43 @@ def seen():
     return GAME.stack([each for each in positions("space_dogsbody-v1", 3, 60) if each.game.options == GAME.options])
 
 
-@pytest.mark.parametrize("kind", [TwoHeads, Everything])
-def test_a_saved_module_gives_the_same_numbers_in_numpy_and_in_torch_again(kind, seen, tmp_path):
-    module = kind().eval()
-    Network.from_torch(module, GAME).save(tmp_path / "mine.safetensors")
-    network, observations = Network.load(tmp_path / "mine.safetensors", GAME), torch.from_numpy(seen.observe())
-    logits, values = (each.detach().numpy() for each in module(observations))
-    again = Network.from_torch(Rebuilt(network), GAME)
-    for copy in (network, pickle.loads(pickle.dumps(network)), again):
+@pytest.fixture(scope="module")
+def network():
+    return Network.from_torch(TwoHeads(), GAME)
+
+
+def scaled_in_place(logits, values):
+    logits[:, :5].mul_(9)
+    return logits, values.squeeze()
+
+
+@pytest.mark.parametrize("make", [Everything, Researchers, lambda: Wrapped(scaled_in_place, seats=1)])
+def test_a_stored_module_gives_the_same_numbers_from_either_file(make, seen, tmp_path):
+    module = make().eval()
+    network = Network.from_torch(module, GAME)
+    network.save(tmp_path / "mine.safetensors")
+    network.to_onnx(tmp_path / "mine.onnx")
+    logits, values = (each.detach().numpy() for each in module(torch.from_numpy(seen.observe())))
+    values = values.reshape(len(seen), -1)[:, :3]
+    copies = [Network.load(tmp_path / name, GAME) for name in ("mine.safetensors", "mine.onnx")]
+    for copy in (*copies, pickle.loads(pickle.dumps(network))):
         for given in (seen.observe(), seen.observe(dtype="uint8"), seen.observe().astype(float)):
-            got = copy(given)
-            assert [each.dtype for each in got] == [np.float32] * 2
-            np.testing.assert_allclose(got[0], logits, atol=2e-5)
-            np.testing.assert_allclose(got[1], values[:, :3], atol=2e-5)
-    assert network(seen.observe()[:1])[0].shape == (1, ACTIONS)
+            for rows in (0, 1, len(seen)):
+                got = copy(given[:rows])
+                np.testing.assert_allclose(got[0], logits[:rows], atol=2e-5, strict=True)
+                np.testing.assert_allclose(got[1], values[:rows], atol=2e-5, strict=True)
+    assert __file__.encode() not in network.graph.replace(b"modules.py", b"test_networks.py")  # nor any of its source
 
 
-def test_those_modules_use_every_operation():
-    assert {step.operation for step in Network.from_torch(Everything(), GAME).steps} == set(OPERATIONS)
+@pytest.mark.parametrize("make", [Everything, Researchers])
+def test_a_stored_network_has_its_modules_gradients_when_it_is_trained_again(make, seen):
+    module = make().eval()
+    rebuilt = OnnxModule(Network.from_torch(module, GAME).graph)
+    for each in (module, rebuilt):
+        logits, values = each(torch.from_numpy(seen.observe()))
+        (logits.square().mean() + values.mean()).backward()
+    gradients = {name: tensor.grad for name, tensor in rebuilt.initializers().items() if tensor.requires_grad}
+    torch.testing.assert_close(gradients, {name: weight.grad for name, weight in module.named_parameters()})
 
 
 def test_a_module_with_one_value_gives_one_column_as_a_released_policy_does(seen):
@@ -95,17 +69,21 @@ def test_a_module_with_one_value_gives_one_column_as_a_released_policy_does(seen
         assert (logits.shape, values.shape) == ((5, old.num_actions), (5, 1))
 
 
-def test_a_network_is_an_agent_and_its_file_plays_without_torch(tmp_path):
-    network = Network.from_torch(Everything(), GAME)
-    network.save(path := tmp_path / "mine.safetensors")
-    scores = moondog_agents.match(GAME, [network, "heuristic", "heuristic"], 3).records[1].scores
+def test_both_kinds_of_file_play_without_torch_and_without_telemetry(network, tmp_path, monkeypatch):
+    network.save(tmp_path / "mine.safetensors")
+    network.to_onnx(tmp_path / "mine.onnx")
+    scores = moondog_agents.match(GAME, {"a": network, "b": network, "c": "heuristic"}, 3).records[1].scores
     script = f"""
-        import sys; sys.modules["torch"] = None
+        import os, sys; sys.modules["torch"] = None
         import moondog, moondog_agents
+        assert "onnx" not in sys.modules
+        os.chdir({str(tmp_path)!r})
         game = moondog.load("space_dogsbody-v1", players=3)
-        print(moondog_agents.match(game, [{str(path)!r}, "heuristic", "heuristic"], 3).records[1].scores)
+        agents = {{"a": "mine.safetensors", "b": "mine.onnx", "c": "heuristic"}}
+        print(moondog_agents.match(game, agents, 3).records[1].scores, os.environ["ORT_DISABLE_TELEMETRY"])
     """
-    assert run(script)[0] == str(scores)
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
+    assert run(script)[0] == f"{scores} 1"
 
 
 @pytest.mark.parametrize(
@@ -114,25 +92,59 @@ def test_a_network_is_an_agent_and_its_file_plays_without_torch(tmp_path):
         (len, "from a torch.nn.Module"),
         (nn.Linear(SIZE, ACTIONS), r"must return two tensors, \(logits, values\)"),
         (TwoHeads(trunk=nn.Linear(7, 8)), "shapes cannot be multiplied"),
-        (TwoHeads(trunk=nn.Sequential(nn.Linear(SIZE, 8), nn.BatchNorm1d(8))), "uses batch_norm, .* only add, amax"),
         (Wrapped(lambda logits, values: (logits[:, 1:], values)), f"logits of shape .* {ACTIONS} actions"),
         (Wrapped(lambda logits, values: (logits, values.unsqueeze(1))), "values of shape"),
-        (Wrapped(lambda logits, values: (logits, (values[:, :1].mul_(9), values)[1])), "other numbers"),
+        (Wrapped(lambda logits, values: (logits if values.sum() > 0 else -logits, values)), "torch cannot export"),
+        (Wrapped(lambda logits, values: (logits, values / 0)), "NaN or an infinite value"),
+        (Wrapped(lambda logits, values: (99 * (logits - logits.mean(0)), values)), "depend on the other rows"),
     ],
 )
-def test_a_module_that_cannot_be_stored_is_refused_with_the_cause(module, message):
+def test_a_module_that_cannot_be_stored_is_refused_with_the_cause_alone(module, message, capfd):
     with pytest.raises(ValueError, match=message):
         Network.from_torch(module, GAME)
+    assert capfd.readouterr() == ("", "")
+
+
+def test_an_export_that_is_wrong_only_late_in_a_game_is_refused():
+    column = GAME.observation_names.index("progress.could_end")
+    assert not GAME.new_positions(100, 0).observe()[:, column].any()
+    assert samples.from_all_stages(GAME)[:, column].any()
+
+    class Late(TwoHeads):
+        def forward(self, observations):
+            logits, values = super().forward(observations)
+            return logits + 0.01 * torch.compiler.is_exporting() * observations[:, column, None], values
+
+    with pytest.raises(ValueError, match="gives other numbers"):
+        Network.from_torch(Late(), GAME)
+
+
+def test_later_weights_go_into_the_graph_that_was_traced_once(seen):
+    module = TwoHeads().eval()
+    module.critic.bias = nn.Parameter(torch.zeros(4))
+    module.trunk.append(nn.LayerNorm(8))
+    module.trunk.append(nn.LayerNorm(8))  # their weights start alike, so an optimiser would merge them
+    model = exporting.trace(module, GAME)
+    for weight in module.parameters():
+        weight.data.normal_(std=0.3)
+    expected = module(torch.from_numpy(seen.observe()))[0].detach()
+    np.testing.assert_allclose(exporting.checked_network(model, module, GAME)(seen.observe())[0], expected, atol=1e-5)
+    assert sorted(graphs.weight_names(model)) == sorted(dict(module.named_parameters()))
+
+
+def test_a_temperature_replaces_any_other_and_is_kept_by_both_kinds_of_file(network, seen, tmp_path):
+    cold = network.with_temperature(0.1).with_temperature(0.25)
+    cold.save(tmp_path / "cold.safetensors")
+    cold.to_onnx(tmp_path / "cold.onnx")
+    for each in (cold, *(Network.load(path, GAME) for path in tmp_path.iterdir())):
+        np.testing.assert_allclose(each(seen.observe())[0], 4 * network(seen.observe())[0], atol=1e-6)
+    assert cold.weight_hashes != network.weight_hashes
+    for wrong in (0, -1, float("nan"), "1"):
+        with pytest.raises(ValueError, match="temperature must be a positive number"):
+            network.with_temperature(wrong)
 
 
 @pytest.mark.parametrize("wrong", [np.zeros(SIZE), np.zeros((2, 5)), np.zeros((2, SIZE), int), "text", None])
-def test_observations_of_another_shape_or_type_are_refused(wrong):
+def test_observations_of_another_shape_or_type_are_refused(network, wrong):
     with pytest.raises(ValueError, match=rf"floats of shape \[n, {SIZE}\]"):
-        Network.from_torch(TwoHeads(), GAME)(wrong)
-
-
-@pytest.mark.parametrize("graph", [[], 7, [["x", "eval", ["1"], {}]], [["output", "output", ["%absent", 1], {}]]])
-def test_a_file_whose_steps_make_no_network_is_refused(graph, tmp_path):
-    tensor_files.save(path := tmp_path / "odd.safetensors", "policy", GAME, {}, {"graph": graph})
-    with pytest.raises(ValueError, match=r"odd\.safetensors does not hold a network"):
-        Network.load(path, GAME)
+        network(wrong)

@@ -2,6 +2,7 @@ import hashlib
 from pathlib import Path
 
 import numpy as np
+import onnx
 import pytest
 import safetensors
 import torch
@@ -13,9 +14,9 @@ from tests.support.processes import run
 from tests.training.tiny import RELEASED_RUN, last_legal
 
 
-def test_the_numpy_network_agrees_with_the_torch_policy(game, learner):
+def test_the_stored_network_agrees_with_the_torch_policy(game, learner):
     step = game.new_batch(32, seed=1).reset()
-    logits, values = learner.network(game)(step.observation)
+    logits, values = learner.network(game, learner.tensors())(step.observation)
     with torch.no_grad():
         expected, expected_values = learner.policy.log_probs_and_values(
             torch.from_numpy(learner.inputs(step.observation)), None
@@ -30,13 +31,13 @@ def test_the_numpy_network_agrees_with_the_torch_policy(game, learner):
         (lambda data: data[:-9], "damaged"),
         (lambda data: data[:-1] + bytes([data[-1] ^ 1]), "checksum"),
         (lambda data: b"", "damaged"),
-        (lambda data: data.replace(b'"format":"2"', b'"format":"9"'), "newer"),
+        (lambda data: data.replace(b'"format":"3"', b'"format":"9"'), "newer"),
         (lambda data: data.replace(b'"game_version":"1"', b'"game_version":"7"'), "space_dogsbody-v7"),
     ],
 )
 def test_a_policy_file_that_cannot_be_used_is_refused_by_name(game, learner, tmp_path, damage, message):
     path = tmp_path / "mine.safetensors"
-    learner.network(game).save(path)
+    learner.network(game, learner.tensors()).save(path)
     path.write_bytes(damage(path.read_bytes()))
     with pytest.raises(ValueError, match=f"mine.safetensors.*{message}"):
         moondog_agents.make(str(path), game)
@@ -45,7 +46,7 @@ def test_a_policy_file_that_cannot_be_used_is_refused_by_name(game, learner, tmp
 def test_one_network_is_saved_as_the_same_bytes_in_any_process_and_for_any_table(game, learner, tmp_path):
     first, second, third = (tmp_path / f"{name}.safetensors" for name in "abc")
     for path in (first, second):
-        learner.network(game).save(path, {"note": "naïve", "epoch": 3})
+        learner.network(game, learner.tensors()).save(path, {"note": "naïve", "epoch": 3})
     run(f"""
         import moondog, moondog_agents
         game = moondog.load("space_dogsbody-v1", players=4, content="generated:1")
@@ -60,10 +61,11 @@ def test_a_released_policy_keeps_its_hash_and_loses_nothing_when_it_is_saved_aga
     assert network.weight_hashes == {path.name: hashlib.sha256(path.read_bytes()).hexdigest()}
     network.save(tmp_path / path.name)
     before, after = (safetensors.safe_open(each, "numpy") for each in (path, tmp_path / path.name))
-    assert {name for name, text in before.metadata().items() if after.metadata()[name] != text} == {"checksum"}
-    assert before.keys() == after.keys()
-    for name in before.keys():  # noqa: SIM118 (not a dict)
-        np.testing.assert_array_equal(after.get_tensor(name), before.get_tensor(name), strict=True)
+    changed = {name for name, text in before.metadata().items() if after.metadata().get(name) != text}
+    assert changed == {"checksum", "format", "graph"}
+    initializers = onnx.load_from_string(after.get_tensor("onnx").tobytes()).graph.initializer
+    arrays = {each.name: onnx.numpy_helper.to_array(each) for each in initializers}
+    np.testing.assert_equal(arrays, {name: before.get_tensor(name) for name in before.keys()})  # noqa: SIM118 (not a dict)
 
 
 def test_a_policy_of_format_1_is_saved_again_in_todays_format(tmp_path):
@@ -78,10 +80,10 @@ def test_a_policy_of_format_1_is_saved_again_in_todays_format(tmp_path):
 
 def test_the_greedy_suffix_takes_the_best_legal_action(game, learner, tmp_path):
     path = tmp_path / "mine.safetensors"
-    learner.network(game).save(path)
+    learner.network(game, learner.tensors()).save(path)
     batch = game.new_batch(64, seed=2)
     step = batch.reset()
-    best = np.where(step.action_mask, learner.network(game)(step.observation)[0], -np.inf).argmax(1)
+    best = np.where(step.action_mask, learner.network(game, learner.tensors())(step.observation)[0], -np.inf).argmax(1)
     assert (moondog_agents.make(f"{path}:greedy", game).act_batch(batch) == best).all()
     assert (moondog_agents.make(path, game).act_batch(batch) != best).any()
 

@@ -15,12 +15,13 @@ import moondog_agents
 from moondog_agents import Network, Settings
 from moondog_agents.networks import tensor_files
 from moondog_agents.training import loop, report
-from moondog_agents.training.runs import CHECKPOINT, POLICY, Run
+from moondog_agents.training.runs import BEST, CHECKPOINT, POLICY, Run
 from moondog_agents.training.sb3.learner import Learner
 from moondog_agents.training.self_play.learner import SelfPlayLearner
 from moondog_agents.training.settings import SelfPlaySettings
 from tests.support.games import load
-from tests.training.test_networks import TwoHeads
+from tests.test_migrations import holds
+from tests.training.modules import TwoHeads
 from tests.training.tiny import RELEASED_RUN, TINY_SELF_PLAY
 
 pytestmark = pytest.mark.usefixtures("unplotted_curves")
@@ -60,10 +61,10 @@ class Drawing(moondog.BatchAgent):
         return ((1 + self.generator.random(masks.shape)) * masks).argmax(1)
 
 
-def start(trainer, out, **changes):
+def start(trainer, out, callback=None, **changes):
     if trainer == "selfplay":
-        return moondog_agents.selfplay(GAME, out, **SMALL | changes)
-    return moondog_agents.train(GAME, out, Settings(**SMALL | changes))
+        return moondog_agents.selfplay(GAME, out, callback=callback, **SMALL | changes)
+    return moondog_agents.train(GAME, out, Settings(**SMALL | changes), callback=callback)
 
 
 def resume(trainer, out, **changes):
@@ -248,7 +249,9 @@ def test_a_finished_run_that_is_extended_keeps_what_it_had_finished_with(trainer
     start(trainer, tmp_path, steps=128)
     ends = []
     for steps in (256, 384):
-        ends.append({Path(name): (tmp_path / name).read_bytes() for name in (POLICY, "results.json", "curve.png")})
+        ends.append(
+            {Path(name): (tmp_path / name).read_bytes() for name in (POLICY, BEST, "results.json", "curve.png")}
+        )
         result = resume(trainer, tmp_path, steps=steps)
         assert (result.steps, result.weights) == (steps, {POLICY: sha256(tmp_path / POLICY)})
     assert [files_in(tmp_path / f"finished-{number}") for number in (1, 2)] == ends
@@ -286,12 +289,12 @@ def test_a_finished_run_of_the_first_release_is_left_alone_and_can_be_extended(t
     stored = json.loads((folder / "results.json").read_text())
     game = moondog.load("space_dogsbody-v1", **stored["options"])
     result = moondog_agents.selfplay(game, folder, resume=True)
-    assert stored.items() <= result.to_dict().items()
+    assert holds(result.to_dict(), stored)
     assert files_in(folder) == files_in(RELEASED_RUN)
 
     result = moondog_agents.selfplay(game, folder, resume=True, steps=stored["steps"] + 64)
     assert result.steps == stored["steps"] + 64
-    assert result.to_dict()["curve"][0] == stored["curve"][0]
+    assert holds(result.to_dict()["curve"][0], stored["curve"][0])
     assert sha256(folder / "finished-1" / POLICY) == sha256(RELEASED_RUN / POLICY)
     assert Run.load(folder, game, SelfPlaySettings)[0].sources.variant_hashes == {
         "content=generated:7": load("space_dogsbody-v1", content="generated:7").content_hash

@@ -1,20 +1,22 @@
-"""The parts of self-ppo, against values worked out by hand."""
+"""The parts of self-play, against values worked out by hand."""
 
 import numpy as np
 import pytest
 import torch
 
 import moondog_agents
+from moondog_agents.training.inputs import Inputs
+from moondog_agents.training.self_play.architectures import EntityNetwork
 from moondog_agents.training.self_play.envs import SelfPlayEnvs
 from moondog_agents.training.self_play.learner import SelfPlayLearner
 from moondog_agents.training.self_play.muon import Muon, orthogonalise
-from moondog_agents.training.self_play.ppo import lambda_returns, rotate_seats
+from moondog_agents.training.self_play.ppo import lambda_returns, log_approvals_of, rotate_seats
 from moondog_agents.training.self_play.schedule import Schedule
 from moondog_agents.training.self_play.variants import env_counts
 from moondog_agents.training.settings import SelfPlaySettings
 from moondog_agents.training.torch_tools import logsumexp, masked_log_softmax, sample_actions
 from tests.support.games import load
-from tests.training.test_networks import TwoHeads
+from tests.training.modules import TwoHeads
 from tests.training.tiny import TINY_SELF_PLAY, last_legal
 
 GAME = load("space_dogsbody-v1", max_rounds=4)
@@ -24,6 +26,11 @@ PLAIN_PPO = Schedule(learning_rate=0, policy_coef=1, imitation_coef=0, penalty_c
 
 def self_play(**changes):
     return SelfPlayLearner(None, None, GAME, SelfPlaySettings().changed(TINY_SELF_PLAY | changes), 0, None)
+
+
+def rollout_under(ppo, schedule):
+    ppo.follow(schedule)
+    return ppo.collect_rollout()
 
 
 def test_values_turn_between_the_viewers_seats_and_the_tables():
@@ -41,7 +48,9 @@ def test_lambda_returns_stop_at_the_end_of_a_game():
 
 
 def test_the_schedule_leaves_the_teacher_and_then_every_other_aid_behind():
-    settings = SelfPlaySettings(imitation=0.2, learning_rate=0.01, entropy=0.1, shaping=0.5, pull=0.04, veto=0.3)
+    settings = SelfPlaySettings(
+        imitation=0.2, learning_rate=0.01, entropy=0.1, shaping=0.5, imitation_coef=0.04, heuristic_penalty=0.3
+    )
     assert [Schedule.at(each, settings).policy_coef for each in (0, 0.1, 0.15, 0.2)] == pytest.approx([0, 0, 0.5, 1])
     assert Schedule.at(0.15, settings).imitation_coef == pytest.approx(0.5 + 0.04 * 0.85)
     assert Schedule.at(0.5, settings) == pytest.approx((0.005, 1, 0.02, 0.15, 0.055, 0.5))
@@ -62,13 +71,13 @@ def test_in_the_last_fifth_of_a_run_the_policy_learns_from_the_games_reward_alon
         return torch.nn.utils.parameters_to_vector(ppo.model.parameters())
 
     no_aids = {"shaping": 0, "entropy": 0}
-    assert torch.equal(learned(0.8, pull=0.1, veto=0.1), learned(0.8, **no_aids))
+    assert torch.equal(learned(0.8, imitation_coef=0.1, heuristic_penalty=0.1), learned(0.8, **no_aids))
     assert not torch.equal(learned(0.7, entropy=0), learned(0.7, **no_aids))
 
 
 def test_the_default_network_goes_on_predicting_the_margin_once_it_is_no_longer_paid_for():
     ppo = self_play(rollout=64).ppo
-    margins = ppo.collect_rollout(Schedule.at(0.9, ppo.settings)).returns[:, 1]
+    margins = rollout_under(ppo, Schedule.at(0.9, ppo.settings)).returns[:, 1]
     assert margins.abs().max() > 0.04  # a point is 0.05
 
 
@@ -121,7 +130,7 @@ def test_the_games_are_shared_out_over_player_counts_and_variants():
 
 
 def test_over_a_game_the_gains_add_up_to_the_lead_gained_and_the_rewards_to_the_payoff():
-    envs = SelfPlayEnvs({GAME: 8, GAME.with_options(players=3): 8}, 0, torch.device("cpu"), torch.float32)
+    envs = SelfPlayEnvs({GAME: 8, GAME.with_options(players=3): 8}, 0, torch.device("cpu"))
 
     def lead(state):
         scores = state.scores()
@@ -142,7 +151,7 @@ def test_over_a_game_the_gains_add_up_to_the_lead_gained_and_the_rewards_to_the_
 
 def test_rivals_take_some_seats_of_their_games_and_only_the_learners_moves_have_an_advantage():
     ppo = self_play(opponents=["self", LAST], player_counts=[2, 4], rollout=64).ppo
-    rollout = ppo.collect_rollout(PLAIN_PPO._replace(margin_coef=0.1))
+    rollout = rollout_under(ppo, PLAIN_PPO._replace(margin_coef=0.1))
     own = rollout.is_learner.view(64, -1)
     assert own[:, ::2].all()
     assert 0.3 < own[:, 1::2].float().mean() < 0.7
@@ -153,35 +162,51 @@ def test_rivals_take_some_seats_of_their_games_and_only_the_learners_moves_have_
     assert rollout.advantages[rollout.is_learner].square().mean().item() == pytest.approx(1, abs=1e-3)
 
 
-def test_the_past_plays_as_the_snapshot_did():
-    learner = self_play(opponents=["past"])
+def test_the_past_plays_as_a_snapshot_did_and_a_game_keeps_its_snapshot_to_the_end():
+    """One snapshot takes the first legal action and the other the last. They are drawn anew at every update."""
+    learner = self_play(opponents=["past"], architecture="mlp", rollout=4)
     ppo, bias = learner.ppo, learner.ppo.model.head.bias.data[: GAME.num_actions]
-    bias[:] = 50 * torch.arange(len(bias))
-    learner.take_snapshot()
-    bias *= -1
-    ppo.league.begin_update()
-    rollout = ppo.collect_rollout(PLAIN_PPO)
-    first, last = rollout.masks.numpy().argmax(1), last_legal(None, rollout.masks.numpy())
-    assert rollout.actions.tolist() == np.where(rollout.is_learner, first, last).tolist()
+    for sign in (1, -1):
+        bias[:] = sign * 50 * torch.arange(len(bias))
+        learner.take_snapshot()
+    step, games, ended = ppo._step, [[] for _ in range(16)], []
+
+    def watched():
+        masks, transition = ppo.envs.masks.numpy().copy(), step()
+        first, last = masks.argmax(1), last_legal(None, masks)
+        for row in np.flatnonzero(~transition.is_learner.numpy()):
+            games[row].append({first[row]: "first", last[row]: "last"}.get(transition.actions[row].item(), "other"))
+        for row in np.flatnonzero(transition.dones):
+            ended.append(frozenset(games[row]))
+            games[row] = []
+        return transition
+
+    ppo._step = watched
+    torch.manual_seed(0)
+    for _ in range(150):
+        ppo.league.begin_update()
+        rollout_under(ppo, PLAIN_PPO)
+    assert set(ended[32:]) - {frozenset()} == {frozenset(["first"]), frozenset(["last"])}
 
 
-def test_learning_from_a_share_favours_large_advantages_and_is_unbiased():
-    ppo, now = self_play(share=0.5, envs=64, rollout=32).ppo, PLAIN_PPO._replace(margin_coef=0.1)
-    rollout = ppo.collect_rollout(now)
-    rows, weights = ppo.draw_minibatches(rollout, now)
-    sizes = rollout.advantages.abs()
+def test_learning_from_a_share_favours_large_gradients_and_is_unbiased():
+    ppo = self_play(share=0.5, envs=64, rollout=32).ppo
+    rollout = rollout_under(ppo, PLAIN_PPO._replace(margin_coef=0.1))
+    rows, weights = ppo.draw_minibatches(rollout)
+    sizes = rollout.advantages.abs() * (1 - rollout.log_probs.exp())
     assert rows.numel() == 1024
     assert sizes[rows].mean() > 1.5 * sizes.mean()
     assert (sizes[rows] * weights).mean().item() == pytest.approx(sizes.mean().item(), rel=0.05)
+    assert weights.mean().item() == pytest.approx(1, rel=0.05)
 
 
-@pytest.mark.parametrize("weights", [{"imitation": 0.9}, {"imitation": 0, "pull": 10}])
+@pytest.mark.parametrize("weights", [{"imitation": 0.9}, {"imitation": 0, "imitation_coef": 10}])
 def test_imitation_learns_to_choose_as_the_teacher_does(weights):
     learner = self_play(teacher=LAST, layers=[32], learning_rate=0.01, opponents=["self"], **weights)
 
     def agreement():
         games = learner.ppo.envs.batches[0].positions
-        logits = np.where(games.action_mask(), learner.network(GAME)(games.observe())[0], -np.inf)
+        logits = np.where(games.action_mask(), learner.network(GAME, learner.tensors())(games.observe())[0], -np.inf)
         return (logits.argmax(1) == last_legal(None, games.action_mask())).mean()
 
     assert agreement() < 0.7
@@ -195,9 +220,9 @@ def test_with_one_seat_the_learner_is_alone_at_each_table_and_sits_everywhere():
     assert set(league._opponent_seats.tolist()) == {0b1110, 0b1101, 0b1011, 0b0111}
 
 
-def test_the_heuristics_own_choice_has_no_regret_and_a_veto_teaches_to_avoid_what_has_much():
-    learner = self_play(veto=10, imitation=0, layers=[32], learning_rate=0.01, opponents=["self"], envs=64)
-    approval, batch = learner.ppo.penalty.log_approvals(), learner.ppo.envs.batches[0]
+def test_the_heuristics_own_choice_has_no_regret_and_the_penalty_teaches_to_avoid_what_has_much():
+    learner = self_play(heuristic_penalty=10, imitation=0, layers=[32], learning_rate=0.01, opponents=["self"], envs=64)
+    approval, batch = log_approvals_of(learner.ppo.envs.heuristic_values()), learner.ppo.envs.batches[0]
     chosen = moondog_agents.make("heuristic", GAME).act_batch(batch)
     assert not approval[np.arange(64), chosen].any()
     assert approval[learner.ppo.envs.masks].min() < approval.max() == 0
@@ -205,19 +230,21 @@ def test_the_heuristics_own_choice_has_no_regret_and_a_veto_teaches_to_avoid_wha
     assert np.mean(losses[-5:]) < 0.7 * np.mean(losses[:5])
 
 
-@pytest.mark.parametrize(
-    ("ratings", "approved"),
-    [
-        ({"warp": 3, "leave": 1, "end turn": 2.99}, {"warp", "leave"}),
-        ({"warp": 3, "leave": 1, "end turn": 3.01}, {"end turn"}),
-        ({"warp": 3, "leave": 1, "end turn": 3}, {"warp", "leave", "end turn"}),
-    ],
-)
-def test_a_veto_of_named_actions_only_says_when_to_take_those(ratings, approved):
-    veto = self_play(veto=1, vetoed=["end"]).ppo.penalty
-    veto.ratings = lambda: torch.tensor([[float(ratings.get(name, -99)) for name in GAME.action_names]])
-    approvals = dict(zip(GAME.action_names, veto.log_approvals()[0].exp().tolist(), strict=True))
-    assert {name: approvals[name] for name in ratings} == {name: name in approved for name in ratings}
+def test_a_pointer_head_gives_the_same_score_to_the_same_features_in_another_place():
+    game = load("shackleton_base-v1")
+    inputs = Inputs(np.arange(size := game.observation_size), np.zeros(size, np.float32), np.ones(size, np.float32))
+    model, shuttles = EntityNetwork(game, inputs, [16]), game.entities["shuttles"]
+    with torch.no_grad():
+        for layer in (model.entry, model.head):  # these tell the places apart
+            layer.weight.zero_()
+        model.kinds[model.names.index("shuttles")].pointer.weight.normal_()
+        seen, swapped, order = torch.rand(3, size), torch.empty(3, size), [3, 0, 1, 2, 4]
+        swapped.copy_(seen)[:, torch.tensor(shuttles.features)] = seen[:, torch.tensor(shuttles.features[order])]
+        logits, swapped_logits = model(seen)[0], model(swapped)[0]
+    actions = shuttles.actions[:, 0].copy()
+    torch.testing.assert_close(swapped_logits[:, actions], logits[:, actions[order]])
+    assert logits[:, actions].std(1).min() > 0.01
+    assert not logits[:, game.action_names.index("done")].any()
 
 
 def test_a_total_of_logs_has_a_gradient_however_small_it_is():

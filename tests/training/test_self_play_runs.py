@@ -11,13 +11,12 @@ import torch
 import moondog
 import moondog_agents
 from moondog_agents import Network
-from moondog_agents.networks.torch_modules import Rebuilt
 from moondog_agents.training.runs import POLICY, Run
 from moondog_agents.training.self_play.learner import SelfPlayLearner
 from moondog_agents.training.settings import SelfPlaySettings
 from tests.support.devices import NEEDS_A_GPU
 from tests.support.games import load
-from tests.training.test_networks import TwoHeads
+from tests.training.modules import TwoHeads
 from tests.training.tiny import TINY, TINY_SELF_PLAY
 
 pytestmark = pytest.mark.usefixtures("unplotted_curves")
@@ -106,11 +105,6 @@ def test_a_temperature_sharpens_the_stored_policy_but_not_a_run_that_starts_from
         np.testing.assert_allclose(outputs(tmp_path / folder)[1], values, atol=2e-3)
 
 
-def test_a_policy_with_a_temperature_keeps_it_as_a_rival():
-    cold = Network.from_torch(TwoHeads(), GAME).with_temperature(0.25)
-    np.testing.assert_allclose(Rebuilt(cold)(torch.tensor(SEEN))[0].detach(), cold(SEEN)[0], atol=1e-4)
-
-
 def test_a_released_policy_can_be_trained_on_in_every_seat(tmp_path):
     old = load("space_dogsbody-v0", max_rounds=5)
     result = selfplay(tmp_path, old, init="ppo", learning_rate=0)
@@ -144,8 +138,8 @@ def test_a_run_is_resumed_only_by_its_own_trainer_and_model(tmp_path):
         ({"variants": ["max_rounds=many"]}, "max_rounds"),
         ({"variants": ["content=absent.toml"]}, "absent.toml"),
         ({"opponents": ["nobody"]}, "unknown agent"),
-        ({"veto": 1, "vetoed": ["claim"]}, "no action of space_dogsbody-v1 has a name that begins with 'claim'"),
-        ({"vetoed": ["warp"]}, "needs a veto"),
+        ({"architecture": "resnet"}, "entity"),
+        ({"model": TwoHeads().requires_grad_(False)}, "no weights to train"),
         ({"temperature": 0}, "temperature must be a number from 0.01 to 1"),
         ({"init": "absent.safetensors"}, "no such file"),
         ({"init": "ppo", "model": TwoHeads()}, "not both"),

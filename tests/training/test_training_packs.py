@@ -9,9 +9,9 @@ import pytest
 import moondog_agents
 from moondog_agents import Network, Settings
 from moondog_agents.networks import tensor_files
-from moondog_agents.training.runs import CHECKPOINT, POLICY
+from moondog_agents.training.runs import POLICY
 from tests.support.games import load
-from tests.training.test_networks import TwoHeads
+from tests.training.modules import TwoHeads
 from tests.training.tiny import RELEASED_RUN, TINY, TINY_SELF_PLAY
 
 pytestmark = pytest.mark.usefixtures("unplotted_curves")
@@ -77,7 +77,7 @@ def test_a_network_gains_none_from_the_game_that_it_is_saved_with(tmp_path):
     network = Network.from_torch(TwoHeads(), game_of("generated:1000000"))
     network.save(path, {"settings": dataclasses.asdict(Settings()), "steps": 5})
     assert network.training_packs == Network.load(path, STANDARD).training_packs == frozenset()
-    tensor_files.save(path, "policy", network.game, network.tensors, {"graph": network.steps})  # with no record
+    tensor_files.save(path, "policy", network.game, network._tensors(), {})  # with no record
     assert Network.load(path, STANDARD).training_packs == frozenset()
     Network.load("ppo", game_of("generated:1000000")).save(path)
     assert Network.load(path, STANDARD).training_packs == hashes_of("standard")
@@ -97,22 +97,6 @@ def test_those_of_a_file_without_a_record_follow_from_its_options_and_variants(c
     pack.write_text(game_of("generated:4").pack_text, encoding="utf-8")
     game = game_of(json.loads(json.dumps(content).replace('"FILE"', json.dumps(str(pack)))))
     network = Network.from_torch(TwoHeads(), game)
-    details = {"settings": dataclasses.asdict(Settings()) | {"variants": variants}, "graph": network.steps}
-    tensor_files.save(tmp_path / POLICY, "policy", game, network.tensors, details)
+    details = {"settings": dataclasses.asdict(Settings()) | {"variants": variants}}
+    tensor_files.save(tmp_path / POLICY, "policy", game, network._tensors(), details)
     assert Network.load(tmp_path / POLICY, STANDARD).training_packs == hashes_of(*expected)
-
-
-@pytest.mark.parametrize("replaced", [False, True])
-def test_a_checkpoint_without_a_record_asks_the_file_that_it_began_from_if_that_is_unchanged(replaced, tmp_path):
-    origin = tmp_path / "origin.safetensors"
-    origin.write_bytes((RELEASED_RUN / POLICY).read_bytes())
-    folder = tmp_path / "run"
-    selfplay("standard", folder, init=origin)
-    tensors, metadata = tensor_files.load(folder / CHECKPOINT, "checkpoint", STANDARD)
-    del tensors["packs/json"], metadata["sources"]
-    tensor_files.save(folder / CHECKPOINT, "checkpoint", STANDARD, tensors, {}, metadata)
-    if replaced:
-        Network.from_torch(TwoHeads(), STANDARD).with_training_packs(hashes_of("generated:9")).save(origin)
-    result = selfplay("standard", folder, resume=True, steps=256)
-    inherited = [] if replaced else ["generated:1000000", "generated:1000001", "generated:7"]
-    assert set(result.training_packs) == hashes_of("standard", *inherited)

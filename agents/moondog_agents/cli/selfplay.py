@@ -4,6 +4,7 @@ import argparse
 
 from moondog_agents import selfplay
 from moondog_agents.cli import training
+from moondog_agents.training import launch
 from moondog_agents.training.settings import SelfPlaySettings
 
 
@@ -12,6 +13,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(parsed: argparse.Namespace) -> None:
+    if launch.rank() > 0:  # process 0 reads the files, and tells the others what to train
+        selfplay(parsed.game, "")
+        return
     training.run(
         parsed,
         SelfPlaySettings,

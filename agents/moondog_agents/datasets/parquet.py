@@ -1,7 +1,7 @@
 """A dataset's file: Parquet, with whole games in each row group."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, BinaryIO, Self
 
 import numpy as np
@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from moondog import Game
+from moondog import BatchAgent, Game
 from moondog_agents.datasets.decisions import Columns, columns_of
 from moondog_agents.evaluation.arena.deals import GameRecord
 
@@ -20,9 +20,10 @@ METADATA_KEY = "moondog"
 class DecisionWriter:
     """Streams games into an open file. Leaving its context writes the last row group."""
 
-    def __init__(self, file: BinaryIO, game: Game, header: Mapping[str, Any]) -> None:
+    def __init__(self, file: BinaryIO, game: Game, agents: Sequence[BatchAgent], header: Mapping[str, Any]) -> None:
         self._file = file
         self._game = game
+        self._agents = [agent.fresh() for agent in agents]
         self._metadata = {METADATA_KEY: json.dumps(header)}
         self._writer: Any = None
         self._waiting: list[Columns] = []
@@ -31,7 +32,7 @@ class DecisionWriter:
         self.decisions = 0
 
     def add(self, played: GameRecord) -> None:
-        self._waiting.append(columns_of(self._game, self._games, played))
+        self._waiting.append(columns_of(self._game, self._agents, self._games, played))
         self._games += 1
         self.decisions += len(played.actions)
         if self.decisions - self._written >= GROUP_ROWS:

@@ -100,7 +100,7 @@ def record(
     with (
         Workers(workers, ray).play(game, entrants, deals) as parts,
         drafting(path, overwrite=False) as file,
-        DecisionWriter(file, game, header) as writer,
+        DecisionWriter(file, game, entrants, header) as writer,
     ):
         done = 0
         fallbacks = [0] * len(entrants)

@@ -1,100 +1,70 @@
-"""From a torch module to a `Network`, and back."""
+"""Taking in a user's torch module, however it is wrapped."""
 
 import copy
-import operator
-from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
 from moondog import Game, checks
-from moondog_agents.networks import operations
-from moondog_agents.networks.network import CONSTANT, WEIGHT, Network
-from moondog_agents.networks.operations import INPUT, OPERATIONS, OUTPUT, Step
-
-_SAME = {"view": "reshape"}
-_IDLE = ("clone", "contiguous", "detach", "dropout")  # once a module has been trained
-_TRIAL_ROWS = 5
+from moondog.kit import MAX_PLAYERS
+from moondog_agents.networks import samples
+from moondog_agents.networks.network import check_shapes
 
 
-def traced(module: nn.Module, game: Game) -> Network:
+class EverySeat(nn.Module):
+    """Gives values for all seats to a module that has fewer columns of values.
+
+    Each is a learned multiple of the viewer's. They start as its opposite, which is exact only for two players.
+    """
+
+    def __init__(self, inner: nn.Module, columns: int) -> None:
+        super().__init__()
+        self.inner = inner
+        self.columns = columns
+        self.spread = nn.Parameter(torch.tensor([1.0, *[-1.0] * (MAX_PLAYERS - 1)]))
+
+    def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
+        logits, values = self.inner(observations)
+        return logits, values.reshape(-1, self.columns)[:, :1] * self.spread
+
+
+def own_copy(module: Any) -> nn.Module:
+    """Returns a copy on the CPU, in float32 and in evaluation mode, and with no wrapper that spreads it out."""
     if not isinstance(module, nn.Module):
         raise ValueError(f"a network is made from a torch.nn.Module, not from {checks.show(module)}")
-    module = copy.deepcopy(module).cpu().float().eval()
-    seen = game.new_positions(_TRIAL_ROWS, seed=0).observe()
+    while isinstance(module, nn.DataParallel | nn.parallel.DistributedDataParallel):
+        module = module.module
+    # torch cannot copy a tensor that a module has computed and kept, as weight normalisation does.
+    kept = [value for part in module.modules() for value in vars(part).values() if isinstance(value, Tensor)]
+    copies = {id(tensor): tensor.detach().clone() for tensor in kept if not tensor.is_leaf}
+    try:
+        twin: nn.Module = copy.deepcopy(module, copies)
+    except Exception as error:  # a user's module may hold anything
+        raise ValueError(f"this {type(module).__name__} cannot be copied: {cause(error)}") from error
+    for weight in twin.parameters():
+        if not weight.is_leaf:  # a TorchScript module's copies would pass their gradients on to the originals
+            weight.detach_().requires_grad_()
+    return twin.cpu().float().eval()
+
+
+def outputs_on_samples(module: nn.Module, game: Game) -> tuple[Tensor, Tensor]:
+    """Runs a module on the CPU, at all stages of play. Raises ValueError unless it gives logits and values."""
+    observations = torch.tensor(samples.from_all_stages(game))
     try:
         with torch.no_grad():
-            expected = module(trial := torch.from_numpy(seen))
-        if not isinstance(expected, tuple | list) or [isinstance(each, Tensor) for each in expected] != [True, True]:
+            outputs = module(observations)
+        if not isinstance(outputs, tuple | list) or [isinstance(each, Tensor) for each in outputs] != [True, True]:
             raise ValueError("it must return two tensors, (logits, values)")
-        program = torch.export.export(module, (trial[:3],), dynamic_shapes=[{0: torch.export.Dim.DYNAMIC}])
-        network = _translated(program, game)
-        for ours, theirs in zip(network.forward(seen), expected, strict=True):
-            if not np.allclose(ours, theirs.numpy(), 1e-3, 1e-3 * float(theirs.abs().max())):
-                raise ValueError("its copy gives other numbers, as when a tensor is changed in place or holds NaN")
+        logits, values = outputs
+        check_shapes(tuple(logits.shape), tuple(values.shape), len(observations), game)
     except Exception as error:  # a user's module may raise anything
-        cause = str(error).strip().partition("\n")[0]
-        raise ValueError(f"this {type(module).__name__} cannot be stored for {game.id}: {cause}") from error
-    return network
+        raise ValueError(f"this {type(module).__name__} is no network for {game.id}: {cause(error)}") from error
+    return logits, values
 
 
-def _translated(program: torch.export.ExportedProgram, game: Game) -> Network:
-    signature = program.graph_signature
-    stored = {**program.state_dict, **program.constants}
-    names = dict.fromkeys(signature.user_inputs, INPUT)
-    tensors = {}
-    for spec in signature.input_specs:
-        if spec.target is not None:
-            names[spec.arg.name] = name = (
-                WEIGHT if isinstance(stored[spec.target], nn.Parameter) else CONSTANT
-            ) + spec.target
-            tensors[name] = stored[spec.target].numpy(force=True)
-
-    def written(argument: Any) -> Any:
-        if isinstance(argument, torch.fx.Node):
-            return f"%{names.get(argument.name, argument.name)}"
-        return [written(each) for each in argument] if isinstance(argument, list | tuple) else argument
-
-    steps = []
-    for node in program.graph.nodes:
-        if node.op == "output":
-            steps.append(Step(OUTPUT, "output", written(node.args[0]), {}))
-        elif node.op != "placeholder":
-            operation = node.target.__name__.partition(".")[0].rstrip("_")
-            if operation in _IDLE:
-                steps.append(Step(node.name, "alias", written(node.args[:1]), {}))
-            elif (operation := _SAME.get(operation, operation)) in OPERATIONS:
-                steps.append(Step(node.name, operation, written(node.args), dict(node.kwargs)))
-            else:
-                known = ", ".join(sorted({*OPERATIONS, *_SAME, *_IDLE} - {"alias", "output", "sym_size"}))
-                raise ValueError(f"it uses {operation}, and a stored network has only {known}")
-    return Network(game, steps, tensors)
-
-
-def _in_torch(operation: str) -> Callable[..., Any]:
-    if operation in ("output", "sym_size"):
-        return OPERATIONS[operation]
-    plain = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}  # these may be of sizes too
-    found: Callable[..., Any] = plain.get(operation) or getattr(torch.ops.aten, operation)
-    return found
-
-
-class Rebuilt(nn.Module):
-    """A stored network as a module that can be trained again."""
-
-    def __init__(self, network: Network) -> None:
-        super().__init__()
-        self._steps = network.steps
-        self._names = sorted(network.float_tensors)
-        for index, name in enumerate(self._names):
-            tensor = torch.tensor(network.float_tensors[name])
-            if name.startswith(WEIGHT):
-                self.register_parameter(f"tensor{index}", nn.Parameter(tensor))
-            else:
-                self.register_buffer(f"tensor{index}", tensor)
-
-    def forward(self, observations: Tensor) -> Any:
-        known = {name: getattr(self, f"tensor{index}") for index, name in enumerate(self._names)}
-        return operations.run(self._steps, {**known, INPUT: observations}, _in_torch)[OUTPUT]
+def cause(error: BaseException) -> str:
+    """The first line of the first error in a chain. torch's exporter wraps that in pages of advice."""
+    while error.__cause__ is not None:
+        error = error.__cause__
+    return str(error).strip().partition("\n")[0] or type(error).__name__

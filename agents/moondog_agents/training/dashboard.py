@@ -9,7 +9,6 @@ from tensorboard.compat.proto import event_pb2
 from tensorboard.summary.writer.record_writer import RecordWriter
 
 from moondog.storage import writing
-from moondog_agents.training.report import CurvePoint
 
 
 class Dashboard:
@@ -21,19 +20,9 @@ class Dashboard:
         # TensorBoard takes the first such mark in a log for the run's start, so a new run needs one too.
         self._write(step=steps + 1, session_log={"status": "START"})
 
-    def show(self, steps: int, figures: Mapping[str, float | None]) -> None:
-        values = [{"tag": name, "simple_value": value} for name, value in figures.items() if value is not None]
+    def show(self, steps: int, figures: Mapping[str, float]) -> None:
+        values = [{"tag": name, "simple_value": value} for name, value in figures.items()]
         self._write(step=steps, summary={"value": values})
-
-    def show_point(self, point: CurvePoint) -> None:
-        for standing in point.standings:
-            figures = {
-                "wins": standing.outright_win_rate,
-                "with_ties_split": standing.win_rate,
-                "truncated": standing.truncated / standing.games,
-                "score": standing.mean_score,
-            }
-            self.show(point.steps, {f"{name}/{standing.opponent}": value for name, value in figures.items()})
 
     def _write(self, **fields: Any) -> None:
         with writing(self._path), self._path.open("ab") as file:

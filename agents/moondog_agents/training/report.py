@@ -1,6 +1,8 @@
 """What a training run shows: results against the baselines, and its learning curve."""
 
-from collections.abc import Mapping, Sequence
+import copy
+import statistics
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -13,8 +15,9 @@ from moondog_agents.evaluation.arena.intervals import Interval
 from moondog_agents.evaluation.arena.match import match
 from moondog_agents.evaluation.arena.results import Result
 from moondog_agents.evaluation.arena.standings import WIN_COLUMNS, win_cells
-from moondog_agents.networks.network import Network
 from moondog_agents.specs import heuristic_of
+
+Callback = Callable[[dict[str, float]], Any]
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Standing:
         win_rate: The share of the games that it won, with ties split.
         win_rate_interval: The 95% interval of that rate.
         mean_score: The mean of its final scores.
+        mean_margin: That mean less the baseline's, or None if it was not recorded.
     """
 
     outright_win_rate: float | None
@@ -40,6 +44,7 @@ class Standing:
     win_rate: float
     win_rate_interval: Interval
     mean_score: float
+    mean_margin: float | None
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,20 @@ class CurvePoint:
     seconds: float
     standings: list[Standing]
 
+    def metrics(self) -> dict[str, float]:
+        """Returns its figures, under the names that TensorBoard and a callback get."""
+        metrics = {}
+        for standing in self.standings:
+            figures = {
+                "wins": standing.outright_win_rate,
+                "with_ties_split": standing.win_rate,
+                "truncated": standing.truncated / standing.games,
+                "score": standing.mean_score,
+                "margin": standing.mean_margin,
+            }
+            metrics |= {f"{name}/{standing.opponent}": value for name, value in figures.items() if value is not None}
+        return metrics
+
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
         return cls(data["steps"], data["seconds"], [Standing(**standing) for standing in data["standings"]])
@@ -65,7 +84,7 @@ class CurvePoint:
 class TrainingResult(Result):
     """What `train` and `selfplay` return, and store as `results.json`. It also has the attributes of every `Result`.
 
-    The last four attributes are None if the stored results of a finished run do not record them.
+    `weights` and the three attributes after it are None if the stored results of a finished run do not record them.
 
     Attributes:
         settings: The run's settings, by name.
@@ -73,10 +92,13 @@ class TrainingResult(Result):
         seconds: How long it trained, with the evaluations for the curve.
         curve: The learning curve. Its last point has the final standings.
         standings: How the final policy fared against each baseline, on deals that the run had not seen.
-        weights: The SHA-256 of the policy, by its file's name.
+        weights: The SHA-256 of the policy, by its file's name. It is empty if the model could not be stored.
         training_packs: The content hash of each pack that the policy was trained on, in this run or before it.
         variant_hashes: The content hash of each variant's game.
         agents: The `name` and the hashes of the `weights` of each opponent and teacher, by its spec.
+        stopped: Whether the callback ended the run before its limit.
+        processes: How many processes it last trained in.
+        model: The torch module that `selfplay` trained, on its device. It is None otherwise, and is not in the file.
     """
 
     settings: dict[str, Any]
@@ -88,6 +110,16 @@ class TrainingResult(Result):
     training_packs: list[str] | None
     variant_hashes: dict[str, str] | None
     agents: dict[str, dict[str, Any]] | None
+    stopped: bool
+    processes: int
+
+    model = None  # not a field, so that it is neither stored nor compared
+
+    def with_model(self, model: Any) -> Self:
+        """Returns a copy that holds a torch module as its `model`."""
+        twin = copy.copy(self)
+        object.__setattr__(twin, "model", model)
+        return twin
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Self:
@@ -118,12 +150,12 @@ class TrainingResult(Result):
         return f"{title}\n" + formatting.table(("PPO against", "games", "truncated", *WIN_COLUMNS, "mean score"), rows)
 
 
-def evaluate(game: Game, network: Network, games: int, seed: int) -> list[Standing]:
-    """Plays a match of the network against each baseline."""
+def evaluate(game: Game, policy: Any, games: int, seed: int) -> list[Standing]:
+    """Plays a match of the policy against each baseline, the weakest first."""
     baselines = ["random", "heuristic"] if heuristic_of(game) else ["random"]
     standings = []
     for baseline in baselines:
-        result = match(game, [network] + [baseline] * (game.players - 1), games, seed)
+        result = match(game, [policy] + [baseline] * (game.players - 1), games, seed)
         own, opponent = result.agents[:2]
         standing = Standing(
             outright_win_rate=own.outright_win_rate,
@@ -134,6 +166,7 @@ def evaluate(game: Game, network: Network, games: int, seed: int) -> list[Standi
             win_rate=own.win_rate,
             win_rate_interval=own.win_rate_interval,
             mean_score=own.mean_score,
+            mean_margin=own.mean_score - statistics.fmean(agent.mean_score for agent in result.agents[1:]),
         )
         standings.append(standing)
     return standings

@@ -12,12 +12,13 @@ from moondog_agents.networks import tensor_files
 from moondog_agents.networks.network import Network
 from moondog_agents.networks.tensor_files import Tensors
 from moondog_agents.training import finished
-from moondog_agents.training.report import CurvePoint, TrainingResult
+from moondog_agents.training.report import CurvePoint, Standing, TrainingResult
 from moondog_agents.training.settings import CHANGEABLE, Settings
 from moondog_agents.training.sources import Sources
 
 CHECKPOINT = "checkpoint.safetensors"
 POLICY = "policy.safetensors"
+BEST = "best.safetensors"
 CURVE = "curve.png"
 DASHBOARD = "tensorboard"
 
@@ -83,18 +84,29 @@ class Run:
         details = dataclasses.asdict(self) | {"command": self.settings.command}
         tensor_files.save(folder / CHECKPOINT, "checkpoint", game, tensors, details)
 
-    def save_policy(self, folder: Path, network: Network) -> None:
-        """Writes the policy. Nothing in its file depends on the clock, so the same training gives the same bytes."""
+    def save_policy(self, path: Path, network: Network, **more_details: Any) -> None:
+        """Writes a policy. Nothing in its file depends on the clock, so the same training gives the same bytes."""
         assert self.sources is not None
-        details = {"settings": dataclasses.asdict(self.settings), "steps": self.steps}
+        details = {"settings": dataclasses.asdict(self.settings), "steps": self.steps, **more_details}
         details |= dataclasses.asdict(self.sources)
-        network.with_training_packs(self.sources.training_packs).save(folder / POLICY, details)
+        network.with_training_packs(self.sources.training_packs).save(path, details)
+
+    def keep_if_best(self, folder: Path, network: Network, standing: Standing) -> None:
+        """Writes the best policy, unless the one in the folder fared better on the same deals.
+
+        Wins come first, and the margin breaks ties. The file holds its own rating, since it may be newer than the
+        checkpoint from which a killed run goes on.
+        """
+        rating = [standing.win_rate, standing.mean_margin]
+        path = folder / BEST
+        if not path.exists() or rating >= json.loads(tensor_files.load(path, "policy", None)[1].get("rating", "[]")):
+            self.save_policy(path, network, rating=rating)
 
     @classmethod
     def load(cls, folder: Path, game: Game, kind: type[Settings] = Settings) -> tuple[Self, Tensors]:
         """Reads the checkpoint. Raises ValueError if there is none, or if it is of another trainer, pack or options."""
         tensors, metadata = tensor_files.load(_checkpoint(folder), "checkpoint", game)
-        tensors, metadata = migrations.checkpoint(tensors, metadata, lambda spec: Network.load(spec, game))
+        tensors, metadata = migrations.checkpoint(tensors, metadata, game, lambda spec: Network.load(spec, game))
         options = json.loads(metadata["options"])
         command = json.loads(metadata["command"])
         if command != kind.command:
@@ -130,20 +142,22 @@ class Run:
 
     def learn_from(self, sources: Sources) -> None:
         """Records what the run learns from. Raises ValueError if it has been learning from other packs or agents."""
-        if self.sources is None:
-            self.sources = sources
-        else:
+        if self.sources is not None:
             self.sources.check_same(sources)
+            sources = dataclasses.replace(self.sources, agents=sources.agents | self.sources.agents)
+        self.sources = sources
 
     def finished_result(self, folder: Path) -> TrainingResult | None:
         """Returns the results in the folder, if they are this run's and its limit asks for no more training."""
         result = finished.stored_result(folder, "training", TrainingResult.from_dict)
-        if result is None or result.steps != self.steps or not (folder / POLICY).exists():
+        if result is None or result.steps != self.steps or (result.weights != {} and not (folder / POLICY).exists()):
             return None
         if self.progress == 1:
             return result
+        if result.stopped:
+            return None
         # A run by the clock ends a little before its limit.
-        ended_with = type(self.settings)(**result.settings)
+        ended_with = type(self.settings)(**migrations.settings(result.settings))
         by_the_clock = self.settings.steps is None and ended_with.steps is None
         return result if by_the_clock and self.settings.seconds <= ended_with.seconds else None
 

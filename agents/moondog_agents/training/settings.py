@@ -16,6 +16,7 @@ DEFAULT_MINUTES = 3.0
 LATEST = "self"
 PAST = "past"
 SNAPSHOTS_KEPT = 8
+ARCHITECTURES = ("entity", "mlp")
 PRECISIONS = ("auto", "bfloat16", "float32")
 LIMITS = {"minutes", "steps"}
 CHANGEABLE = ("minutes", "steps", "device", "precision", "threads")  # when a run is resumed
@@ -149,12 +150,12 @@ class SelfPlaySettings(Settings):
         0.05,
         "the worth of a point gained on the rivals (0 for a game with no heuristic); it fades out",
     )
-    pull: float = number(
-        0.0, 0, 10, "the weight of the teacher's advice beside PPO, which keeps it tried; it fades out"
+    architecture: str = choice(
+        "entity", ARCHITECTURES, "the built-in network: 'mlp', or 'entity' with shared encoders and pointer heads"
     )
-    veto: float = number(0.0, 0, 10, "the weight of a loss on actions that the heuristic rates far lower; it fades out")
-    vetoed: tuple[str, ...] = text(
-        (), "how some actions' names begin: the veto then only says when to take those, and allows no slip"
+    imitation_coef: float = number(0.0, 0, 10, "the weight of the teacher's actions beside PPO; it fades out")
+    heuristic_penalty: float = number(
+        0.0, 0, 10, "the weight of a loss on actions that the heuristic rates far below its best; it fades out"
     )
     temperature: float = number(1.0, 0.01, 1, "the stored policy's logits are divided by this")
     share: float = number(0.5, 0.01, 1, "of a rollout to learn from, drawn by the size of the advantages")
@@ -163,11 +164,6 @@ class SelfPlaySettings(Settings):
     )
     seats: str = choice("any", ("any", "one"), "the learner's seats against an opponent: 'any' number, or 'one'")
     init: str = text("", "start from this stored network, a file or 'ppo', and keep its layers")
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.vetoed and not self.veto:
-            raise ValueError("vetoed needs a veto above 0, such as 0.2")
 
 
 def read_settings(path: str | os.PathLike[str], kind: type[Settings] = Settings) -> dict[str, Any]:

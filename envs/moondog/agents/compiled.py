@@ -2,6 +2,9 @@
 
 from abc import abstractmethod
 
+import numpy as np
+from numpy.typing import NDArray
+
 from moondog import checks
 from moondog.agents.protocol import BatchAgent
 from moondog.compiler.records import Record
@@ -40,6 +43,10 @@ class RandomAgent(CompiledAgent):
     def _chooser(self) -> choosers.Chooser:
         return choosers.RANDOM
 
+    def action_probs(self, positions: Positions) -> NDArray[np.float32]:
+        """Returns an equal probability for each legal action, [n, actions]."""
+        return _uniform(positions.action_mask())
+
 
 class HeuristicAgent(CompiledAgent):
     """Takes the action that the game's heuristic rates highest, and breaks ties at random.
@@ -64,3 +71,13 @@ class HeuristicAgent(CompiledAgent):
     def _chooser(self) -> choosers.Chooser:
         chooser = choosers.heuristic(self.game.definition, self.style)
         return chooser if self._weights is None else chooser._replace(settings=self._weights)
+
+    def action_probs(self, positions: Positions) -> NDArray[np.float32]:
+        """Returns an equal probability for each of the actions that tie for the highest rating, [n, actions]."""
+        ratings = positions._ratings(self._chooser())
+        return _uniform(ratings == ratings.max(axis=1, keepdims=True))
+
+
+def _uniform(is_chosen: NDArray[np.bool_]) -> NDArray[np.float32]:
+    probs: NDArray[np.float32] = is_chosen / is_chosen.sum(axis=1, keepdims=True, dtype=np.float32)
+    return probs

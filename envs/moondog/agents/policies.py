@@ -50,6 +50,18 @@ class PolicyAgent(BatchAgent):
             raise BadAnswer("the logits of the legal actions hold NaN or +inf, or only -inf", int(actions.argmin()))
         return actions
 
+    def action_probs(self, positions: Positions) -> NDArray[np.float32] | None:
+        """Returns the softmax of the legal logits, or a 1 for a greedy choice. It is None if the policy gives none."""
+        if type(self).act is not PolicyAgent.act:  # a subclass may choose otherwise
+            return None
+        masks = positions.action_mask()
+        answer = as_array(self.policy(positions.observe(), masks.copy()))
+        if answer.ndim != 2:
+            return None
+        if not self.greedy:
+            return masked_softmax(answer, masks)
+        return np.eye(masks.shape[1], dtype=np.float32)[categorical(positions.rng_keys, answer, masks, greedy=True)]
+
     def probs(self, state: State) -> NDArray[np.float32] | None:
         """Returns the probability of each action in a game that is not over, or None if the policy gives no logits."""
         positions = state.game.stack([state])

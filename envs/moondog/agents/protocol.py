@@ -50,6 +50,16 @@ class BatchAgent(ABC):
                 that decides, and has a new random key in `positions.rng_keys`.
         """
 
+    def action_probs(self, positions: Positions) -> Any:
+        """Returns how likely `act` is to take each action, as floats [n, actions], or None if that is not known.
+
+        Datasets record it, for offline learning. It is asked after the game, so it must not depend on any memory.
+
+        Args:
+            positions: As for `act`, on the CPU.
+        """
+        return None
+
     def fresh(self) -> Self:
         """Returns a copy that shares no memory of any game with this one. Every match and environment takes its own.
 

@@ -24,7 +24,7 @@ from moondog.rng import Purpose, mix
 
 GROUP = "moondog.agents"
 BASELINES = "moondog_agents.baselines:BASELINES"
-POLICY_FILE = "safetensors"
+POLICY_FILES = ("safetensors", "onnx")
 _VERSIONED = re.compile(r"(.+)-v(\d+)")
 _SB3_BASES = ("stable_baselines3.common.base_class", "stable_baselines3.common.policies")
 
@@ -97,6 +97,12 @@ class _BatchAgentClass(BatchAgent):
         self.fallbacks = self._built.fallbacks
         return actions
 
+    def action_probs(self, positions: Positions) -> Any:
+        if self._kind.action_probs is BatchAgent.action_probs:  # building it would be in vain
+            return None
+        self._built = self._built or self._kind(self.game, 0)
+        return self._built.action_probs(positions)
+
     def fresh(self) -> Self:
         twin = copy.copy(self)
         twin._built = None
@@ -117,10 +123,11 @@ def _from_spec(spec: str, game: Game) -> BatchAgent:
     names = baselines.keys() | _installed().keys()
     name, _, argument = spec.partition(":")
     path = spec.removesuffix(":greedy")
+    _, dot, suffix = path.lower().rpartition(".")
     # An agent's argument may be a file too.
-    is_file = path.lower().endswith(f".{POLICY_FILE}") and (name not in names or os.path.isfile(path))
+    is_file = dot and suffix in POLICY_FILES and (name not in names or os.path.isfile(path))
     if is_file:
-        made = baselines[POLICY_FILE](game, spec)
+        made = baselines[suffix](game, spec)
     elif name in baselines:
         made = baselines[name](game, argument)
     elif name in names:
@@ -128,8 +135,8 @@ def _from_spec(spec: str, game: Game) -> BatchAgent:
         name = entry.name
         made = entry.load()(game, argument)
     else:
-        bare = sorted(each for each in names if not _VERSIONED.fullmatch(each) and each != POLICY_FILE)
-        raise ValueError(checks.not_one_of("agent", spec, [*bare, f"FILE.{POLICY_FILE}"]))
+        bare = sorted(each for each in names if not _VERSIONED.fullmatch(each) and each not in POLICY_FILES)
+        raise ValueError(checks.not_one_of("agent", spec, [*bare, *(f"FILE.{each}" for each in POLICY_FILES)]))
     agent = resolve(made, game)
     if is_file:
         agent.name = spec

@@ -104,7 +104,9 @@ def _links(definition: "Definition[Any, Any, Any]", members: Sequence[Entity], o
 def _table(what: str, rows: list[list[int]]) -> NDArray[np.int64]:
     for number, row in enumerate(rows):
         if len(row) != len(rows[0]):
-            raise ValueError(f"all must have as many {what}, but number 0 has {len(rows[0])} and {number} has {len(row)}")
+            raise ValueError(
+                f"all must have as many {what}, but number 0 has {len(rows[0])} and {number} has {len(row)}"
+            )
     table = np.array(rows, np.int64)
     table.flags.writeable = False
     return table

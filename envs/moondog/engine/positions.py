@@ -194,7 +194,9 @@ class Positions:
         Raises:
             ValueError: The game has no heuristic, or none of this style.
         """
-        heuristic = choosers.heuristic(self.game.definition, style)
+        return self._ratings(choosers.heuristic(self.game.definition, style))
+
+    def _ratings(self, heuristic: choosers.Chooser) -> Values:
         weights = self._device.constant(heuristic.settings)
         ratings = self._device.zeros((len(self), MAX_ACTIONS), np.float32)
         self._run(choosers.rate_each, weights, ratings, units=(choosers.rating_unit, heuristic.units[-1]))

@@ -76,7 +76,8 @@ class Journal:
 def entered(agents: Sequence[BatchAgent]) -> dict[str, Any]:
     """Returns who plays, for the description of a run. A file may be trained further and keep its name."""
     weights = [sorted(agent.weight_hashes.values()) for agent in agents]
-    return {"agents": [agent.name for agent in agents], "weights": weights}
+    unsaved = [index for index, agent in enumerate(agents) if migrations.UNSAVED in agent.weight_hashes]
+    return {"agents": [agent.name for agent in agents], "weights": weights, "unsaved": unsaved}
 
 
 @contextmanager

@@ -9,7 +9,8 @@ import os
 
 from moondog import Game
 from moondog.extras import needs_extra
-from moondog_agents.training.report import TrainingResult
+from moondog_agents.training import launch
+from moondog_agents.training.report import Callback, TrainingResult
 from moondog_agents.training.settings import Settings
 
 __all__ = ["Settings", "train"]
@@ -20,6 +21,7 @@ def train(
     out: str | os.PathLike[str],
     settings: Settings | None = None,
     *,
+    callback: Callback | None = None,
     resume: bool = False,
     progress: bool = False,
 ) -> TrainingResult:
@@ -29,6 +31,7 @@ def train(
         game: A loaded game.
         out: The run's folder. It gets `policy.safetensors`, a checkpoint, `results.json` and the learning curve.
         settings: None means the defaults, or those of the run that is resumed.
+        callback: It is called with the metrics after each update, as in `selfplay`.
         resume: Whether to go on with the run in `out`. A finished run whose limit is not raised gives its results.
         progress: Whether to show a progress bar on a terminal.
 
@@ -43,4 +46,5 @@ def train(
         from moondog_agents.training import loop
         from moondog_agents.training.sb3 import learner
 
-    return loop.train(game, out, Settings, settings, learner.begin, resume, progress)
+    launch.refuse_several("train")
+    return loop.train(game, out, Settings, settings, learner.begin, callback, resume, progress)

@@ -16,7 +16,7 @@ from moondog_agents.training.inputs import Inputs
 from moondog_agents.training.sb3.buffer import LeanBuffer
 from moondog_agents.training.sb3.environment import TrainingEnv
 from moondog_agents.training.sb3.imitation import TeachablePPO
-from moondog_agents.training.sb3.model import LeanPolicy
+from moondog_agents.training.sb3.model import LeanPolicy, export
 from moondog_agents.training.sb3.opponents import OwnOpponents
 from moondog_agents.training.sb3.schedule import Schedule
 from moondog_agents.training.settings import LATEST, PAST, Settings
@@ -104,8 +104,11 @@ class Learner:
             agents[self.settings.teacher] = self.env.teachers[0]
         return Sources.of([group.game for group in self.env.groups], {}, agents)
 
-    def network(self, game: Game) -> Network:
-        return self.policy.export(game, self.inputs)
+    def network(self, game: Game, tensors: Tensors) -> Network:
+        return export(game, tensors, len(self.settings.layers))
+
+    def trained_model(self) -> None:
+        """Its module reads standardised inputs, so it is of no use outside."""
 
     def take_snapshot(self) -> None:
         self.own_opponents.take_snapshot()

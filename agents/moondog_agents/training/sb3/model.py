@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import torch
 from gymnasium import spaces
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
@@ -11,7 +12,9 @@ from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from torch import Tensor, nn
 
 from moondog import Game
-from moondog_agents.networks.network import Network
+from moondog_agents.networks import graphs
+from moondog_agents.networks.network import Floats, Network
+from moondog_agents.networks.tensor_files import Tensors
 from moondog_agents.training.inputs import Inputs
 from moondog_agents.training.torch_tools import masked_log_softmax, sample_actions
 
@@ -71,14 +74,19 @@ class LeanPolicy(MaskableActorCriticPolicy):
         entropy = -(torch.softmax(log_probs, 1) * log_probs).sum(1)
         return values, log_probs.gather(1, actions[:, None])[:, 0], entropy
 
-    def export(self, game: Game, inputs: Inputs) -> Network:
-        """Returns the same function of raw observations. The inputs' scaling is folded into the first layer."""
-        hidden: list[Any] = list(self.features_extractor.layers)
-        heads = (self.action_net, self.value_net)
-        parts = [(layer.weight, layer.bias) for layer in hidden]
-        parts.append((torch.cat([head.weight for head in heads]), torch.cat([head.bias for head in heads])))
-        layers = [(weight.numpy(force=True).T.copy(), bias.numpy(force=True).copy()) for weight, bias in parts]
-        weights, biases = layers[0]
-        weights = weights * inputs.gain[:, None]
-        layers[0] = (weights, biases - inputs.centre @ weights)
-        return Network.from_layers(game, inputs.columns, layers)
+
+def export(game: Game, checkpoint: Tensors, depth: int) -> Network:
+    """Returns a checkpoint's policy as a function of raw observations. Their scaling is folded into the first layer."""
+
+    def joined(*names: str) -> tuple[Floats, Floats]:
+        weights = np.concatenate([checkpoint[f"policy/{name}.weight"] for name in names])
+        biases = np.concatenate([checkpoint[f"policy/{name}.bias"] for name in names])
+        return weights.T, biases
+
+    inputs = Inputs.of(checkpoint)
+    layers = [joined(f"features_extractor.layers.{index}") for index in range(depth)]
+    layers.append(joined("action_net", "value_net"))
+    weights, biases = layers[0]
+    weights = weights * inputs.gain[:, None]
+    layers[0] = (weights, biases - inputs.centre @ weights)
+    return Network(game, graphs.perceptron(game.observation_size, inputs.columns, layers))

@@ -31,17 +31,23 @@ class SelfPlayEnvs:
     """A vector environment in which the caller plays every seat. A game that ends is dealt again in the same step.
 
     Attributes:
-        observations: Of whoever decides, [games, size]. Each step overwrites this, `masks` and `players`.
+        observations: Of whoever decides, [games, size]. They are bytes if the game has those, and `as_floats` reads
+            them. Each step overwrites this, `masks` and `players`.
         masks: The legal actions, [games, actions].
         players: The seat that decides, [games].
         seat_counts: How many seats each game has, [games].
         is_seated: Which of the four seats each game has, [games, seats].
+        is_on_gpu: Whether reading a tensor's value would wait for a GPU.
     """
 
-    def __init__(self, counts: dict[Game, int], seed: int, device: torch.device, precision: torch.dtype) -> None:
+    def __init__(self, counts: dict[Game, int], seed: int, device: torch.device) -> None:
         """`counts` says how many games of each kind are played."""
+        first = next(iter(counts))
+        scale = first.observation_scale
+        self._scale = None if scale is None else torch.tensor(scale, device=device)
+        dtype = "float32" if scale is None else "uint8"
         self.batches = [
-            game.new_batch(count, rng.mix(seed, index), device=device)
+            game.new_batch(count, rng.mix(seed, index), device=device, dtype=dtype)
             for index, (game, count) in enumerate(counts.items())
         ]
         ends = itertools.accumulate(counts.values(), initial=0)
@@ -51,8 +57,8 @@ class SelfPlayEnvs:
         self._streams = [torch.cuda.Stream(device) for _ in counts] if is_parallel else []
 
         total = sum(counts.values())
-        first = self.batches[0].game
-        self.observations = torch.zeros(total, first.observation_size, dtype=precision, device=device)
+        self.is_on_gpu = self.batches[0].device != "cpu"
+        self.observations = torch.zeros(total, first.observation_size, dtype=getattr(torch, dtype), device=device)
         self.masks = torch.zeros(total, first.num_actions, dtype=torch.bool, device=device)
         self.players = torch.zeros(total, dtype=torch.int64, device=device)
         seat_counts = [game.players for game, count in counts.items() for _ in range(count)]
@@ -61,6 +67,18 @@ class SelfPlayEnvs:
         self._scores = torch.zeros(total, MAX_PLAYERS, device=device)
         for batch, rows in self.each_batch():
             self._record(batch, rows, _staggered_start(batch, seed))
+
+    def as_floats(self, observations: Tensor) -> Tensor:
+        """Returns a new tensor of what a network takes, so a network may change it."""
+        floats = observations.to(torch.float32, copy=True)
+        return floats if self._scale is None else floats.mul_(self._scale)
+
+    def heuristic_values(self) -> Tensor:
+        """The heuristic's rating of each action, in points of score: [games, actions]. An illegal one has -inf."""
+        ratings = torch.empty_like(self.masks, dtype=torch.float32)
+        for batch, rows in self.each_batch():
+            ratings[rows] = torch.as_tensor(batch.positions.heuristic_values())
+        return ratings
 
     def each_batch(self) -> Iterator[tuple[Batch, slice]]:
         """Yields each batch with its rows of the tensors. On a GPU, the loop's body runs on the batch's own stream."""

@@ -4,7 +4,6 @@ Playing only its latest self, a policy can forget how to beat older strategies. 
 (Bansal and others, 2018), and some against fixed agents such as the heuristic.
 """
 
-import copy
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -12,69 +11,18 @@ import torch
 from torch import Tensor, nn
 
 from moondog import BatchAgent
-from moondog.agents import CompiledAgent, Player, resolve
+from moondog.agents import resolve
 from moondog_agents.networks.network import NetworkAgent
+from moondog_agents.networks.onnx_module import OnnxModule, can_run
 from moondog_agents.networks.tensor_files import Tensors
-from moondog_agents.networks.torch_modules import Rebuilt
 from moondog_agents.training.self_play.envs import SelfPlayEnvs
-from moondog_agents.training.self_play.models import cast_weights, forward
+from moondog_agents.training.self_play.players import AgentPlayer, ModulePlayer, PastPlayer
 from moondog_agents.training.settings import LATEST, PAST, SNAPSHOTS_KEPT, SelfPlaySettings
-from moondog_agents.training.torch_tools import Weights, masked_log_softmax, packed, sample_actions
-
-
-class _ModulePlayer:
-    """A network that runs in torch, on the learner's device."""
-
-    def __init__(self, model: nn.Module, envs: SelfPlayEnvs, greedy: bool = False) -> None:
-        self.model = model
-        self._envs = envs
-        self._greedy = greedy
-        self.load(model.state_dict())
-
-    def load(self, weights: Weights) -> None:
-        self.model.load_state_dict(weights)
-        with torch.no_grad():
-            self._weights = cast_weights(self.model, self._envs.observations.dtype)
-
-    def act(self, own_rows: Tensor, is_wanted: Tensor) -> Tensor:
-        """An action for each game, which means something at least where it `is_wanted`.
-
-        It evaluates all of its own games, since a number of rows that varied would cost more than the spare rows do.
-        """
-        envs = self._envs
-        with torch.no_grad():
-            logits, _ = forward(self.model, self._weights, envs.observations[own_rows])
-            log_probs = masked_log_softmax(logits, envs.masks[own_rows])
-        actions = log_probs.argmax(1) if self._greedy else sample_actions(log_probs)
-        return torch.zeros_like(envs.players).index_copy_(0, own_rows, actions)
-
-
-class _AgentPlayer:
-    """Any other agent. It has a copy for each batch, since each batch is of another game."""
-
-    def __init__(self, agents: Sequence[BatchAgent], envs: SelfPlayEnvs) -> None:
-        self._agents = agents
-        self._envs = envs
-        self.renew()
-
-    def renew(self) -> None:
-        """It forgets all that a checkpoint would not hold, and takes new seeds from torch's generator."""
-        self._players = [Player(agent, agent.game, int(torch.randint(2**62, ()))) for agent in self._agents]
-
-    def act(self, own_rows: Tensor, is_wanted: Tensor) -> Tensor:
-        """An action for each game, which means something at least where it `is_wanted`."""
-        actions = torch.zeros_like(self._envs.players)
-        for (batch, rows), player in zip(self._envs.each_batch(), self._players, strict=True):
-            if actions.is_cuda and isinstance(player.agent, CompiledAgent):  # picking rows would wait for the GPU
-                actions[rows] = player.act_batch(batch)
-            else:
-                wanted = is_wanted[rows]
-                actions[rows][wanted] = torch.as_tensor(player.act_batch(batch.positions[wanted]))
-        return actions
+from moondog_agents.training.torch_tools import Weights, packed, weights_of
 
 
 class _Opponent(NamedTuple):
-    player: _ModulePlayer | _AgentPlayer
+    player: AgentPlayer | ModulePlayer | PastPlayer
     owns: Tensor  # [games], whether each game is one of its own
     own_rows: Tensor  # the numbers of those games
 
@@ -89,6 +37,7 @@ class League:
         envs: The games.
         settings: They name the opponents and the teacher.
         learner: The network in training, of which snapshots are taken.
+        precision: What networks in torch compute in.
         agents: Agents that the settings name in place of a spec.
 
     Attributes:
@@ -101,27 +50,28 @@ class League:
         envs: SelfPlayEnvs,
         settings: SelfPlaySettings,
         learner: nn.Module,
+        precision: torch.dtype,
         agents: Mapping[str, Any] | None = None,
     ) -> None:
         self.snapshots: list[Weights] = []
         self.agents: dict[str, BatchAgent] = {}
         self._envs = envs
         self._learner = learner
+        self._precision = precision
         self._given_agents = agents or {}
         self._learner_has_one_seat = settings.seats == "one"
         self._all_rows = torch.arange(len(envs.players), device=envs.players.device)
-        self._agent_players: list[_AgentPlayer] = []
-        self._past = _ModulePlayer(copy.deepcopy(learner), envs)
+        self._agent_players: list[AgentPlayer] = []
+        self._past: PastPlayer | None = None
         specs = settings.opponents
         self._opponents = [self._opponent(spec, specs) for spec in dict.fromkeys(specs) if spec != LATEST]
-        self._teacher = self._player(settings.teacher) if settings.imitation or settings.pull else None
+        self._teacher = self._player(settings.teacher) if settings.imitation or settings.imitation_coef else None
         self._has_opponent = sum((opponent.owns for opponent in self._opponents), torch.zeros_like(self._all_rows))
         self._opponent_seats = self._draw_opponent_seats()
 
     def begin_update(self) -> None:
-        """Draws the snapshot that plays in this update. With only one, all of its games share a forward pass."""
-        earlier = self.snapshots or [self._learner.state_dict()]
-        self._past.load(earlier[int(torch.randint(len(earlier), ()))])
+        if self._past is not None:
+            self._past.draw(self.snapshots or [weights_of(self._learner)])
         for player in self._agent_players:
             player.renew()
 
@@ -140,38 +90,47 @@ class League:
 
     def reseat(self, dones: Tensor) -> None:
         """Draws the opponents' seats anew in the games that have just been dealt."""
-        self._opponent_seats = torch.where(dones, self._draw_opponent_seats(), self._opponent_seats)
+        self._opponent_seats.copy_(torch.where(dones, self._draw_opponent_seats(), self._opponent_seats))
+        if self._past is not None:
+            self._past.reseat(dones)
 
     def take_snapshot(self) -> None:
-        """The outer loop calls it at each point of the learning curve. Until then, "past" is the latest network."""
-        weights = {name: value.to("cpu", copy=True) for name, value in self._learner.state_dict().items()}
-        self.snapshots = [*self.snapshots, weights][-SNAPSHOTS_KEPT:]
+        """The outer loop calls it at each point of the learning curve. Until then, "past" is a recent network."""
+        self.snapshots = [*self.snapshots, weights_of(self._learner)][-SNAPSHOTS_KEPT:]
+
+    def packed_snapshots(self) -> Tensors:
+        """For a checkpoint. Snapshots never change, so they need no copy."""
+        numbered = enumerate(self.snapshots)
+        return {f"snapshot.{index}/{name}": value.numpy() for index, each in numbered for name, value in each.items()}
 
     def tensors(self) -> Tensors:
-        """Who has which seats, and the snapshots, for a checkpoint."""
-        tensors = packed("league", {"opponent_seats": self._opponent_seats})
-        for index, snapshot in enumerate(self.snapshots):  # these never change, so they need no copy
-            tensors |= {f"snapshot.{index}/{name}": value.numpy() for name, value in snapshot.items()}
-        return tensors
+        """Who has which seats, for a checkpoint."""
+        return packed("league", {"opponent_seats": self._opponent_seats}) | (self._past.tensors() if self._past else {})
 
     def restore(self, tensors: Tensors, snapshots: list[Weights]) -> None:
         self.snapshots = snapshots
         if "league/opponent_seats" in tensors:
-            self._opponent_seats = torch.tensor(tensors["league/opponent_seats"], device=self._all_rows.device)
+            self._opponent_seats.copy_(torch.tensor(tensors["league/opponent_seats"]))
+        if self._past is not None:
+            self._past.restore(tensors, weights_of(self._learner))
 
     def _opponent(self, spec: str, specs: Sequence[str]) -> _Opponent:
         is_this_spec = torch.tensor([other == spec for other in specs], device=self._all_rows.device)
         owns = is_this_spec[self._all_rows % len(specs)]
-        return _Opponent(self._past if spec == PAST else self._player(spec), owns, self._all_rows[owns])
+        if spec != PAST:
+            return _Opponent(self._player(spec), owns, self._all_rows[owns])
+        self._past = PastPlayer(self._learner, self._envs, self._precision, owns)
+        return _Opponent(self._past, owns, self._all_rows[owns])
 
-    def _player(self, spec: str) -> _ModulePlayer | _AgentPlayer:
+    def _player(self, spec: str) -> AgentPlayer | ModulePlayer:
         given = self._given_agents.get(spec, spec)
         first, *others = self._envs.batches
         agent = resolve(given, first.game)
         self.agents[spec] = agent
-        if isinstance(agent, NetworkAgent):
-            return _ModulePlayer(Rebuilt(agent.network).to(self._all_rows.device), self._envs, agent.greedy)
-        player = _AgentPlayer([agent, *(resolve(given, batch.game) for batch in others)], self._envs)
+        if self._envs.is_on_gpu and isinstance(agent, NetworkAgent) and can_run(agent.network.graph):
+            module = OnnxModule(agent.network.graph)
+            return ModulePlayer(module, self._envs, self._precision, 0 if agent.greedy else agent.network.temperature)
+        player = AgentPlayer([agent, *(resolve(given, batch.game) for batch in others)], self._envs)
         self._agent_players.append(player)
         return player
 

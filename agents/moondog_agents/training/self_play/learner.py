@@ -1,6 +1,5 @@
 """Sets self-play up, and gives the outer loop what it asks of a learner."""
 
-import copy
 import json
 from collections.abc import Mapping
 from typing import Any
@@ -10,17 +9,21 @@ import torch
 from torch import nn
 
 from moondog import Game, checks
+from moondog.agents import Policy
+from moondog.rng import mix
 from moondog_agents.networks.generators import seed_generators
-from moondog_agents.networks.network import CONSTANT, WEIGHT, Network
-from moondog_agents.networks.operations import Step
+from moondog_agents.networks.network import Network
+from moondog_agents.networks.onnx_module import OnnxModule
 from moondog_agents.networks.tensor_files import Tensors
-from moondog_agents.networks.torch_modules import Rebuilt
+from moondog_agents.networks.torch_modules import EverySeat, outputs_on_samples, own_copy
 from moondog_agents.specs import heuristic_of
-from moondog_agents.training.hardware import choose_device, choose_precision
+from moondog_agents.training import launch
+from moondog_agents.training.hardware import choose_precision
 from moondog_agents.training.inputs import Inputs
+from moondog_agents.training.self_play import architectures, distributed
 from moondog_agents.training.self_play.envs import SelfPlayEnvs
 from moondog_agents.training.self_play.league import League
-from moondog_agents.training.self_play.models import EverySeat, Residual
+from moondog_agents.training.self_play.policies import PolicyMaker
 from moondog_agents.training.self_play.ppo import SelfPlayPPO
 from moondog_agents.training.self_play.schedule import Schedule
 from moondog_agents.training.self_play.variants import env_counts, variant_hashes
@@ -29,8 +32,7 @@ from moondog_agents.training.sources import Sources
 from moondog_agents.training.torch_tools import pack_learner, restore_learner
 
 # A checkpoint keeps these of the network that the run began from, whose file may change or go.
-_GRAPH = "graph/json"
-_ORIGIN = "origin/"
+_GRAPH = "origin/onnx"
 _PACKS = "packs/json"
 
 
@@ -55,26 +57,27 @@ class SelfPlayLearner:
         seed: int,
         checkpoint: Tensors | None,
     ) -> None:
-        device = choose_device(settings.device)
-        games = env_counts(game, settings)
-        if settings.veto and not heuristic_of(game):
-            raise ValueError(f"veto needs a heuristic, and {game.id} has none")
-        seed_generators(seed % 2**32, device)
-        self._largest_game = max(games, key=lambda variant: variant.players)
-        self._origin: Tensors = {}  # what a checkpoint needs to build the model again
-        self._inherited_packs: list[str] = []
-        model = self._initial_model(model, list(games), settings, seed, checkpoint)
-        self._traced = Network.from_torch(model, self._largest_game)
-        if self._traced.seats == 1:
-            model = EverySeat(model)
-            self._traced = Network.from_torch(model, self._largest_game)
+        device = distributed.own_device(settings.device)
         precision = choose_precision(settings.precision, device)
-        _check_rollout_fits(game, settings, device, precision)
-        model = model.to(device).eval()
-        envs = SelfPlayEnvs(games, seed, device, precision)
-        self.ppo = SelfPlayPPO(model, envs, League(envs, settings, model, agents), settings)
-        hashes = variant_hashes(game, settings, games)
-        self._sources = Sources.of(games, hashes, self.ppo.league.agents, self._inherited_packs)
+        games = env_counts(game, settings)
+        if settings.heuristic_penalty and not heuristic_of(game):
+            raise ValueError(f"heuristic_penalty needs a heuristic, and {game.id} has none")
+        _check_rollout_fits(game, settings, device)
+        seed_generators(seed % 2**32, device)
+        largest_game = max(games, key=lambda variant: variant.players)
+        self._origin: Tensors = {}  # what a checkpoint needs to build the model again
+        is_built_in = model is None and not settings.init
+        design = (game.definition, settings.architecture, settings.layers) if is_built_in else None
+        model = self._initial_model(model, list(games), settings, seed, checkpoint)
+        model = _ready_to_train(model, largest_game)
+        self._policies = PolicyMaker(model, largest_game, settings.temperature, design)
+        model = model.to(device)
+        synchronised = distributed.synchronised(model, device)
+        envs = SelfPlayEnvs(games, mix(seed, launch.rank()), device)
+        league = League(envs, settings, model, precision, agents)
+        self.ppo = SelfPlayPPO(model, synchronised, envs, league, settings, precision)
+        inherited_packs = json.loads(self._origin[_PACKS].tobytes()) if _PACKS in self._origin else []
+        self._sources = Sources.of(games, variant_hashes(game, settings, games), league.agents, inherited_packs)
 
     def _initial_model(
         self,
@@ -87,9 +90,11 @@ class SelfPlayLearner:
         if given is not None:
             if settings.init:
                 raise ValueError("give model or init, not both: a stored network brings its own layers")
-            return copy.deepcopy(given)
+            return own_copy(given)
         if settings.init:
-            return self._stored_model(settings.init, checkpoint)
+            origin = checkpoint or _packed_origin(Network.load(settings.init, games[0]))
+            self._origin = {name: origin[name] for name in (_GRAPH, _PACKS)}
+            return OnnxModule(origin[_GRAPH].tobytes())
         if checkpoint is None:
             inputs = Inputs.measure(games, seed, keep_all=True)
         elif "inputs/columns" in checkpoint:
@@ -97,31 +102,15 @@ class SelfPlayLearner:
         else:
             raise ValueError("the run began with a model of your own, so give that again to resume it")
         self._origin = inputs.packed()
-        return Residual(games[0], inputs, settings.layers)
-
-    def _stored_model(self, spec: str, checkpoint: Tensors | None) -> nn.Module:
-        """Returns the network that the run begins from, as a torch module."""
-        if checkpoint is None:
-            # Without the temperature that it was stored with, it explores as it did in training.
-            network = Network.load(spec, self._largest_game).with_temperature(1)
-            self._inherited_packs = sorted(network.training_packs)
-        else:
-            steps = [Step(*step) for step in json.loads(checkpoint[_GRAPH].tobytes())]
-            names = [name for name in checkpoint if name.startswith(_ORIGIN)]
-            tensors = {name.removeprefix(_ORIGIN): checkpoint[name] for name in names}
-            network = Network(self._largest_game, steps, tensors)
-            self._inherited_packs = json.loads(checkpoint[_PACKS].tobytes())
-        self._origin = {_ORIGIN + name: tensor for name, tensor in network.tensors.items()}
-        self._origin[_GRAPH] = np.frombuffer(json.dumps(network.steps).encode(), np.uint8)
-        self._origin[_PACKS] = np.frombuffer(json.dumps(self._inherited_packs).encode(), np.uint8)
-        return Rebuilt(network)
+        return architectures.build(settings.architecture, games[0], inputs, settings.layers)
 
     def update(self, progress: float) -> int:
         settings = self.ppo.settings
-        figures = self.ppo.update(progress) | Schedule.at(progress, settings)._asdict()
-        self._figures = {f"train/{name}": value for name, value in figures.items()}
-        if not np.isfinite(list(figures.values())).all():
+        losses = distributed.mean_over_processes(self.ppo.update(progress))
+        if not np.isfinite(list(losses.values())).all():
             raise ValueError("the loss is no longer a number; a lower learning_rate may help")
+        figures = losses | Schedule.at(progress, settings)._asdict()
+        self._figures = {f"train/{name}": value for name, value in figures.items()}
         return settings.envs * settings.rollout
 
     def figures(self) -> dict[str, float]:
@@ -133,32 +122,57 @@ class SelfPlayLearner:
     def take_snapshot(self) -> None:
         self.ppo.league.take_snapshot()
 
-    def network(self, game: Game) -> Network:
-        """Matrices are stored in 16 bits, which is finer than the bfloat16 that they usually train in."""
-        tensors = dict(self._traced.tensors)
-        for name, parameter in self.ppo.model.named_parameters(remove_duplicate=False):
-            dtype = np.float16 if parameter.ndim == 2 else np.float32
-            tensors[WEIGHT + name] = parameter.numpy(force=True).astype(dtype)
-        # A module that is given again to resume a run may have drawn other buffers than the checkpoint's.
-        for name, buffer in self.ppo.model.named_buffers(remove_duplicate=False):
-            if CONSTANT + name in tensors:
-                tensors[CONSTANT + name] = buffer.numpy(force=True).astype(tensors[CONSTANT + name].dtype)
-        return Network(game, self._traced.steps, tensors).with_temperature(self.ppo.settings.temperature)
+    def network(self, game: Game, tensors: Tensors) -> Network | Policy:
+        return self._policies.policy(game, tensors)
+
+    def trained_model(self) -> nn.Module:
+        model = self.ppo.model
+        model.zero_grad()
+        return model.inner if isinstance(model, EverySeat) else model
 
     def tensors(self) -> Tensors:
         ppo = self.ppo
-        return self._origin | pack_learner(ppo.model, ppo.optimizer) | ppo.league.tensors() | ppo.envs.tensors()
+        return self._origin | pack_learner(ppo.model, ppo.optimizer) | ppo.league.packed_snapshots() | self.games()
 
-    def restore(self, tensors: Tensors) -> None:
+    def games(self) -> Tensors:
+        """Returns the part of `tensors` that differs between processes: the games in progress, and who plays them."""
+        return self.ppo.envs.tensors() | self.ppo.league.tensors()
+
+    def restore(self, tensors: Tensors, games: Tensors | None = None) -> None:
+        """`games` takes the place of that part of `tensors`."""
+        games = tensors if games is None else games
         snapshots = restore_learner(self.ppo.model, self.ppo.optimizer, tensors)
-        self.ppo.league.restore(tensors, snapshots)
-        self.ppo.envs.restore(tensors)
+        self.ppo.league.restore(games, snapshots)
+        self.ppo.envs.restore(games)
 
 
-def _check_rollout_fits(game: Game, settings: SelfPlaySettings, device: torch.device, precision: torch.dtype) -> None:
+def _packed_origin(network: Network) -> Tensors:
+    """The network's temperature is left behind, so it explores as it did in training."""
+    packs = json.dumps(sorted(network.training_packs)).encode()
+    return {_GRAPH: np.frombuffer(network.graph, np.uint8), _PACKS: np.frombuffer(packs, np.uint8)}
+
+
+def _ready_to_train(model: nn.Module, game: Game) -> nn.Module:
+    """Checks a module, and gives it a value for each seat if it has fewer."""
+    _, values = outputs_on_samples(model.eval(), game)
+    if not any(weight.requires_grad for weight in model.parameters()):
+        raise ValueError(f"this {type(model).__name__} has no weights to train")
+    for part in model.modules():
+        if isinstance(part, nn.Embedding | nn.EmbeddingBag):
+            part.sparse = False  # the optimizer takes dense gradients
+        if isinstance(part, nn.RNNBase):  # cuDNN gives it gradients only in training mode
+            part.dropout = 0
+            part.train()
+    columns = values[0].numel()
+    return model if columns >= game.players else EverySeat(model, columns)
+
+
+def _check_rollout_fits(game: Game, settings: SelfPlaySettings, device: torch.device) -> None:
     what = "a rollout of envs x rollout decisions"
     small_fields = 200
-    bytes_per_decision = game.observation_size * precision.itemsize + game.num_actions + small_fields
+    feature_bytes = 4 if game.observation_scale is None else 1
+    action_bytes = 9 if settings.heuristic_penalty else 1  # the mask, and two copies of the approvals
+    bytes_per_decision = feature_bytes * game.observation_size + action_bytes * game.num_actions + small_fields
     size = settings.envs * settings.rollout * bytes_per_decision
     if device.type == "cuda":
         checks.fits(what, size, str(device), torch.cuda.get_device_properties(device).total_memory)

@@ -35,7 +35,10 @@ def orthogonalise(matrices: Tensor) -> Any:
 
 
 class Muon(torch.optim.Optimizer):
-    """Set `learning_rate` before each step. Parameters of one shape make a group, and are stepped as one stack."""
+    """Set `learning_rate`, a tensor, before each step.
+
+    Parameters of one shape make a group, and are stepped as one stack.
+    """
 
     def __init__(self, parameters: Iterable[Tensor], precision: torch.dtype) -> None:
         by_shape: dict[torch.Size, list[Tensor]] = {}
@@ -43,7 +46,7 @@ class Muon(torch.optim.Optimizer):
             by_shape.setdefault(parameter.shape, []).append(parameter)
         super().__init__([{"params": group} for group in by_shape.values()], {})
         self.precision = precision
-        self.learning_rate = 0.0
+        self.learning_rate = torch.zeros(())
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
@@ -53,8 +56,8 @@ class Muon(torch.optim.Optimizer):
             state = self.state[weights[0]]
             gradients = torch.stack([torch.zeros_like(each) if each.grad is None else each.grad for each in weights])
             # Both running means start at the first gradient, so they need no correction for bias.
-            momentum = state.get("momentum", gradients).lerp(gradients, 1 - _BETA1).hardshrink(_NEGLIGIBLE)
-            state["momentum"] = momentum
+            momentum = state.setdefault("momentum", gradients)
+            momentum.copy_(momentum.lerp(gradients, 1 - _BETA1).hardshrink(_NEGLIGIBLE))
             if len(shape) == 2 and min(shape) >= _LEAST_SIDE:
                 nesterov = gradients.lerp(momentum, _BETA1)
                 update = orthogonalise(nesterov.to(self.precision)).float()
@@ -66,5 +69,4 @@ class Muon(torch.optim.Optimizer):
                 mean_squares = state.setdefault("squares", squares).lerp_(squares, 1 - _BETA2)
                 update = momentum / (mean_squares.sqrt() + 1e-8)
                 scale = 1.0
-            updates = update.contiguous().unbind()
-            torch._foreach_add_(weights, updates, alpha=-self.learning_rate * scale)
+            torch._foreach_sub_(weights, (update * (self.learning_rate * scale)).contiguous().unbind())

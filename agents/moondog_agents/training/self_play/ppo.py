@@ -12,6 +12,9 @@ things differ from the single-agent algorithm.
   badly. `schedule` fades them out, with the margin and the entropy bonus, so the policy ends by being paid the
   game's reward alone. The values of both heads are fitted throughout.
 
+`collect_rollout` and `gradient_step` read no tensor's value, and every shape in them is fixed. The numbers that change
+between updates are in a tensor. So on a GPU they never wait for the host, and each could be captured as a CUDA graph.
+
 Shapes use T for the steps of a rollout, N for the games, H for the value heads (1 or 2) and S for the four seats.
 """
 
@@ -21,19 +24,18 @@ import torch
 from torch import Tensor, nn
 
 from moondog.kit import MAX_PLAYERS
-from moondog_agents.networks.network import MARGIN_UNIT
+from moondog_agents.networks.network import MARGIN_UNIT, VALUES
 from moondog_agents.training.self_play.envs import SelfPlayEnvs
 from moondog_agents.training.self_play.league import League
-from moondog_agents.training.self_play.models import cast_weights, forward
 from moondog_agents.training.self_play.muon import Muon
-from moondog_agents.training.self_play.penalty import HeuristicPenalty
 from moondog_agents.training.self_play.schedule import Schedule
 from moondog_agents.training.settings import SelfPlaySettings
-from moondog_agents.training.torch_tools import Weights, logsumexp, masked_log_softmax, sample_actions
+from moondog_agents.training.torch_tools import autocast, logsumexp, masked_log_softmax, sample_actions
 
 VALUE_COEF = 1.0
 MAX_GRAD_NORM = 1.0
-PRIORITY_FLOOR = 0.25  # added to each |advantage|, since the values are learned from every decision
+PRIORITY_FLOOR = 0.3  # times the mean priority, it is added to each, since the values learn from every decision
+LEAST_LOG_APPROVAL = -1e4  # finite, and far below any log-probability
 
 
 class Transition(NamedTuple):
@@ -70,16 +72,30 @@ class Samples(NamedTuple):
 
 
 class SelfPlayPPO:
-    """Trains `model` in place, one `update` at a time."""
+    """Trains `model` in place, one `update` at a time.
 
-    def __init__(self, model: nn.Module, envs: SelfPlayEnvs, league: League, settings: SelfPlaySettings) -> None:
+    `synchronised_model` is the same module, or with several processes its wrapper in DistributedDataParallel.
+    """
+
+    def __init__(
+        self,
+        model: nn.Module,
+        synchronised_model: nn.Module,
+        envs: SelfPlayEnvs,
+        league: League,
+        settings: SelfPlaySettings,
+        precision: torch.dtype,
+    ) -> None:
         self.model = model
+        self.synchronised_model = synchronised_model
         self.envs = envs
         self.league = league
         self.settings = settings
-        self.precision = envs.observations.dtype
-        self.penalty = HeuristicPenalty(envs, settings.vetoed)
-        self.optimizer = Muon((weight for weight in model.parameters() if weight.requires_grad), self.precision)
+        self.precision = precision
+        self.optimizer = Muon((weight for weight in model.parameters() if weight.requires_grad), precision)
+        self._coefs = torch.zeros(len(Schedule._fields), device=envs.players.device)
+        self.coefs = Schedule(*self._coefs)  # views, which `follow` changes in place
+        self.optimizer.learning_rate = self.coefs.learning_rate
         # These are most of a rollout's memory, so they are written in place and not stacked from transitions.
         self._observations = envs.observations.new_empty(settings.rollout, *envs.observations.shape)
         self._masks = envs.masks.new_empty(settings.rollout, *envs.masks.shape)
@@ -89,36 +105,48 @@ class SelfPlayPPO:
 
         It returns the mean of each term of the loss.
         """
-        schedule = Schedule.at(progress, self.settings)
+        self.follow(Schedule.at(progress, self.settings))
         self.league.begin_update()
-        samples = self.collect_rollout(schedule)
-        self.optimizer.learning_rate = schedule.learning_rate
+        samples = self.collect_rollout()
         history = []
         for _ in range(self.settings.epochs):
-            minibatches, importance_weights = self.draw_minibatches(samples, schedule)
-            for rows, row_weights in zip(minibatches, importance_weights, strict=True):
-                loss, terms = self.loss(samples.select(rows), row_weights, schedule)
-                self.optimizer.zero_grad()
-                loss.backward()
-                nn.utils.clip_grad_norm_(self.model.parameters(), MAX_GRAD_NORM)
-                self.optimizer.step()
-                history.append(torch.stack(list(terms.values())).detach())
+            for rows, row_weights in zip(*self.draw_minibatches(samples), strict=True):
+                history.append(self.gradient_step(samples.select(rows), row_weights))
         self.envs.check()
-        return dict(zip(terms, torch.stack(history).mean(0).tolist(), strict=True))
+        return {name: torch.stack([terms[name] for terms in history]).mean().item() for name in history[0]}
+
+    def follow(self, schedule: Schedule[float]) -> None:
+        """Takes the learning rate and the coefficients for an update."""
+        self._coefs.copy_(torch.tensor(schedule))
+        self._is_warm_start = schedule.policy_coef < 1
+        self._imitates = schedule.imitation_coef > 0
+        self._penalises = schedule.penalty_coef > 0
+
+    def forward(self, model: nn.Module, observations: Tensor) -> tuple[Tensor, Tensor]:
+        """Returns logits [n, actions] and float32 values [n, H, S], with the seats counted from the viewer.
+
+        Head 0 is the expected reward. A model with eight columns of values has a head 1 too, which is the score margin
+        that is still to be gained.
+        """
+        with autocast(observations.device, self.precision):
+            logits, values = model(self.envs.as_floats(observations))
+        columns = values.float().reshape(len(observations), -1)
+        heads = 2 if columns.shape[1] == VALUES else 1
+        columns = nn.functional.pad(columns, (0, heads * MAX_PLAYERS - columns.shape[1]))
+        return logits.reshape(len(observations), -1), columns.unflatten(1, (heads, MAX_PLAYERS))
 
     @torch.no_grad()
-    def collect_rollout(self, schedule: Schedule) -> Samples:
+    def collect_rollout(self) -> Samples:
         """Takes `settings.rollout` decisions in every game, and returns them with their advantages."""
         envs = self.envs
-        weights = cast_weights(self.model, self.precision)
         transitions = []
         for step in range(self.settings.rollout):
             self._observations[step] = envs.observations
             self._masks[step] = envs.masks
-            transitions.append(self._step(weights, schedule))
+            transitions.append(self._step())
         rollout = Transition(*map(torch.stack, zip(*transitions, strict=True)))
-        _, last_values = forward(self.model, weights, envs.observations)
-        advantages, returns = self._advantages_and_returns(rollout, last_values, schedule)
+        _, last_values = self.forward(self.model, envs.observations)
+        advantages, returns = self._advantages_and_returns(rollout, last_values)
         by_step = Samples(
             observations=self._observations,
             masks=self._masks,
@@ -133,15 +161,17 @@ class SelfPlayPPO:
         )
         return Samples(*(field.flatten(0, 1) for field in by_step))
 
-    def _step(self, weights: Weights, schedule: Schedule) -> Transition:
+    def _step(self) -> Transition:
         """The network evaluates every position, an opponent's too, since the returns need a value at each step."""
         envs = self.envs
         players = envs.players.clone()
-        logits, values = forward(self.model, weights, envs.observations)
+        logits, values = self.forward(self.model, envs.observations)
         log_probs = masked_log_softmax(logits, envs.masks)
         actions, is_learner = self.league.override(sample_actions(log_probs))
-        teacher_actions = self.league.teacher_actions() if schedule.imitation_coef else actions
-        log_approvals = self.penalty.log_approvals() if schedule.penalty_coef else torch.zeros_like(log_probs[:, :1])
+        teacher_actions = self.league.teacher_actions() if self._imitates else actions
+        log_approvals = (
+            log_approvals_of(envs.heuristic_values()) if self._penalises else torch.zeros_like(log_probs[:, :1])
+        )
         outcome = envs.step(actions)
         self.league.reseat(outcome.dones)
         return Transition(
@@ -157,17 +187,14 @@ class SelfPlayPPO:
             dones=outcome.dones,
         )
 
-    def _advantages_and_returns(
-        self, rollout: Transition, last_values: Tensor, schedule: Schedule
-    ) -> tuple[Tensor, Tensor]:
+    def _advantages_and_returns(self, rollout: Transition, last_values: Tensor) -> tuple[Tensor, Tensor]:
         """The advantages [T, N] of the seats that decided, and the returns [T, N, H, S] counted from those seats."""
         seat_counts = self.envs.seat_counts
+        margin_coef = self.coefs.margin_coef
         if rollout.values.shape[2] == 1:
-            rewards = (rollout.rewards + schedule.margin_coef * rollout.margin_gains)[:, :, None]
-            head_weights = [1.0]
-        else:  # the second head is still trained once its weight has faded, since `guided` reads it
+            rewards = (rollout.rewards + margin_coef * rollout.margin_gains)[:, :, None]
+        else:  # the second head is still trained once its weight has faded, since a search reads it
             rewards = torch.stack([rollout.rewards, MARGIN_UNIT * rollout.margin_gains], 2)
-            head_weights = [1.0, schedule.margin_coef / MARGIN_UNIT]
 
         # Values from different viewers can be chained only once they are by absolute seat, as the rewards are.
         values = rotate_seats(rollout.values, -rollout.players, seat_counts)
@@ -177,40 +204,50 @@ class SelfPlayPPO:
         returns = rotate_seats(returns, rollout.players, seat_counts)
 
         head_advantages = (returns - rollout.values)[..., 0]  # seat 0 is now the one that decided
-        advantages = (head_advantages * values.new_tensor(head_weights)).sum(2) * rollout.is_learner
-        root_mean_square = (advantages.square().sum() / rollout.is_learner.sum().clamp_min(1)).sqrt()
-        return advantages / (root_mean_square + 1e-8), returns
+        margin_advantages = head_advantages[..., 1:].sum(2) / MARGIN_UNIT  # 0 without a second head
+        return normalised(head_advantages[..., 0] + margin_coef * margin_advantages, rollout.is_learner), returns
 
-    def draw_minibatches(self, samples: Samples, schedule: Schedule) -> tuple[Tensor, Tensor]:
+    def draw_minibatches(self, samples: Samples) -> tuple[Tensor, Tensor]:
         """Returns the rows of each minibatch of one epoch, and their importance weights. Both are [minibatches, size].
 
-        An epoch draws `settings.share` of the rollout. If that is less than all of it, rows with large advantages are
-        drawn more often and weigh less, as in prioritised replay (Schaul and others, 2016). That keeps the gradient
-        unbiased. In the warm start, advantages do not tell which rows matter, so the draw is uniform.
+        An epoch draws `settings.share` of the rollout. If that is less than all of it, rows with large policy gradients
+        are drawn more often and weigh less, as in prioritised replay (Schaul and others, 2016). That keeps the gradient
+        unbiased. A row's gradient is large if its advantage is, and if its action was unlikely. In the warm start every
+        row has a label to learn from, so all are used.
         """
         total = len(samples.actions)
         device = samples.actions.device
         size = min(self.settings.batch, total)
-        count = max(1, round(self.settings.share * total / size))
-        if self.settings.share == 1 or schedule.policy_coef < 1:
-            count = min(count, total // size)
+        if self.settings.share == 1 or self._is_warm_start:
+            count = total // size
             rows = torch.randperm(total, device=device)[: count * size].view(count, size)
             return rows, torch.ones_like(rows, dtype=torch.float32)
 
         # Systematic sampling: evenly spaced marks with one random offset, in a random order.
-        priorities = samples.advantages.abs().double() + PRIORITY_FLOOR
+        gradient_sizes = (samples.advantages.abs() * (1 - samples.log_probs.exp())).double()
+        priorities = gradient_sizes + PRIORITY_FLOOR * gradient_sizes.mean() + 1e-8
         cumulative = priorities.cumsum(0)
+        count = max(1, round(self.settings.share * total / size))
         draws = count * size
         marks = (torch.randperm(draws, device=device) + torch.rand((), device=device).double()) / draws
         rows = torch.searchsorted(cumulative, marks * cumulative[-1]).clamp_max(total - 1).view(count, size)
         return rows, (priorities.mean() / priorities[rows]).float()
 
-    def loss(self, batch: Samples, row_weights: Tensor, schedule: Schedule) -> tuple[Tensor, dict[str, Tensor]]:
+    def gradient_step(self, batch: Samples, row_weights: Tensor) -> dict[str, Tensor]:
+        """Learns from one minibatch, and returns the terms of its loss."""
+        loss, terms = self.loss(batch, row_weights)
+        self.optimizer.zero_grad()
+        loss.backward()
+        nn.utils.clip_grad_norm_(self.model.parameters(), MAX_GRAD_NORM)
+        self.optimizer.step()
+        return {name: term.detach() for name, term in terms.items()}
+
+    def loss(self, batch: Samples, row_weights: Tensor) -> tuple[Tensor, dict[str, Tensor]]:
         """Returns the loss of a minibatch, and the weighted mean of each of its terms.
 
         Only the policy term is limited to the learner's own decisions. The others learn from opponents' positions too.
         """
-        logits, values = forward(self.model, cast_weights(self.model, self.precision), batch.observations)
+        logits, values = self.forward(self.synchronised_model, batch.observations)
         log_probs = masked_log_softmax(logits, batch.masks)
         picked = log_probs.gather(1, torch.stack([batch.actions, batch.teacher_actions], 1))
         action_log_probs, teacher_log_probs = picked.unbind(1)
@@ -224,22 +261,38 @@ class SelfPlayPPO:
             "policy_loss": -torch.minimum(ratio * batch.advantages, clipped_ratio * batch.advantages),
             "value_loss": squared_errors.sum(1) / batch.is_seated.sum(1),
             "entropy": -(torch.softmax(log_probs, 1) * log_probs).sum(1),
-            "imitation_loss": -teacher_log_probs if schedule.imitation_coef else zeros,
+            "imitation_loss": -teacher_log_probs if self._imitates else zeros,
             # Minus the log of the policy's expected approval, so it is 0 if only approved actions are played.
-            "penalty_loss": -logsumexp(log_probs + batch.log_approvals) if schedule.penalty_coef else zeros,
+            "penalty_loss": -logsumexp(log_probs + batch.log_approvals) if self._penalises else zeros,
             "approx_kl": (ratio - 1 - log_ratio).detach(),  # it is only reported, for the learner's own decisions
         }
         means = (torch.stack(list(by_row.values())) * row_weights).mean(1)
         terms = dict(zip(by_row, means, strict=True))
         terms["approx_kl"] = terms["approx_kl"] / (batch.is_learner * row_weights).mean().clamp_min(1e-8)
         loss = (
-            schedule.policy_coef * terms["policy_loss"]
-            + schedule.imitation_coef * terms["imitation_loss"]
-            + schedule.penalty_coef * terms["penalty_loss"]
+            self.coefs.policy_coef * terms["policy_loss"]
+            + self.coefs.imitation_coef * terms["imitation_loss"]
+            + self.coefs.penalty_coef * terms["penalty_loss"]
             + VALUE_COEF * terms["value_loss"]
-            - schedule.entropy_coef * terms["entropy"]
+            - self.coefs.entropy_coef * terms["entropy"]
         )
         return loss, terms
+
+
+def normalised(advantages: Tensor, is_learner: Tensor) -> Tensor:
+    """Gives the learner's advantages a mean of 0 and a variance of 1. The others become 0."""
+    count = is_learner.sum().clamp_min(1)
+    centred = (advantages - (advantages * is_learner).sum() / count) * is_learner
+    return centred / ((centred.square().sum() / count).sqrt() + 1e-8)
+
+
+def log_approvals_of(ratings: Tensor) -> Tensor:
+    """How far the heuristic approves of each action: 1 for its best, and 1 / e for one that it rates a point lower.
+
+    Imitation asks for the teacher's one action. The heuristic penalty asks only that the policy's probability stays on
+    approved actions, and leaves the choice among those to PPO.
+    """
+    return (ratings - ratings.amax(1, keepdim=True)).clamp_min_(LEAST_LOG_APPROVAL)
 
 
 def rotate_seats(values: Tensor, shifts: Tensor, seat_counts: Tensor) -> Tensor:

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moondog import BatchAgent, Game, Positions, compiled, kit
-from moondog_agents.search import root, tree
+from moondog_agents.searches import root, tree
 from moondog_agents.specs import heuristic_of
 
 

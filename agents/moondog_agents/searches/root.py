@@ -13,7 +13,7 @@ import math
 
 from moondog.compiled import Rules, States, Unit, beyond, copy_bytes, determinize, mix, pack_of, rate, rng_key_of
 from moondog.kit import Array, Header, Ratings, Record, local, nth_legal, rule, sized
-from moondog_agents.search.tree import Workspace, new_node, node_at, simulate, style_of
+from moondog_agents.searches.tree import Workspace, new_node, node_at, simulate, style_of
 
 MAX_CANDIDATES = 64
 

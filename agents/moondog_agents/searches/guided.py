@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from moondog import BatchAgent, Positions, kit
 from moondog_agents.networks.network import Network
-from moondog_agents.search.halving import SequentialHalving, policy_probs
-from moondog_agents.search.mcts import TreeSearch
+from moondog_agents.searches.halving import SequentialHalving, policy_probs
+from moondog_agents.searches.mcts import TreeSearch
 from moondog_agents.specs import heuristic_of
 
 PROB_FLOOR = 0.01  # added to each probability, since a trained policy is far surer than it is right
