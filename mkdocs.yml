@@ -56,6 +56,7 @@ nav:
   - Start here:
       - first-steps.md
       - training.md
+      - networks.md
       - benchmark.md
       - your-own-game.md
       - your-own-agent.md

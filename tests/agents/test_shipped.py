@@ -11,6 +11,7 @@ import pytest
 from safetensors import safe_open
 
 import moondog_agents
+from moondog_agents import migrations
 from moondog_agents.searches.guided import GuidedTreeSearch
 from moondog_agents.searches.mcts import TreeSearch
 from moondog_agents.training.settings import SelfPlaySettings, read_settings
@@ -38,7 +39,7 @@ def test_version_1s_network_is_under_5_mb_and_came_from_its_recipe(name):
     path = files(f"moondog_agents.{name}") / "ppo-v1.safetensors"
     recipe = SelfPlaySettings().changed(read_settings(RECIPES / f"{name}-v1.toml", SelfPlaySettings))
     assert len(path.read_bytes()) <= 5_000_000
-    assert SelfPlaySettings(**json.loads(safe_open(path, "np").metadata()["settings"])) == recipe
+    assert SelfPlaySettings(**migrations.settings(json.loads(safe_open(path, "np").metadata()["settings"]))) == recipe
 
 
 @pytest.mark.parametrize("players", PLAYER_COUNTS)

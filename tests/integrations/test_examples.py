@@ -19,6 +19,8 @@ EXPECTED = {
     "MaskableEvalCallback": r"Success rate: \d+",
     "SubprocVecEnv": "256 steps",
     "new_batch": r"trained +\d",
+    "mlflow": r"tracked at \[1024, 2048, 3072, 4096\]",
+    "optuna": r"the best is \{'learning_rate': 0\.",
     "tianshou": "2048 steps",
     "torchrl": r"steps, payoffs \[(1.0, -1.0|-1.0, 1.0|0.0, 0.0)\]",
     "Sampler": r"Sampler +\d",

@@ -54,7 +54,7 @@ def test_the_schedule_leaves_the_teacher_and_then_every_other_aid_behind():
     assert [Schedule.at(each, settings).policy_coef for each in (0, 0.1, 0.15, 0.2)] == pytest.approx([0, 0, 0.5, 1])
     assert Schedule.at(0.15, settings).imitation_coef == pytest.approx(0.5 + 0.04 * 0.85)
     assert Schedule.at(0.5, settings) == pytest.approx((0.005, 1, 0.02, 0.15, 0.055, 0.5))
-    assert Schedule.at(0.65, settings).margin_coef == pytest.approx(0.25)
+    assert Schedule.at(0.75, settings).margin_coef == pytest.approx(0.25)
     assert Schedule.at(0.8, settings) == pytest.approx((0.002, 1, 0, 0, 0, 0))
     assert Schedule.at(1, settings).learning_rate == 0
 

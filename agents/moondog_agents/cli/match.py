@@ -13,7 +13,9 @@ from moondog_agents.specs import named_agents
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_game(parser)
-    parser.add_argument("specs", nargs="+", metavar="SPEC", help="such as random, heuristic or FILE.safetensors")
+    parser.add_argument(
+        "specs", nargs="+", metavar="SPEC", help="such as random, heuristic, FILE.safetensors or FILE.onnx"
+    )
     arguments.add_play(parser)
     arguments.add_record(parser)
     arguments.add_folder(parser, "none, or for a language model a new one under runs/")

@@ -10,6 +10,7 @@ from moondog_agents.training.settings import SelfPlaySettings
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     training.add_arguments(parser, SelfPlaySettings)
+    parser.epilog = "A game may have defaults of its own, as Shackleton Base does."
 
 
 def run(parsed: argparse.Namespace) -> None:

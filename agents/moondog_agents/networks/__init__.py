@@ -1,1 +1,1 @@
-"""Trained networks: their files, running them on NumPy alone, and the specs that name them."""
+"""Trained networks: their files, their ONNX graphs, and the ways between those and torch."""

@@ -4,11 +4,10 @@ The aids are the score margin, the entropy bonus and the heuristic's advice. Eac
 something other than winning: the margin, for one, pays a leader to prolong the game.
 """
 
-FADE_BEGINS = 0.5
 FADE_ENDS = 0.8  # early enough that the falling learning rate can still undo what the aids taught
 
 
-def unfaded(progress: float) -> float:
+def unfaded(progress: float, fade_begins: float) -> float:
     """The share of its weight that an aid has left, `progress` of the way from 0 to 1."""
-    left = (FADE_ENDS - progress) / (FADE_ENDS - FADE_BEGINS)
+    left = (FADE_ENDS - progress) / (FADE_ENDS - fade_begins)
     return max(0.0, min(1.0, left))

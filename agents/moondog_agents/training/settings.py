@@ -134,15 +134,16 @@ class SelfPlaySettings(Settings):
         f"the league: each spec gets an equal share of the games; '{LATEST}' is the learner and '{PAST}' a snapshot",
     )
     imitation: float = inherited(
-        Settings, "imitation", 0.25, "the share of the run over which imitating the teacher fades out"
+        Settings, "imitation", 0.15, "the share of the run over which imitating the teacher fades out"
     )
     layers: tuple[int, ...] = inherited(
         Settings, "layers", (192, 192), "the network's width, then that of each residual block"
     )
     envs: int = inherited(Settings, "envs", 1024)
     rollout: int = inherited(Settings, "rollout", 32)
-    learning_rate: float = inherited(Settings, "learning_rate", 1.5e-3, "it falls linearly to 0; imitation triples it")
-    gae_lambda: float = inherited(Settings, "gae_lambda", 0.9)
+    batch: int = inherited(Settings, "batch", 1024)
+    learning_rate: float = inherited(Settings, "learning_rate", 1.5e-3, "it falls linearly to 0; imitation raises it")
+    gae_lambda: float = inherited(Settings, "gae_lambda", 0.92)
     entropy: float = inherited(Settings, "entropy", 0.03, "the entropy bonus at the start; it fades out")
     shaping: float = inherited(
         Settings,
@@ -151,14 +152,14 @@ class SelfPlaySettings(Settings):
         "the worth of a point gained on the rivals (0 for a game with no heuristic); it fades out",
     )
     architecture: str = choice(
-        "entity", ARCHITECTURES, "the built-in network: 'mlp', or 'entity' with shared encoders and pointer heads"
+        "mlp", ARCHITECTURES, "the built-in network: 'mlp', or 'entity' with shared encoders and pointer heads"
     )
     imitation_coef: float = number(0.0, 0, 10, "the weight of the teacher's actions beside PPO; it fades out")
     heuristic_penalty: float = number(
         0.0, 0, 10, "the weight of a loss on actions that the heuristic rates far below its best; it fades out"
     )
     temperature: float = number(1.0, 0.01, 1, "the stored policy's logits are divided by this")
-    share: float = number(0.5, 0.01, 1, "of a rollout to learn from, drawn by the size of the advantages")
+    share: float = number(0.3, 0.01, 1, "of a rollout to learn from, drawn by the size of each policy gradient")
     variants: tuple[str, ...] = text(
         (), "options for equal shares of the games, such as 'market=true' or 'content=FILE'; '' changes none"
     )

@@ -56,6 +56,8 @@ class Definition(definition.Definition[S, P, V]):
     """Without it, each field of the rules' pack is the option of that name."""
     balance: Balance | str | None = None
     policy: Path | str | None = None
+    training: Mapping[str, Any] | str | None = None
+    """The settings of `moondog selfplay` that suit this game better than the general defaults."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "title", self.title or str(self.name).replace("_", " ").title())

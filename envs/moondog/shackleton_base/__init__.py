@@ -58,6 +58,7 @@ DEFINITION: Definition[State, Pack, Any] = Definition(
     heuristic="moondog_agents.shackleton_base.heuristic:HEURISTIC",
     balance="moondog_agents.shackleton_base.balance",
     policy="moondog_agents.shackleton_base:POLICY",
+    training="moondog_agents.shackleton_base:TRAINING",
 )
 
 # Version 0 is kept, with its play unchanged, so that stored packs, replays and policies open.
@@ -73,4 +74,5 @@ DEFINITION_V0 = dataclasses.replace(
     rules=rulebook.rules,
     heuristic="moondog_agents.shackleton_base.heuristic:HEURISTIC_V0",
     policy="moondog_agents.shackleton_base:POLICY_V0",
+    training=None,
 )

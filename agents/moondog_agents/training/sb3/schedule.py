@@ -11,6 +11,7 @@ IMITATION_BATCH = 1024
 _IMITATION_RATE = 2e-3
 _IMITATION_ENTROPY = 0.05  # keeps alive the actions that the teacher never takes
 
+_FADE_BEGINS = 0.5  # of the part after imitation
 _WARM_UP = 0.025  # of a phase; Adam's moments need time to fit a new loss
 
 
@@ -32,7 +33,7 @@ class Schedule:
             )
         left = (1 - progress) / (1 - settings.imitation)
         rate = settings.learning_rate * min(_warm_up_factor(1 - left), left)
-        fade = unfaded(1 - left)
+        fade = unfaded(1 - left, _FADE_BEGINS)
         entropy_coef = settings.entropy * left * fade
         return cls(imitating=False, learning_rate=rate, entropy_coef=entropy_coef, margin_coef=settings.shaping * fade)
 

@@ -45,7 +45,8 @@ def selfplay(
             and `progress`. If it returns False, the run is evaluated and ends there, and can be resumed.
         resume: Whether to go on with the run in `out`. A finished run whose limit is not raised gives its results.
         progress: Whether to show a progress bar on a terminal.
-        settings: Those of `moondog selfplay --help`, such as `minutes`, `steps` and `seed`.
+        settings: Those of `moondog selfplay --help`, such as `minutes`, `steps` and `seed`. A game may have
+            defaults of its own, in `game.definition.training`.
 
     Returns:
         The learning curve, the final policy's results against the baselines, and the trained module as `model`.
@@ -78,4 +79,6 @@ def _settings(game: Game, folder: Path, resume: bool, given: Mapping[str, Any]) 
         changes.setdefault("imitation", 0)
     if not heuristic_of(game):  # its score may be a poor guide, as Pig's is
         changes.setdefault("shaping", 0)
-    return SelfPlaySettings().changed(changes)
+    if changes.get("imitation") == 0:  # a run without a teacher must get no advice unasked
+        changes.setdefault("heuristic_penalty", 0)
+    return SelfPlaySettings().changed(game.definition.part("training") or {}).changed(changes)

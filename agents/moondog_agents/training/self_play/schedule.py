@@ -6,7 +6,9 @@ from moondog_agents.training.fading import unfaded
 from moondog_agents.training.settings import SelfPlaySettings
 
 WARM_UP = 0.01  # the share of the run in which the learning rate rises
+FADE_BEGINS = 0.7  # late, since learning slows once the margin is no longer paid for
 WARM_START_RATE_FACTOR = 3.0  # a teacher's labels are far less noisy than advantages, so they bear a higher rate
+WARM_START_RATE_LIMIT = 4.5e-3  # that factor raises no rate above this
 
 Number = TypeVar("Number")
 
@@ -21,7 +23,7 @@ class Schedule(NamedTuple, Generic[Number]):
 
     Attributes:
         learning_rate: `settings.learning_rate`, rising from a tenth in the first 1% of the run, and falling linearly
-            to 0 at its end. Pure imitation triples that, and the factor goes back to 1 as PPO takes over.
+            to 0 at its end. Pure imitation raises that up to threefold, until PPO takes over.
         policy_coef: The weight of PPO's clipped objective, from 0 to 1.
         imitation_coef: The weight of the cross-entropy with the teacher's action.
         penalty_coef: The weight of the heuristic penalty, from `settings.heuristic_penalty`.
@@ -41,9 +43,10 @@ class Schedule(NamedTuple, Generic[Number]):
         """`progress` goes from 0 to 1 over the run."""
         warm_start = min(1.0, 2 - 2 * progress / settings.imitation) if progress < settings.imitation else 0.0
         learning_rate = settings.learning_rate * min(0.1 + progress / WARM_UP, 1 - progress)
-        fade = unfaded(progress)
+        fade = unfaded(progress, FADE_BEGINS)
+        factor = max(1.0, min(WARM_START_RATE_FACTOR, WARM_START_RATE_LIMIT / max(settings.learning_rate, 1e-9)))
         return Schedule(
-            learning_rate=learning_rate * (1 + (WARM_START_RATE_FACTOR - 1) * warm_start),
+            learning_rate=learning_rate * (1 + (factor - 1) * warm_start),
             policy_coef=1 - warm_start,
             imitation_coef=warm_start + settings.imitation_coef * (1 - progress) * fade,
             penalty_coef=settings.heuristic_penalty * (1 - progress) * fade,
