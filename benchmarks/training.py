@@ -132,7 +132,7 @@ def measure(name: str, updates: int) -> Training:
         stock.update(update / updates)
     scores = [
         moondog_agents.match(game, [policy, "heuristic"], EVALUATION_GAMES).agents[0].mean_score
-        for policy in (learner.network(game), stock.logits)
+        for policy in (learner.network(game, learner.tensors()), stock.logits)
     ]
     each = SETTINGS.envs * SETTINGS.rollout
     rates = each / float(np.median(own)), each / float(np.median(theirs))

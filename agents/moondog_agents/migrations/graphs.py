@@ -76,7 +76,7 @@ class _Builder:
         model = self._model(inputs, outputs, self._tensors)
         weights = [name for name in self._tensors if name.startswith("weight.")]
         helper.set_model_props(model, {"moondog.weights": json.dumps(weights)})
-        return model.SerializeToString()
+        return bytes(model.SerializeToString())
 
     def shape(self, value: _Value) -> list[int]:
         """Returns the sizes of a value's axes, for `_TRIAL_ROWS` rows."""

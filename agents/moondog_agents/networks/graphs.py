@@ -31,7 +31,7 @@ _FATAL_ERRORS_ONLY = 4  # the runtime would also print each error that it raises
 def parse(graph: bytes) -> onnx.ModelProto:
     """Raises ValueError for anything that would read another file, or run more than ONNX's standard operators."""
     try:
-        model = onnx.ModelProto.FromString(graph)
+        model: onnx.ModelProto = onnx.ModelProto.FromString(graph)
     except DecodeError:
         raise ValueError("it is damaged, or is not an ONNX model") from None
     if not model.graph.node:
@@ -185,4 +185,4 @@ def perceptron(size: int, columns: NDArray[Any], layers: Sequence[tuple[NDArray[
         [numpy_helper.from_array(array, name) for name, array in arrays.items()],
     )
     model = helper.make_model(graph, ir_version=IR_VERSION, opset_imports=[helper.make_opsetid("", OPSET)])
-    return model.SerializeToString()
+    return bytes(model.SerializeToString())

@@ -21,7 +21,7 @@ def from_all_stages(game: Game) -> NDArray[np.float32]:
     heuristic = make("heuristic", game)
     random_agent = make("random", game)
     positions = game.new_positions(_GAMES, seed=0)
-    seen = []
+    seen: list[NDArray[np.float32]] = []
     while len(positions) and len(seen) < _MOST_DECISIONS:
         seen.append(positions.observe())
         is_random = generator.random(len(positions)) < _RANDOM_SHARE

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from moondog import Game, Positions, Replay, State
 from moondog.agents import masked_softmax
 from moondog_agents.networks.network import Network
-from moondog_agents.searches.halving import HalvingSettings, Integers, SequentialHalving
+from moondog_agents.searches.halving import HalvingSettings, SequentialHalving
+from moondog_agents.searches.rollouts import Integers
 from moondog_agents.specs import baseline_version, heuristic_of
 
 HINTS = 4

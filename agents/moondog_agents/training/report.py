@@ -63,7 +63,7 @@ class CurvePoint:
 
     def metrics(self) -> dict[str, float]:
         """Returns its figures, under the names that TensorBoard and a callback get."""
-        metrics = {}
+        metrics: dict[str, float] = {}
         for standing in self.standings:
             figures = {
                 "wins": standing.outright_win_rate,

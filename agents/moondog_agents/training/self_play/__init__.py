@@ -17,7 +17,7 @@ from moondog_agents.specs import heuristic_of
 from moondog_agents.training import launch
 from moondog_agents.training.report import Callback, TrainingResult
 from moondog_agents.training.runs import Run
-from moondog_agents.training.settings import SelfPlaySettings
+from moondog_agents.training.settings import SelfPlaySettings, Settings
 
 
 def selfplay(
@@ -71,7 +71,7 @@ def selfplay(
     return distributed.Leader(make_learner).lead(run) if launch.rank() == 0 else distributed.follow(make_learner)
 
 
-def _settings(game: Game, folder: Path, resume: bool, given: Mapping[str, Any]) -> SelfPlaySettings:
+def _settings(game: Game, folder: Path, resume: bool, given: Mapping[str, Any]) -> Settings:
     changes = {name: value for name, value in given.items() if value is not None}
     if resume:
         return Run.load(folder, game, SelfPlaySettings)[0].settings.changed(changes)

@@ -172,7 +172,7 @@ class _Link(nn.Module):
         self.register_buffer("adjacency", torch.tensor(is_linked / most_links**0.5, dtype=torch.float32))
         self.message = nn.Linear(their_width, width, bias=False)
 
-    def forward(self, theirs: Tensor) -> Tensor:
+    def forward(self, theirs: Tensor) -> Any:
         messages = torch.bmm(self.message.weight.expand(len(theirs), -1, -1), theirs)
         return (self.adjacency @ messages.flatten(1)).unflatten(1, messages.shape[1:])
 
