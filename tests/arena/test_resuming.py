@@ -182,7 +182,7 @@ def test_a_run_is_not_resumed_with_other_weights_under_the_same_name(play, tmp_p
 
     def save(weight):
         layer = np.full((1, game.num_actions + 1), weight, np.float32), np.zeros(game.num_actions + 1, np.float32)
-        Network.from_layers(game, np.zeros(1, np.int32), [layer]).save(policy)
+        Network(game, graphs.perceptron(game.observation_size, np.zeros(1, np.int32), [layer])).save(policy)
         return policy.read_bytes()
 
     def played(resume):

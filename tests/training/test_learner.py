@@ -77,7 +77,7 @@ def test_imitation_learns_to_choose_as_the_teacher_does(game, learner, precision
         step = batch.step(mover.act_batch(batch))
 
     def agreement():
-        chosen = moondog_agents.make(pupil.network(game), game).act_batch(batch)
+        chosen = moondog_agents.make(pupil.network(game, pupil.tensors()), game).act_batch(batch)
         return (chosen == last_legal(step.observation, step.action_mask)).mean()
 
     assert agreement() < 0.5
@@ -113,12 +113,12 @@ def test_self_is_the_latest_policy_and_past_is_a_snapshot(game, learner):
     own = Learner([game], TINY, learner.inputs, 0)
     seen = game.new_batch(11, seed=1).reset()[:2]
     own.update(0.5)
-    earlier = own.network(game)(seen[0])[0]
+    earlier = own.network(game, own.tensors())(seen[0])[0]
     own.own_opponents.take_snapshot()
     own.update(0.5)
     own.own_opponents.begin_update()
-    assert np.abs(own.network(game)(seen[0])[0] - earlier).max() > 1e-4
-    np.testing.assert_allclose(own.own_opponents.latest(*seen), own.network(game)(seen[0])[0], atol=1e-6)
+    assert np.abs(own.network(game, own.tensors())(seen[0])[0] - earlier).max() > 1e-4
+    np.testing.assert_allclose(own.own_opponents.latest(*seen), own.network(game, own.tensors())(seen[0])[0], atol=1e-6)
     np.testing.assert_allclose(own.own_opponents.past(*seen), earlier, atol=1e-6)
 
 

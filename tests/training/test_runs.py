@@ -41,7 +41,7 @@ def test_the_same_seed_trains_the_same_policy_and_leaves_global_generators_alone
         moondog_agents.train(game, tmp_path / folder, TINY)
     assert (random.getstate(), np.random.get_state()[1].tolist(), torch.get_rng_state().tolist()) == before
     first, second = (Network.load(tmp_path / folder / "policy.safetensors", game) for folder in "ab")
-    np.testing.assert_equal(first.tensors, second.tensors)
+    assert first.graph == second.graph
 
 
 def interrupt_update(monkeypatch, number):

@@ -35,6 +35,7 @@ def trace(module: nn.Module, game: Game) -> onnx.ModelProto:
     The graph is not optimised, so each of the module's tensors is still an initializer under its own name. That lets
     `checked_network` put in later weights, and `OnnxModule` train them again. The runtime optimises it as it loads.
     """
+    module = _uncompiled(module)
     if isinstance(module, OnnxModule):
         return graphs.parse(module.graph)
     if isinstance(module, EverySeat):
@@ -86,8 +87,14 @@ def _squeeze(x: Any, dim: int) -> Any:
     return opset18.Squeeze(x, [dim]) if len(x.shape) and x.shape[dim] == 1 else opset18.Identity(x)
 
 
+def _uncompiled(module: nn.Module) -> nn.Module:
+    """The exporter cannot see through the wrapper that `torch.compile` gives."""
+    return getattr(module, "_orig_mod", module)
+
+
 def _initializers(module: nn.Module) -> dict[str, Tensor]:
     """The module's tensors, by their names in its graph."""
+    module = _uncompiled(module)
     if isinstance(module, OnnxModule):
         return module.initializers()
     if isinstance(module, EverySeat):
