@@ -14,6 +14,7 @@ import pytest
 from moondog import Replay
 from moondog_agents import Network, TournamentResult, match, tournament
 from moondog_agents.evaluation.arena import ratings
+from moondog_agents.networks import graphs
 from tests.arena.entrants import Hasty, Stalling, lasting
 from tests.support.games import load
 from tests.support.processes import ROOT

@@ -10,6 +10,7 @@ import moondog
 from moondog_agents import tournament
 from moondog_agents.evaluation.arena import ratings
 from moondog_agents.evaluation.arena.tournament import round_robin
+from moondog_agents.networks import graphs
 from moondog_agents.networks.network import Network
 from tests.arena.entrants import Crashing, Hasty, indifferent, lasting
 from tests.support.games import OUR_GAMES, PLAYER_COUNTS, load, short
@@ -94,7 +95,7 @@ def test_every_kind_of_agent_gets_the_same_results_for_any_workers(name, tmp_pat
     game, path = short(name, players=3), tmp_path / "net.safetensors"
     outputs = game.num_actions + 1
     layer = np.zeros((1, outputs), np.float32), np.linspace(0, 1, outputs, dtype=np.float32)
-    Network.from_layers(game, np.zeros(1, np.int32), [layer]).save(path)
+    Network(game, graphs.perceptron(game.observation_size, np.zeros(1, np.int32), [layer])).save(path)
     pool = ["mcts:8", "py:tests.arena.entrants.indifferent", path, Hasty]
     alone = tournament(game, pool, games=30, seed=4)
     assert [agent.name for agent in alone.agents] == ["mcts-v0:8", pool[1], str(path), "Hasty", "heuristic-v1"]

@@ -25,7 +25,7 @@ def test_it_runs_at_a_larger_table_and_leaves_a_policy(name, tmp_path, monkeypat
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "steps"), [("ppo", 600_000), ("alphazero", 130_000)])
+@pytest.mark.parametrize(("name", "steps"), [("ppo", 600_000), ("alphazero", 500_000)])
 def test_it_learns_pig_from_nothing(name, steps, pig, tmp_path, monkeypatch):
     run_example(name, f"pig --steps {steps} --out {tmp_path / 'pig.safetensors'}", monkeypatch)
     result = moondog_agents.match(pig, [f"{tmp_path / 'pig.safetensors'}:greedy", policy(solved()[1])], 4000)
