@@ -2,7 +2,7 @@
 
 import contextlib
 import pickle
-import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -118,19 +118,23 @@ def test_threads_that_race_for_one_array_leave_it_whole(game):
         moondog_agents.make("random", game),
     )
 
-    def meddle(reset):
-        for _ in range(200):
-            with contextlib.suppress(moondog.IllegalAction):
-                positions.step(agent.act_batch(positions))
-            if reset:
-                positions[:] = fresh
+    def meddle():
+        """Returns a copy from after each tenth step. The new deals keep the games far from their ends."""
+        copies = []
+        for _ in range(20):
+            for _ in range(10):
+                with contextlib.suppress(moondog.IllegalAction):
+                    positions.step(agent.act_batch(positions))
+            copies.append(positions[:])
+            positions[:] = fresh
+        return copies
 
-    threads = [threading.Thread(target=meddle, args=[reset]) for reset in (False, False, True)]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
-    assert len({state._record.decisions for state in positions}) == 1
+    with ThreadPoolExecutor(3) as pool:
+        threads = [pool.submit(meddle) for _ in range(3)]
+    copies = [each for thread in threads for each in thread.result()]
+    decisions = [{state._record.decisions for state in each} for each in copies]
+    assert all(len(counts) == 1 for counts in decisions)
+    assert max(map(max, decisions)) > 0
     assert plain(positions.playouts()).shape == (256, 3)
 
 
