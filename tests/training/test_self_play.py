@@ -10,7 +10,7 @@ from moondog_agents.training.self_play.architectures import EntityNetwork
 from moondog_agents.training.self_play.envs import SelfPlayEnvs
 from moondog_agents.training.self_play.learner import SelfPlayLearner
 from moondog_agents.training.self_play.muon import Muon, orthogonalise
-from moondog_agents.training.self_play.ppo import lambda_returns, log_approvals_of, rotate_seats
+from moondog_agents.training.self_play.ppo import gae, log_approvals_of, rotate_seats
 from moondog_agents.training.self_play.schedule import Schedule
 from moondog_agents.training.self_play.variants import env_counts
 from moondog_agents.training.settings import SelfPlaySettings
@@ -40,11 +40,49 @@ def test_values_turn_between_the_viewers_seats_and_the_tables():
     assert rotate_seats(by_seat, player, players)[:, 0].tolist() == [[10, 11, 12, 0], [10, 11, 12, 13]]
 
 
-def test_lambda_returns_stop_at_the_end_of_a_game():
-    values, rewards = torch.tensor([[[1.0]], [[2]], [[4]], [[8]]]), torch.tensor([[[0.0]], [[1]], [[3]]])
-    ended = torch.tensor([[False], [True], [False]])
-    # From the last: 3 + 8 / 2; then 1 alone; then (3/4 of the value 2 and 1/4 of the return 1) / 2.
-    assert lambda_returns(values[..., None], rewards[..., None], ended, 0.5, 0.25).flatten().tolist() == [0.875, 1, 7]
+@pytest.mark.parametrize(
+    ("ended", "is_learner", "expected"),
+    [
+        # From the last: 3 + 8 / 2 - 4; then 1 - 2, with nothing after the end; then 2 / 2 - 1, and an eighth of -1.
+        ([0, 1, 0], [1, 1, 1, 1], {0: -0.125, 1: -1, 2: 3}),
+        # The first difference skips the value 2: (1 + 4 / 2) / 2 - 1. The last one reaches it through two decays of 1/8.
+        ([0, 0, 0], [1, 0, 1, 1], {0: 0.5 + 3 / 64, 2: 3}),
+        # The opponent ends the game, so the learner gets half of 1 for its value of 1.
+        ([0, 1, 0], [1, 0, 1, 1], {0: -0.5, 2: 3}),
+        # The rollout stops on the opponent's turn, so nothing is known of the learner's last decision.
+        ([0, 0, 0], [1, 1, 0, 0], {0: 0, 1: 0}),
+        ([0, 0, 1], [1, 1, 0, 0], {0: 0.5 / 8, 1: 0.5}),
+    ],
+)
+def test_advantages_stop_at_the_end_of_a_game_and_use_no_value_from_an_opponents_turn(ended, is_learner, expected):
+    values, rewards = torch.tensor([1.0, 2, 4, 8]).view(-1, 1, 1, 1), torch.tensor([0.0, 1, 3]).view(-1, 1, 1, 1)
+    ended, is_learner = (torch.tensor(each).bool()[:, None] for each in (ended, is_learner))
+    advantages = gae(values, rewards, ended, is_learner, gamma=0.5, gae_lambda=0.25).flatten()
+    assert {step: advantages[step].item() for step in expected} == expected
+
+
+def test_without_a_teacher_nothing_is_learned_from_an_opponents_decisions():
+    """The entropy bonus has nothing to hold it back there, and would erase the policy where the opponent plays."""
+    ppo = self_play(opponents=["heuristic"], rollout=32).ppo
+    rollout = rollout_under(ppo, PLAIN_PPO._replace(entropy_coef=1, penalty_coef=1, margin_coef=1))
+
+    def gradient(is_taken):
+        batch = rollout.select(is_taken.nonzero()[:, 0])
+        loss, _ = ppo.loss(batch, torch.ones(len(batch.actions)))
+        return torch.nn.utils.parameters_to_vector(torch.autograd.grad(loss, list(ppo.model.parameters())))
+
+    assert not gradient(~rollout.is_learner).any()
+    assert gradient(rollout.is_learner).any()
+    torch.testing.assert_close(gradient(torch.ones_like(rollout.is_learner)), gradient(rollout.is_learner))
+
+
+def test_the_learners_log_probabilities_are_of_its_own_rows_when_opponents_hold_the_rest():
+    ppo = self_play(opponents=["random"], envs=64).ppo
+    ppo.model.head.weight.data.normal_()
+    rollout = rollout_under(ppo, PLAIN_PPO)
+    own = rollout.select(rollout.is_learner.nonzero()[:, 0])
+    log_probs = masked_log_softmax(ppo.forward(ppo.model, own.observations)[0], own.masks)
+    torch.testing.assert_close(own.log_probs, log_probs.gather(1, own.actions[:, None])[:, 0], atol=1e-4, rtol=0)
 
 
 def test_the_schedule_leaves_the_teacher_and_then_every_other_aid_behind():
@@ -190,14 +228,15 @@ def test_the_past_plays_as_a_snapshot_did_and_a_game_keeps_its_snapshot_to_the_e
 
 
 def test_learning_from_a_share_favours_large_gradients_and_is_unbiased():
-    ppo = self_play(share=0.5, envs=64, rollout=32).ppo
+    ppo = self_play(share=0.5, envs=64, rollout=32, opponents=["self", "random"]).ppo
     rollout = rollout_under(ppo, PLAIN_PPO._replace(margin_coef=0.1))
     rows, weights = ppo.draw_minibatches(rollout)
     sizes = rollout.advantages.abs() * (1 - rollout.log_probs.exp())
     assert rows.numel() == 1024
     assert sizes[rows].mean() > 1.5 * sizes.mean()
     assert (sizes[rows] * weights).mean().item() == pytest.approx(sizes.mean().item(), rel=0.05)
-    assert weights.mean().item() == pytest.approx(1, rel=0.05)
+    assert rollout.is_learner[rows].all()
+    assert weights.mean().item() == pytest.approx(rollout.is_learner.float().mean().item(), rel=0.05)
 
 
 @pytest.mark.parametrize("weights", [{"imitation": 0.9}, {"imitation": 0, "imitation_coef": 10}])

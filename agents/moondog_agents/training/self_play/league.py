@@ -75,13 +75,16 @@ class League:
         for player in self._agent_players:
             player.renew()
 
-    def override(self, actions: Tensor) -> tuple[Tensor, Tensor]:
-        """Replaces the learner's actions wherever an opponent decides. It also returns where the learner's stay."""
-        is_opponents_turn = ((self._opponent_seats >> self._envs.players) & 1).bool()
+    def is_learners_turn(self) -> Tensor:
+        return (self._opponent_seats >> self._envs.players) & 1 == 0
+
+    def override(self, actions: Tensor) -> Tensor:
+        """Replaces the learner's actions wherever an opponent decides."""
+        is_opponents_turn = ~self.is_learners_turn()
         for opponent in self._opponents:
             is_wanted = is_opponents_turn & opponent.owns
             actions = torch.where(is_wanted, opponent.player.act(opponent.own_rows, is_wanted), actions)
-        return actions, ~is_opponents_turn
+        return actions
 
     def teacher_actions(self) -> Tensor:
         """What the teacher would do in every game."""

@@ -4,16 +4,16 @@ One update collects a rollout from many games, estimates advantages, and takes g
 things differ from the single-agent algorithm.
 
 - The network gives a value for each seat, so generalised advantage estimation (Schulman and others, 2016) runs on a
-  vector of values, whoever is to move. A move's advantage is the entry of the seat that made it. So no reward has to be
-  carried across the opponents' turns.
+  vector of values, whichever seat the learner is deciding for. A move's advantage is the entry of the seat that made
+  it. Another agent's decisions count as a part of the environment: nothing is estimated or explored there.
 - A win says little about any one move, so a move is also credited with the score margin that follows it. A network may
   predict that margin with a second value head. Otherwise it is added to the reward.
 - Two auxiliary losses can speed the start: imitating a teacher, and a penalty on actions that the heuristic rates
   badly. `schedule` fades them out, with the margin and the entropy bonus, so the policy ends by being paid the
   game's reward alone. The values of both heads are fitted throughout.
 
-`collect_rollout` and `gradient_step` read no tensor's value, and every shape in them is fixed. The numbers that change
-between updates are in a tensor. So on a GPU they never wait for the host, and each could be captured as a CUDA graph.
+On a GPU, `collect_rollout` and `gradient_step` read no tensor's value, and every shape in them is fixed. The numbers
+that change between updates are in a tensor. So they never wait for the host, and each could be one CUDA graph.
 
 Shapes use T for the steps of a rollout, N for the games, H for the value heads (1 or 2) and S for the four seats.
 """
@@ -35,6 +35,7 @@ from moondog_agents.training.torch_tools import autocast, logsumexp, masked_log_
 VALUE_COEF = 1.0
 MAX_GRAD_NORM = 1.0
 PRIORITY_FLOOR = 0.3  # times the mean priority, it is added to each, since the values learn from every decision
+ROWS_AT_A_TIME = 16  # a forward pass is rounded up to a multiple, since in bfloat16 each new size compiles a kernel
 LEAST_LOG_APPROVAL = -1e4  # finite, and far below any log-probability
 
 
@@ -44,7 +45,7 @@ class Transition(NamedTuple):
     players: Tensor  # [N], the seat that decided
     values: Tensor  # [N, H, S], with the seats counted from that one
     actions: Tensor  # [N], whether the learner or an opponent chose them
-    log_probs: Tensor  # [N], the learner's, of those actions
+    log_probs: Tensor  # [N], of those actions, where the learner chose them
     is_learner: Tensor  # [N], whether the learner chose the action
     teacher_actions: Tensor  # [N]
     log_approvals: Tensor  # [N, actions], the heuristic's; [N, 1] of zeros while there is no penalty
@@ -162,23 +163,21 @@ class SelfPlayPPO:
         return Samples(*(field.flatten(0, 1) for field in by_step))
 
     def _step(self) -> Transition:
-        """The network evaluates every position, an opponent's too, since the returns need a value at each step."""
         envs = self.envs
         players = envs.players.clone()
-        logits, values = self.forward(self.model, envs.observations)
-        log_probs = masked_log_softmax(logits, envs.masks)
-        actions, is_learner = self.league.override(sample_actions(log_probs))
+        is_learner = self.league.is_learners_turn()
+        actions, log_probs, values = self._decide(is_learner)
+        actions = self.league.override(actions)
         teacher_actions = self.league.teacher_actions() if self._imitates else actions
-        log_approvals = (
-            log_approvals_of(envs.heuristic_values()) if self._penalises else torch.zeros_like(log_probs[:, :1])
-        )
+        no_approvals = torch.zeros_like(log_probs[:, None])
+        log_approvals = log_approvals_of(envs.heuristic_values()) if self._penalises else no_approvals
         outcome = envs.step(actions)
         self.league.reseat(outcome.dones)
         return Transition(
             players=players,
             values=values,
             actions=actions,
-            log_probs=log_probs.gather(1, actions[:, None])[:, 0],
+            log_probs=log_probs,
             is_learner=is_learner,
             teacher_actions=teacher_actions,
             log_approvals=log_approvals,
@@ -186,6 +185,22 @@ class SelfPlayPPO:
             margin_gains=outcome.margin_gains,
             dones=outcome.dones,
         )
+
+    def _decide(self, is_learner: Tensor) -> list[Tensor]:
+        """Returns the learner's action, its log-probability and the values, in the games where it is its turn."""
+        envs = self.envs
+        if envs.is_on_gpu:  # picking the learner's rows out would wait for it
+            return self._sample(envs.observations, envs.masks)
+        count = ROWS_AT_A_TIME * (1 + int(is_learner.sum()) // ROWS_AT_A_TIME)
+        rows = is_learner.argsort(descending=True, stable=True)[:count]
+        own = self._sample(envs.observations.index_select(0, rows), envs.masks.index_select(0, rows))
+        return [each.new_zeros(len(is_learner), *each.shape[1:]).index_copy_(0, rows, each) for each in own]
+
+    def _sample(self, observations: Tensor, masks: Tensor) -> list[Tensor]:
+        logits, values = self.forward(self.model, observations)
+        log_probs = masked_log_softmax(logits, masks)
+        actions = sample_actions(log_probs)
+        return [actions, log_probs.gather(1, actions[:, None])[:, 0], values]
 
     def _advantages_and_returns(self, rollout: Transition, last_values: Tensor) -> tuple[Tensor, Tensor]:
         """The advantages [T, N] of the seats that decided, and the returns [T, N, H, S] counted from those seats."""
@@ -200,20 +215,22 @@ class SelfPlayPPO:
         values = rotate_seats(rollout.values, -rollout.players, seat_counts)
         last_values = rotate_seats(last_values, -self.envs.players, seat_counts)
         values = torch.cat([values, last_values[None]])
-        returns = lambda_returns(values, rewards, rollout.dones, self.settings.gamma, self.settings.gae_lambda)
-        returns = rotate_seats(returns, rollout.players, seat_counts)
+        is_learner = torch.cat([rollout.is_learner, self.league.is_learners_turn()[None]])
+        advantages = gae(values, rewards, rollout.dones, is_learner, self.settings.gamma, self.settings.gae_lambda)
+        advantages = rotate_seats(advantages, rollout.players, seat_counts)
+        returns = rollout.values + advantages
 
-        head_advantages = (returns - rollout.values)[..., 0]  # seat 0 is now the one that decided
+        head_advantages = advantages[..., 0]  # seat 0 is now the one that decided
         margin_advantages = head_advantages[..., 1:].sum(2) / MARGIN_UNIT  # 0 without a second head
         return normalised(head_advantages[..., 0] + margin_coef * margin_advantages, rollout.is_learner), returns
 
     def draw_minibatches(self, samples: Samples) -> tuple[Tensor, Tensor]:
         """Returns the rows of each minibatch of one epoch, and their importance weights. Both are [minibatches, size].
 
-        An epoch draws `settings.share` of the rollout. If that is less than all of it, rows with large policy gradients
-        are drawn more often and weigh less, as in prioritised replay (Schaul and others, 2016). That keeps the gradient
-        unbiased. A row's gradient is large if its advantage is, and if its action was unlikely. In the warm start every
-        row has a label to learn from, so all are used.
+        An epoch draws `settings.share` of the rollout. If that is less than all of it, it draws among the learner's
+        decisions. Those with large policy gradients are drawn more often and weigh less, as in prioritised replay
+        (Schaul and others, 2016). That keeps the gradient unbiased. A row's gradient is large if its advantage is, and
+        if its action was unlikely. In the warm start every row has a label to learn from, so all are used.
         """
         total = len(samples.actions)
         device = samples.actions.device
@@ -225,13 +242,13 @@ class SelfPlayPPO:
 
         # Systematic sampling: evenly spaced marks with one random offset, in a random order.
         gradient_sizes = (samples.advantages.abs() * (1 - samples.log_probs.exp())).double()
-        priorities = gradient_sizes + PRIORITY_FLOOR * gradient_sizes.mean() + 1e-8
+        priorities = gradient_sizes + PRIORITY_FLOOR * gradient_sizes.mean() * samples.is_learner + 1e-8
         cumulative = priorities.cumsum(0)
         count = max(1, round(self.settings.share * total / size))
         draws = count * size
         marks = (torch.randperm(draws, device=device) + torch.rand((), device=device).double()) / draws
         rows = torch.searchsorted(cumulative, marks * cumulative[-1]).clamp_max(total - 1).view(count, size)
-        return rows, (priorities.mean() / priorities[rows]).float()
+        return rows, (priorities.mean() / priorities[rows]).float() * samples.is_learner[rows]
 
     def gradient_step(self, batch: Samples, row_weights: Tensor) -> dict[str, Tensor]:
         """Learns from one minibatch, and returns the terms of its loss."""
@@ -245,7 +262,8 @@ class SelfPlayPPO:
     def loss(self, batch: Samples, row_weights: Tensor) -> tuple[Tensor, dict[str, Tensor]]:
         """Returns the loss of a minibatch, and the weighted mean of each of its terms.
 
-        Only the policy term is limited to the learner's own decisions. The others learn from opponents' positions too.
+        Only imitation learns from opponents' decisions. No advantage would hold the entropy bonus back there, so it
+        would flatten the policy in just the positions that a strong opponent reaches.
         """
         logits, values = self.forward(self.synchronised_model, batch.observations)
         log_probs = masked_log_softmax(logits, batch.masks)
@@ -261,14 +279,13 @@ class SelfPlayPPO:
             "policy_loss": -torch.minimum(ratio * batch.advantages, clipped_ratio * batch.advantages),
             "value_loss": squared_errors.sum(1) / batch.is_seated.sum(1),
             "entropy": -(torch.softmax(log_probs, 1) * log_probs).sum(1),
-            "imitation_loss": -teacher_log_probs if self._imitates else zeros,
             # Minus the log of the policy's expected approval, so it is 0 if only approved actions are played.
             "penalty_loss": -logsumexp(log_probs + batch.log_approvals) if self._penalises else zeros,
-            "approx_kl": (ratio - 1 - log_ratio).detach(),  # it is only reported, for the learner's own decisions
+            "approx_kl": (ratio - 1 - log_ratio).detach(),  # it is only reported
         }
-        means = (torch.stack(list(by_row.values())) * row_weights).mean(1)
-        terms = dict(zip(by_row, means, strict=True))
-        terms["approx_kl"] = terms["approx_kl"] / (batch.is_learner * row_weights).mean().clamp_min(1e-8)
+        own_means = weighted_mean(torch.stack(list(by_row.values())), row_weights * batch.is_learner)
+        terms = dict(zip(by_row, own_means, strict=True))
+        terms["imitation_loss"] = weighted_mean(-teacher_log_probs if self._imitates else zeros, row_weights)
         loss = (
             self.coefs.policy_coef * terms["policy_loss"]
             + self.coefs.imitation_coef * terms["imitation_loss"]
@@ -277,6 +294,11 @@ class SelfPlayPPO:
             - self.coefs.entropy_coef * terms["entropy"]
         )
         return loss, terms
+
+
+def weighted_mean(values: Tensor, weights: Tensor) -> Tensor:
+    """Along the last axis. It is 0 if all the weights are."""
+    return (values * weights).sum(-1) / weights.sum().clamp_min(1e-8)
 
 
 def normalised(advantages: Tensor, is_learner: Tensor) -> Tensor:
@@ -309,19 +331,33 @@ def rotate_seats(values: Tensor, shifts: Tensor, seat_counts: Tensor) -> Tensor:
     return values.gather(-1, sources.expand_as(values)) * (seats < counts)
 
 
-def lambda_returns(values: Tensor, rewards: Tensor, dones: Tensor, gamma: float, gae_lambda: float) -> Tensor:
-    """Returns the lambda-return of each step, [T, N, H, S]. Less the value, that is the generalised advantage.
+def gae(values: Tensor, rewards: Tensor, dones: Tensor, is_learner: Tensor, gamma: float, gae_lambda: float) -> Tensor:
+    """Returns the generalised advantage of each step, [T, N, H, S]. It means something at the learner's decisions.
+
+    A value says what the learner expects where it decides itself. An observation does not tell who holds the seat, so at
+    an opponent's decision that value would credit each side with the other's skill. A temporal difference therefore
+    reaches over such decisions, to the learner's next one or to the end of the game. If the rollout stops before
+    either, the difference is 0.
 
     Args:
         values: [T + 1, N, H, S]. The last is of the position in which the rollout stopped.
         rewards: [T, N, H, S].
         dones: [T, N]. Nothing is bootstrapped across the end of a game.
+        is_learner: [T + 1, N], whether the learner decides in each position.
         gamma: The discount for each decision, whichever seat takes it.
-        gae_lambda: At 0 a return trusts the next value, and at 1 only the rewards and the last value.
+        gae_lambda: The decay for each decision. At 0 only the next value counts, and at 1 only the last.
     """
-    returns = values.clone()
-    discounts = gamma * ~dones[..., None, None]
+    dones = dones[..., None, None]
+    is_learner = is_learner[..., None, None]
+    discounts = gamma * ~dones
+    advantages = torch.zeros_like(values)
+    next_value = values[-1]
+    is_known = is_learner[-1]
     for step in reversed(range(len(rewards))):
-        future = values[step + 1].lerp(returns[step + 1], gae_lambda)
-        returns[step] = rewards[step] + discounts[step] * future
-    return returns[:-1]
+        target = rewards[step] + discounts[step] * next_value
+        is_known = is_known | dones[step]
+        difference = (target - values[step]) * (is_learner[step] & is_known)
+        advantages[step] = difference + gae_lambda * discounts[step] * advantages[step + 1]
+        next_value = torch.where(is_learner[step], values[step], target)
+        is_known = is_known | is_learner[step]
+    return advantages[:-1]
