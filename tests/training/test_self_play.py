@@ -10,7 +10,7 @@ from moondog_agents.training.self_play.architectures import EntityNetwork
 from moondog_agents.training.self_play.envs import SelfPlayEnvs
 from moondog_agents.training.self_play.learner import SelfPlayLearner
 from moondog_agents.training.self_play.muon import Muon, orthogonalise
-from moondog_agents.training.self_play.ppo import gae, log_approvals_of, rotate_seats
+from moondog_agents.training.self_play.ppo import gae, log_approvals_of, normalised, rotate_seats
 from moondog_agents.training.self_play.schedule import Schedule
 from moondog_agents.training.self_play.variants import env_counts
 from moondog_agents.training.settings import SelfPlaySettings
@@ -41,24 +41,33 @@ def test_values_turn_between_the_viewers_seats_and_the_tables():
 
 
 @pytest.mark.parametrize(
-    ("ended", "is_learner", "expected"),
+    ("ended", "players", "expected"),
     [
         # From the last: 3 + 8 / 2 - 4; then 1 - 2, with nothing after the end; then 2 / 2 - 1, and an eighth of -1.
-        ([0, 1, 0], [1, 1, 1, 1], {0: -0.125, 1: -1, 2: 3}),
-        # The first difference skips the value 2: (1 + 4 / 2) / 2 - 1. The last one reaches it through two decays of 1/8.
-        ([0, 0, 0], [1, 0, 1, 1], {0: 0.5 + 3 / 64, 2: 3}),
-        # The opponent ends the game, so the learner gets half of 1 for its value of 1.
-        ([0, 1, 0], [1, 0, 1, 1], {0: -0.5, 2: 3}),
-        # The rollout stops on the opponent's turn, so nothing is known of the learner's last decision.
-        ([0, 0, 0], [1, 1, 0, 0], {0: 0, 1: 0}),
-        ([0, 0, 1], [1, 1, 0, 0], {0: 0.5 / 8, 1: 0.5}),
+        ([0, 1, 0], [0, 0, 0, 0], [-0.125, -1, 3]),
+        # Seat 0 skips the value 2: (1 + 4 / 2) / 2 - 1, and its later 3 decays twice. Seat 3 never decides again.
+        ([0, 0, 0], [0, 3, 0, 0], [0.5 + 3 / 64, 0, 3]),
+        # Seat 1 ends the game, so seat 0 gets half of 1 for its value of 1.
+        ([0, 1, 0], [0, 1, 0, 0], [-0.5, -1, 3]),
+        # Seat 0 gets (1 + 4 / 2) / 2 - 1 and then nothing. Seat 1 gets 1 + (3 + 8 / 2) / 2 - 2.
+        ([0, 0, 0], [0, 1, 0, 1], [0.5, 2.5, 0]),
+        # The end of the game settles seat 0's second decision: 1 + 3 / 2 - 2.
+        ([0, 0, 1], [0, 0, 1, 1], [0.5 / 8, 0.5, -1]),
     ],
 )
-def test_advantages_stop_at_the_end_of_a_game_and_use_no_value_from_an_opponents_turn(ended, is_learner, expected):
-    values, rewards = torch.tensor([1.0, 2, 4, 8]).view(-1, 1, 1, 1), torch.tensor([0.0, 1, 3]).view(-1, 1, 1, 1)
-    ended, is_learner = (torch.tensor(each).bool()[:, None] for each in (ended, is_learner))
-    advantages = gae(values, rewards, ended, is_learner, gamma=0.5, gae_lambda=0.25).flatten()
-    assert {step: advantages[step].item() for step in expected} == expected
+def test_a_seats_advantages_stop_at_the_end_of_a_game_and_use_no_other_seats_values(ended, players, expected):
+    values = torch.tensor([1.0, 2, 4, 8]).view(-1, 1, 1, 1)
+    rewards = torch.tensor([0.0, 1, 3]).view(-1, 1, 1, 1)
+    dones = torch.tensor(ended).bool()[:, None]
+    advantages = gae(values, rewards, dones, torch.tensor(players)[:, None], gamma=0.5, gae_lambda=0.25)
+    assert advantages.flatten().tolist() == expected
+
+
+def test_advantages_are_centred_for_each_opponent_and_scaled_together():
+    advantages = torch.tensor([[10.0, -6, 12], [99, -4, 99]])
+    is_learner = torch.tensor([[True, True, True], [False, True, False]])
+    groups = torch.tensor([[1.0, 0, 1], [0, 1, 0]])
+    assert normalised(advantages, is_learner, groups).tolist() == [[-1, -1, 1], [0, 1, 0]]
 
 
 def test_without_a_teacher_nothing_is_learned_from_an_opponents_decisions():

@@ -43,6 +43,7 @@ class League:
     Attributes:
         snapshots: The learner's earlier weights, the oldest first.
         agents: Each opponent and teacher by its spec, as the run found it.
+        groups: [specs, games], with a 1 for each game that belongs to that spec of the opponents.
     """
 
     def __init__(
@@ -67,6 +68,7 @@ class League:
         self._opponents = [self._opponent(spec, specs) for spec in dict.fromkeys(specs) if spec != LATEST]
         self._teacher = self._player(settings.teacher) if settings.imitation or settings.imitation_coef else None
         self._has_opponent = sum((opponent.owns for opponent in self._opponents), torch.zeros_like(self._all_rows))
+        self.groups = torch.stack([self._games_of(spec, specs) for spec in dict.fromkeys(specs)]).float()
         self._opponent_seats = self._draw_opponent_seats()
 
     def begin_update(self) -> None:
@@ -117,9 +119,12 @@ class League:
         if self._past is not None:
             self._past.restore(tensors, weights_of(self._learner))
 
-    def _opponent(self, spec: str, specs: Sequence[str]) -> _Opponent:
+    def _games_of(self, spec: str, specs: Sequence[str]) -> Tensor:
         is_this_spec = torch.tensor([other == spec for other in specs], device=self._all_rows.device)
-        owns = is_this_spec[self._all_rows % len(specs)]
+        return is_this_spec[self._all_rows % len(specs)]
+
+    def _opponent(self, spec: str, specs: Sequence[str]) -> _Opponent:
+        owns = self._games_of(spec, specs)
         if spec != PAST:
             return _Opponent(self._player(spec), owns, self._all_rows[owns])
         self._past = PastPlayer(self._learner, self._envs, self._precision, owns)

@@ -3,9 +3,9 @@
 One update collects a rollout from many games, estimates advantages, and takes gradient steps on minibatches. Three
 things differ from the single-agent algorithm.
 
-- The network gives a value for each seat, so generalised advantage estimation (Schulman and others, 2016) runs on a
-  vector of values, whichever seat the learner is deciding for. A move's advantage is the entry of the seat that made
-  it. Another agent's decisions count as a part of the environment: nothing is estimated or explored there.
+- Generalised advantage estimation (Schulman and others, 2016) runs along each seat's own decisions, with the other
+  seats as a part of its environment. The network gives a value for every seat, which a search needs, so it runs on
+  vectors of values. A move's advantage is the entry of the seat that made it.
 - A win says little about any one move, so a move is also credited with the score margin that follows it. A network may
   predict that margin with a second value head. Otherwise it is added to the reward.
 - Two auxiliary losses can speed the start: imitating a teacher, and a penalty on actions that the heuristic rates
@@ -215,14 +215,15 @@ class SelfPlayPPO:
         values = rotate_seats(rollout.values, -rollout.players, seat_counts)
         last_values = rotate_seats(last_values, -self.envs.players, seat_counts)
         values = torch.cat([values, last_values[None]])
-        is_learner = torch.cat([rollout.is_learner, self.league.is_learners_turn()[None]])
-        advantages = gae(values, rewards, rollout.dones, is_learner, self.settings.gamma, self.settings.gae_lambda)
+        players = torch.cat([rollout.players, self.envs.players[None]])
+        advantages = gae(values, rewards, rollout.dones, players, self.settings.gamma, self.settings.gae_lambda)
         advantages = rotate_seats(advantages, rollout.players, seat_counts)
         returns = rollout.values + advantages
 
         head_advantages = advantages[..., 0]  # seat 0 is now the one that decided
         margin_advantages = head_advantages[..., 1:].sum(2) / MARGIN_UNIT  # 0 without a second head
-        return normalised(head_advantages[..., 0] + margin_coef * margin_advantages, rollout.is_learner), returns
+        own_advantages = head_advantages[..., 0] + margin_coef * margin_advantages
+        return normalised(own_advantages, rollout.is_learner, self.league.groups), returns
 
     def draw_minibatches(self, samples: Samples) -> tuple[Tensor, Tensor]:
         """Returns the rows of each minibatch of one epoch, and their importance weights. Both are [minibatches, size].
@@ -301,11 +302,17 @@ def weighted_mean(values: Tensor, weights: Tensor) -> Tensor:
     return (values * weights).sum(-1) / weights.sum().clamp_min(1e-8)
 
 
-def normalised(advantages: Tensor, is_learner: Tensor) -> Tensor:
-    """Gives the learner's advantages a mean of 0 and a variance of 1. The others become 0."""
-    count = is_learner.sum().clamp_min(1)
-    centred = (advantages - (advantages * is_learner).sum() / count) * is_learner
-    return centred / ((centred.square().sum() / count).sqrt() + 1e-8)
+def normalised(advantages: Tensor, is_learner: Tensor, groups: Tensor) -> Tensor:
+    """Gives the learner's advantages [T, N] a variance of 1, and a mean of 0 in each group of games. Others become 0.
+
+    `groups` is [groups, N], with a 1 for each game of one opponent. The values are not told who the opponent is, so
+    without this every move against a strong one would look bad.
+    """
+    advantages = advantages * is_learner
+    counts = is_learner.sum(0).float()
+    means = (groups @ advantages.sum(0)) / (groups @ counts).clamp_min(1)
+    centred = (advantages - means @ groups) * is_learner
+    return centred / ((centred.square().sum() / counts.sum().clamp_min(1)).sqrt() + 1e-8)
 
 
 def log_approvals_of(ratings: Tensor) -> Tensor:
@@ -331,33 +338,38 @@ def rotate_seats(values: Tensor, shifts: Tensor, seat_counts: Tensor) -> Tensor:
     return values.gather(-1, sources.expand_as(values)) * (seats < counts)
 
 
-def gae(values: Tensor, rewards: Tensor, dones: Tensor, is_learner: Tensor, gamma: float, gae_lambda: float) -> Tensor:
-    """Returns the generalised advantage of each step, [T, N, H, S]. It means something at the learner's decisions.
+def gae(values: Tensor, rewards: Tensor, dones: Tensor, players: Tensor, gamma: float, gae_lambda: float) -> Tensor:
+    """Returns the generalised advantage of each step, [T, N, H, S], as the seat that decided estimates it.
 
-    A value says what the learner expects where it decides itself. An observation does not tell who holds the seat, so at
-    an opponent's decision that value would credit each side with the other's skill. A temporal difference therefore
-    reaches over such decisions, to the learner's next one or to the end of the game. If the rollout stops before
-    either, the difference is 0.
+    A seat bootstraps only from the values of its own later decisions. Another seat's values hold that seat's guess at
+    who it is playing, and would pay a weak learner for ending its turn early. Where the rollout stops before the seat's
+    next decision and before the end of the game, its temporal difference is 0.
 
     Args:
         values: [T + 1, N, H, S]. The last is of the position in which the rollout stopped.
         rewards: [T, N, H, S].
         dones: [T, N]. Nothing is bootstrapped across the end of a game.
-        is_learner: [T + 1, N], whether the learner decides in each position.
+        players: [T + 1, N], the seat that decides in each position.
         gamma: The discount for each decision, whichever seat takes it.
-        gae_lambda: The decay for each decision. At 0 only the next value counts, and at 1 only the last.
+        gae_lambda: The decay for each decision. At 0 only the seat's next value counts, and at 1 only its last.
     """
-    dones = dones[..., None, None]
-    is_learner = is_learner[..., None, None]
+    # From here on an axis for the seat that estimates comes after that of the games.
+    values = values[:, :, None]
+    rewards = rewards[:, :, None]
+    dones = dones[..., None, None, None]
+    is_deciding = (players[..., None] == torch.arange(MAX_PLAYERS, device=players.device))[..., None, None]
     discounts = gamma * ~dones
-    advantages = torch.zeros_like(values)
-    next_value = values[-1]
-    is_known = is_learner[-1]
+
+    next_values = values[-1]
+    is_known = is_deciding[-1]
+    later_advantages = torch.zeros_like(next_values)
+    advantages = []
     for step in reversed(range(len(rewards))):
-        target = rewards[step] + discounts[step] * next_value
+        targets = rewards[step] + discounts[step] * next_values
         is_known = is_known | dones[step]
-        difference = (target - values[step]) * (is_learner[step] & is_known)
-        advantages[step] = difference + gae_lambda * discounts[step] * advantages[step + 1]
-        next_value = torch.where(is_learner[step], values[step], target)
-        is_known = is_known | is_learner[step]
-    return advantages[:-1]
+        differences = (targets - values[step]) * (is_deciding[step] & is_known)
+        later_advantages = differences + gae_lambda * discounts[step] * later_advantages
+        advantages.append((later_advantages * is_deciding[step]).sum(1))
+        next_values = torch.where(is_deciding[step], values[step], targets)
+        is_known = is_known | is_deciding[step]
+    return torch.stack(advantages[::-1])
