@@ -9,7 +9,8 @@ from torch import nn
 
 import moondog_agents
 from moondog_agents import Network
-from moondog_agents.training.runs import BEST, POLICY
+from moondog_agents.networks import exporting
+from moondog_agents.training.runs import BEST, EARLIER, POLICY
 from moondog_agents.training.self_play.learner import SelfPlayLearner
 from moondog_agents.training.settings import SelfPlaySettings
 from tests.support.games import load
@@ -93,3 +94,21 @@ def test_a_module_that_cannot_be_exported_trains_resumes_and_is_given_back(tmp_p
     again = moondog_agents.selfplay(GAME, tmp_path, model=module, resume=True)
     assert again.to_dict() == first.to_dict()
     assert torch.equal(again.model.inner.actor.weight, first.model.inner.actor.weight)
+
+
+def test_a_policy_file_is_kept_under_another_name_when_later_weights_cannot_be_stored(tmp_path, monkeypatch):
+    stored = []
+
+    def refuse(*arguments):
+        raise ValueError("its export gives other numbers")
+
+    def spoil_later_exports(metrics):
+        stored.append((tmp_path / POLICY).read_bytes())
+        monkeypatch.setattr(exporting, "checked_network", refuse)
+        return False
+
+    with pytest.warns(UserWarning, match="other numbers"):
+        result = moondog_agents.selfplay(GAME, tmp_path, callback=spoil_later_exports, **TINY_SELF_PLAY)
+    assert result.weights == {}
+    assert not (tmp_path / POLICY).exists()
+    assert (tmp_path / EARLIER).read_bytes() == stored[0]

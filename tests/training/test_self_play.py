@@ -6,11 +6,12 @@ import torch
 
 import moondog_agents
 from moondog_agents.training.inputs import Inputs
+from moondog_agents.training.self_play.advantages import gae, normalised, rotate_seats
 from moondog_agents.training.self_play.architectures import EntityNetwork
 from moondog_agents.training.self_play.envs import SelfPlayEnvs
 from moondog_agents.training.self_play.learner import SelfPlayLearner
 from moondog_agents.training.self_play.muon import Muon, orthogonalise
-from moondog_agents.training.self_play.ppo import gae, log_approvals_of, normalised, rotate_seats
+from moondog_agents.training.self_play.ppo import log_approvals_of
 from moondog_agents.training.self_play.schedule import Schedule
 from moondog_agents.training.self_play.variants import env_counts
 from moondog_agents.training.settings import SelfPlaySettings

@@ -218,8 +218,8 @@ class _Training:
         policy = self.learner.network(self.game, tensors)
         if isinstance(policy, Network):
             run.save_policy(self.folder / runs.POLICY, policy)
-        else:  # one of earlier weights would be taken for the run's
-            (self.folder / runs.POLICY).unlink(missing_ok=True)
+        elif (self.folder / runs.POLICY).exists():  # it has earlier weights, and would be taken for the run's
+            (self.folder / runs.POLICY).replace(self.folder / runs.EARLIER)
         return policy
 
     def _finish(self, policy: Network | Policy) -> TrainingResult:

@@ -19,6 +19,7 @@ from moondog_agents.training.sources import Sources
 CHECKPOINT = "checkpoint.safetensors"
 POLICY = "policy.safetensors"
 BEST = "best.safetensors"
+EARLIER = "earlier.safetensors"
 CURVE = "curve.png"
 DASHBOARD = "tensorboard"
 

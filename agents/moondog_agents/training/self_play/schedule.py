@@ -42,11 +42,12 @@ class Schedule(NamedTuple, Generic[Number]):
     def at(progress: float, settings: SelfPlaySettings) -> "Schedule[float]":
         """`progress` goes from 0 to 1 over the run."""
         warm_start = min(1.0, 2 - 2 * progress / settings.imitation) if progress < settings.imitation else 0.0
-        learning_rate = settings.learning_rate * min(0.1 + progress / WARM_UP, 1 - progress)
+        raised_rate = min(WARM_START_RATE_FACTOR * settings.learning_rate, WARM_START_RATE_LIMIT)
+        extra_rate = max(0.0, raised_rate - settings.learning_rate)
+        ramp = min(0.1 + progress / WARM_UP, 1 - progress)
         fade = unfaded(progress, FADE_BEGINS)
-        factor = max(1.0, min(WARM_START_RATE_FACTOR, WARM_START_RATE_LIMIT / max(settings.learning_rate, 1e-9)))
         return Schedule(
-            learning_rate=learning_rate * (1 + (factor - 1) * warm_start),
+            learning_rate=(settings.learning_rate + extra_rate * warm_start) * ramp,
             policy_coef=1 - warm_start,
             imitation_coef=warm_start + settings.imitation_coef * (1 - progress) * fade,
             penalty_coef=settings.heuristic_penalty * (1 - progress) * fade,
