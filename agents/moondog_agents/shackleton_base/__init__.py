@@ -6,8 +6,9 @@ POLICY = Path(__file__).with_name("ppo-v1.safetensors")
 POLICY_V0 = Path(__file__).with_name("ppo-v0.safetensors")
 
 # An investment pays many decisions on, so returns look far ahead. They are then noisy, which calls for many games
-# through a small network, and for the heuristic's advice.
+# through a small network, and for the heuristic's advice. Pointer heads spare it learning each slot and sector apart.
 TRAINING = {
+    "architecture": "entity",
     "layers": (128, 192),
     "envs": 512,
     "rollout": 128,
