@@ -64,11 +64,11 @@ class League:
         self._all_rows = torch.arange(len(envs.players), device=envs.players.device)
         self._agent_players: list[AgentPlayer] = []
         self._past: PastPlayer | None = None
-        specs = settings.opponents
-        self._opponents = [self._opponent(spec, specs) for spec in dict.fromkeys(specs) if spec != LATEST]
+        games = {spec: self._games_of(spec, settings.opponents) for spec in settings.opponents}
+        self.groups = torch.stack(list(games.values())).float()
+        self._opponents = [self._opponent(spec, owns) for spec, owns in games.items() if spec != LATEST]
         self._teacher = self._player(settings.teacher) if settings.imitation or settings.imitation_coef else None
         self._has_opponent = sum((opponent.owns for opponent in self._opponents), torch.zeros_like(self._all_rows))
-        self.groups = torch.stack([self._games_of(spec, specs) for spec in dict.fromkeys(specs)]).float()
         self._opponent_seats = self._draw_opponent_seats()
 
     def begin_update(self) -> None:
@@ -123,8 +123,7 @@ class League:
         is_this_spec = torch.tensor([other == spec for other in specs], device=self._all_rows.device)
         return is_this_spec[self._all_rows % len(specs)]
 
-    def _opponent(self, spec: str, specs: Sequence[str]) -> _Opponent:
-        owns = self._games_of(spec, specs)
+    def _opponent(self, spec: str, owns: Tensor) -> _Opponent:
         if spec != PAST:
             return _Opponent(self._player(spec), owns, self._all_rows[owns])
         self._past = PastPlayer(self._learner, self._envs, self._precision, owns)

@@ -35,7 +35,7 @@ from moondog_agents.training.torch_tools import autocast, logsumexp, masked_log_
 
 VALUE_COEF = 1.0
 MAX_GRAD_NORM = 1.0
-PRIORITY_FLOOR = 0.3  # times the mean priority, it is added to each, since the values learn from every decision
+PRIORITY_FLOOR = 0.3  # times the mean, it is added to each of the learner's decisions, since the values need them all
 ROWS_AT_A_TIME = 16  # a forward pass is rounded up to a multiple, since in bfloat16 each new size compiles a kernel
 LEAST_LOG_APPROVAL = -1e4  # finite, and far below any log-probability
 
@@ -170,8 +170,10 @@ class SelfPlayPPO:
         actions, log_probs, values = self._decide(is_learner)
         actions = self.league.override(actions)
         teacher_actions = self.league.teacher_actions() if self._imitates else actions
-        no_approvals = torch.zeros_like(log_probs[:, None])
-        log_approvals = log_approvals_of(envs.heuristic_values()) if self._penalises else no_approvals
+        if self._penalises:
+            log_approvals = log_approvals_of(envs.heuristic_values())
+        else:
+            log_approvals = torch.zeros_like(log_probs[:, None])
         outcome = envs.step(actions)
         self.league.reseat(outcome.dones)
         return Transition(
