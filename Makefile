@@ -8,7 +8,7 @@ USING_EXTRAS := tests/arena/test_display.py tests/arena/test_ratings.py tests/co
 # These check the rules, which no library's version bears on, so they are not run a second time.
 RULES_ALONE := --ignore tests/contract/test_invariants.py --ignore tests/contract/test_hidden.py
 
-.PHONY: demo test test-slow test-integrations lint docs bench playthroughs tables
+.PHONY: demo test test-slow test-integrations lint docs bench gpu playthroughs tables
 
 demo: $(INSTALLED)
 	$(BIN)/moondog selfplay space_dogsbody-v1 --minutes 3
@@ -35,6 +35,10 @@ bench: $(INSTALLED)
 	$(BIN)/pip install --quiet --constraint requirements.txt --no-build-isolation --editable ".[bench]"
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.training
+
+# It installs nothing, since a machine with a GPU often has its own torch and no network.
+gpu:
+	PYTHONPATH=envs:agents:$$PYTHONPATH $(or $(wildcard $(BIN)/python),$(PYTHON)) -m benchmarks.gpu
 
 playthroughs: $(INSTALLED)
 	$(BIN)/python -m tests.playthroughs.record

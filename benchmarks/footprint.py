@@ -16,6 +16,12 @@ import sys, moondog
 state = moondog.load(sys.argv[1]).new_state(0)
 state.step(state.legal_actions()[0])
 """
+_MANY_PACKS = """
+import sys, time, moondog
+start = time.perf_counter()
+moondog.load(sys.argv[1], players=4, content="generated:0-499")
+print(time.perf_counter() - start)
+"""
 _TEN_MILLION_STEPS = """
 import resource, sys, moondog, moondog_agents
 game = moondog.load(sys.argv[1], players=4)
@@ -36,6 +42,8 @@ class Footprint:
     """From starting Python to the end of the first step, with an empty cache."""
     warm_seconds: float
     """The median of five."""
+    seconds_for_500_packs: float
+    """To load a mixture of generated packs, as the first thing that a process does."""
     megabytes: list[float]
     """Resident, before and after ten million steps of a batch. Measured only on Linux."""
 
@@ -52,4 +60,5 @@ def measure(name: str) -> Footprint:
         cold, *warm = (_run(_FIRST_STEP, name, cache)[0] for _ in range(6))
     megabytes = _run(_TEN_MILLION_STEPS, name)[1].split() if sys.platform == "linux" else []
     size = compiled.size_of(moondog.definition(name).state)
-    return Footprint(size, cold, statistics.median(warm), [round(float(each), 1) for each in megabytes])
+    loading = float(_run(_MANY_PACKS, name)[1])
+    return Footprint(size, cold, statistics.median(warm), loading, [round(float(each), 1) for each in megabytes])

@@ -20,6 +20,8 @@ AEC = "PettingZoo loop"
 BATCH = "batch of 1,024"
 BYTES = "batch of 1,024, bytes"
 EXPANSION = "gather, determinize, step and observe 1,024"
+CHILDREN = "every legal child of 1,024"
+CHILDREN_BYTES = "every legal child of 1,024, bytes"
 ONE_THREAD = "batch of 4,096"
 TWO_THREADS = "batch of 4,096, two threads"
 HUGE_BATCH = "batch of 65,536"
@@ -98,6 +100,21 @@ def _expansion(games: moondog.Positions) -> Iterator[Work]:
         batch.step(actions)
 
 
+def _children(games: moondog.Positions, dtype: str) -> Iterator[Work]:
+    """What a search does at its roots. Here a step is one child, made, stepped and observed by the seat that moved."""
+    batch = running(games, len(games))
+    agent = moondog_agents.make("random", games.game)
+    while True:
+        parents = batch.positions
+        rows, actions = parents.action_mask().nonzero()  # off the clock, as choosing a batch's actions is
+        start = time.perf_counter()
+        children = parents[rows]
+        children.step(actions)
+        children.observe(parents.player[rows], dtype)
+        yield Work(len(rows), 0, time.perf_counter() - start)
+        batch.step(agent.act_batch(batch))
+
+
 def _playouts(game: moondog.Game) -> Iterator[Work]:
     seeds = itertools.count()
 
@@ -156,6 +173,8 @@ def subjects(name: str) -> list[Subject]:
             TWO_THREADS: _batch(games, 4096, threads=2),
             HUGE_BATCH: _batch(games, 65536),
             EXPANSION: _expansion(games),
+            CHILDREN: _children(games, "float32"),
+            CHILDREN_BYTES: _children(games, "uint8"),
             CLONE: cloning(_midgame(game)),
             ZEROING: _zeroing(game),
         }

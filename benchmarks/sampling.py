@@ -53,10 +53,10 @@ def _for_a_while(subject: Subject, seconds: float) -> Work:
     pieces = [next(subject.work)]
     while time.perf_counter() < end:
         pieces.append(next(subject.work))
-    return _total(pieces)
+    return total(pieces)
 
 
-def _total(pieces: Sequence[Work]) -> Work:
+def total(pieces: Sequence[Work]) -> Work:
     return Work._make(map(sum, zip(*pieces, strict=True)))
 
 
@@ -68,11 +68,17 @@ def measure(subjects: Sequence[Subject], rounds: int, seconds: float) -> list[Fi
     return [_figure(subject, own) for subject, own in zip(subjects, zip(*samples, strict=True), strict=True)]
 
 
+def ratio(rates: Sequence[float], other_rates: Sequence[float]) -> list[float]:
+    """The median, least and greatest of the ratios, taken round by round."""
+    ratios = [rate / other for rate, other in zip(rates, other_rates, strict=True)]
+    return [statistics.median(ratios), min(ratios), max(ratios)]
+
+
 def _figure(subject: Subject, samples: Sequence[Work]) -> Figure:
     rates = [sample.steps / sample.seconds for sample in samples]
-    total = _total(samples)
+    work = total(samples)
     median = statistics.median(rates)
-    length = total.steps / total.games if total.games else None
+    length = work.steps / work.games if work.games else None
     return Figure(
         *(subject.library, subject.game, subject.mode, subject.observation_size, subject.actions),
         rates=rates,

@@ -6,14 +6,13 @@ import importlib.metadata
 import json
 import os
 import platform
-import statistics
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from benchmarks import footprint, lookahead, ours, peers
+from benchmarks import builds, footprint, lookahead, ours, peers
 from benchmarks.records import OUR_GAMES, RESULTS, processor, rounded
-from benchmarks.sampling import Figure, measure
+from benchmarks.sampling import Figure, measure, ratio
 from moondog.storage import write_atomically
 from moondog_agents import formatting, plots
 
@@ -34,11 +33,12 @@ def ratios(figures: Sequence[Figure], name: str) -> dict[str, list[float]]:
             "two threads / one": (own[ours.TWO_THREADS], own[ours.ONE_THREAD]),
             "batch of 65,536 / 1,024": (own[ours.HUGE_BATCH], own[ours.BATCH]),
             "time of an expansion / of a batch step": (own[ours.BATCH], own[ours.EXPANSION]),
+            "time of a child / of a batch step": (own[ours.BATCH], own[ours.CHILDREN]),
+            "time of a child / of a batch step, bytes": (own[ours.BYTES], own[ours.CHILDREN_BYTES]),
             "clone / OpenSpiel's": (own[ours.CLONE], rates["OpenSpiel", "backgammon", ours.CLONE]),
             "batch / only zeroing it": (own[ours.BATCH], own[ours.ZEROING]),
         }
-    each_round = {label: [a / b for a, b in zip(*pair, strict=True)] for label, pair in pairs.items()}
-    return {label: [statistics.median(each), min(each), max(each)] for label, each in each_round.items()}
+    return {label: ratio(*pair) for label, pair in pairs.items()}
 
 
 def machine() -> dict[str, Any]:
@@ -72,7 +72,8 @@ def print_figures(figures: Sequence[Figure]) -> None:
 
 
 def draw(figures: Sequence[Figure], path: Path) -> None:
-    left_out = (ours.CLONE, ours.ZEROING, ours.ONE_THREAD, ours.HUGE_BATCH, ours.EXPANSION)
+    left_out = {ours.CLONE, ours.ZEROING, ours.ONE_THREAD, ours.HUGE_BATCH}
+    left_out |= {ours.EXPANSION, ours.CHILDREN, ours.CHILDREN_BYTES}
     shown = [each for each in figures if each.mode not in left_out and not each.game.endswith("-v0")]
     shown.sort(key=lambda each: each.steps_per_second)
     figure = plots.new_figure(10, 1.2 + 0.33 * len(shown))
@@ -98,16 +99,20 @@ def main() -> None:
     figures = measure(subjects, arguments.rounds, arguments.seconds)
     del subjects
     print_figures(figures)
+    speedups = builds.native_speedups(VERSIONS[: len(OUR_GAMES)], arguments.rounds, arguments.seconds)
     games = {}
     for name in VERSIONS:
         games[name] = {
             "ratios": ratios(figures, name),
+            "builds": speedups.get(name, {}),
             "footprint": dataclasses.asdict(footprint.measure(name)),
         }
         print(f"\n{name}")
         for group in games[name].values():
             for label, value in group.items():
                 print(f"  {label}: {rounded(value)}")
+        for warning in builds.slower_natives(speedups.get(name, {})):
+            print(f"  {warning}")
     report: dict[str, Any] = {"machine": machine(), "figures": list(map(dataclasses.asdict, figures)), "games": games}
     report["one_ply_outside_the_network"] = share = lookahead.share_outside_the_network()
     print(f"\nthe one-ply search spends {share:.1%} of its time outside its network")

@@ -1,7 +1,8 @@
 import os
 
 # Before Moondog is imported: the tests compile with index and overflow checks.
-os.environ["NUMBA_BOUNDSCHECK"] = "1"
+# `make gpu` turns those off, since a GPU runs the build without them, and a carried cache holds no other.
+os.environ["NUMBA_BOUNDSCHECK"] = os.environ.get("MOONDOG_TEST_BOUNDSCHECK", "1")
 os.environ["SDL_VIDEODRIVER"] = "dummy"  # no window opens
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run side by side, where torch's threads would only spin
 

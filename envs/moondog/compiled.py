@@ -41,6 +41,7 @@ A kernel that calls `rate` or `best_rated` also needs the `unit` of a `kit.Heuri
 """
 
 from moondog.compiler import Unit, beyond, copy_bytes, mix
+from moondog.compiler.cuda import cuda_block_size
 from moondog.compiler.records import Float64, extended, size_of, storage
 from moondog.engine.ahead_of_time import precompile, whole_ptx
 from moondog.engine.chance import fraction
@@ -59,6 +60,7 @@ __all__ = [
     "best_rated",
     "beyond",
     "copy_bytes",
+    "cuda_block_size",
     "determinize",
     "extended",
     "fraction",

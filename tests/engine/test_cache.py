@@ -174,3 +174,9 @@ def test_old_versions_do_not_pile_up_but_one_in_use_stays(folder):
         cache.fetch("unit", version, lambda: b"new")
     assert len([path for path in folder.iterdir() if path.name != "lock"]) == cache.VERSIONS_KEPT
     assert cache.fetch("unit", 11, lambda: b"lost") == b"new"
+
+
+def test_a_cache_serves_another_build_of_python_with_no_numba(warm):
+    elsewhere = "import sys; sys.version += ' (another build)'; sys.modules['numba'] = None; "
+    assert warm.run(["-c", elsewhere + ANSWER]) == ("42", 0)
+    assert warm.run(["-c", elsewhere + ANSWER], NUMBA_CPU_NAME="generic") == ("42", 1)

@@ -50,7 +50,7 @@ def message_for(tmp_path, *changes):
         ("raise ValueError('no')", "cannot raise"),
         ("assert die < 7", "cannot raise or assert"),
         ("die = state.banked[0:1]", "cannot do"),
-        ("state.banked = state.banked", "item by item"),
+        ("state.banked = die", "cannot do"),
         ("die = sum(each for each in state.banked)", "cannot do"),
         ("return die", "is declared to return None"),
         ("die = Action.PASS", "PASS"),

@@ -144,3 +144,14 @@ def test_a_mistake_in_naming_packs_is_explained(content, cause):
 def test_a_game_without_a_family_says_so(pig):
     with pytest.raises(ValueError, match="pig-v0 has no generated packs"):
         moondog.load("pig", content="generated:1")
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_a_pack_of_a_mixture_is_just_what_its_text_gives(version, tmp_path):
+    mixture = pickle.loads(pickle.dumps(load(version, content=FEW))).with_options(players=3)
+    for member, text in zip(mixture.packs, mixture.pack_text, strict=True):
+        (tmp_path / "pack.toml").write_text(text, "utf-8")
+        from_text = moondog.load(version, players=3, content=tmp_path / "pack.toml")
+        assert member.content_hash == from_text.content_hash
+        assert bytes(member.content.pack) == bytes(from_text.content.pack)
+        assert (member.content.names, member.content.entries) == (from_text.content.names, from_text.content.entries)

@@ -8,6 +8,7 @@ import torch
 
 from moondog.compiler.records import Record
 from moondog.compiler.units import slots
+from moondog.engine.placement import device_for
 from moondog.engine.tensors import Gpu
 
 NEEDS_A_GPU = [pytest.mark.cuda, pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")]
@@ -28,11 +29,24 @@ class StandIn(Gpu):
         assert next(words, None) is None
         getattr(self.game._link(*units[:-1]), kernel.function.__name__)(count, *arguments)
 
+    def _describe(self):
+        return type(self).__name__
+
     def _memory(self):
         return 2**33
 
     def __reduce__(self):
         return StandIn, (self.game,)
+
+
+def stand_in_for_torch_devices(monkeypatch):
+    """Batches and positions that are asked for on a `torch.device` are then made on the stand-in."""
+
+    def find(game, device):
+        return StandIn(game) if isinstance(device, torch.device) else device_for(game, device)
+
+    for module in ("batch", "game"):
+        monkeypatch.setattr(f"moondog.engine.{module}.device_for", find)
 
 
 def _argument(slot, words):

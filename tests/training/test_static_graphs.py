@@ -11,7 +11,7 @@ from torch.utils._pytree import tree_map
 from moondog_agents.training.self_play.learner import SelfPlayLearner
 from moondog_agents.training.self_play.schedule import Schedule
 from moondog_agents.training.settings import SelfPlaySettings
-from tests.support.devices import StandIn
+from tests.support.devices import stand_in_for_torch_devices
 from tests.support.games import load
 from tests.training.tiny import TINY_SELF_PLAY
 
@@ -40,11 +40,7 @@ class Recording(TorchDispatchMode):
 
 @pytest.fixture
 def recorded_update(monkeypatch):
-    monkeypatch.setattr("moondog.engine.batch.device_for", lambda game, device: _device(game, device))
-    from moondog.engine.placement import device_for
-
-    def _device(game, device):
-        return StandIn(game) if isinstance(device, torch.device) else device_for(game, device)
+    stand_in_for_torch_devices(monkeypatch)
 
     def record(ppo, progress):
         ppo.follow(Schedule.at(progress, ppo.settings))

@@ -10,7 +10,8 @@ from moondog_agents.cli import arguments
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_game(parser)
-    parser.add_argument("--target", choices=("cpu", "cuda"), default="cpu", help="cuda needs no GPU (default cpu)")
+    target_help = "cuda compiles for both, and needs no GPU (default cpu)"
+    parser.add_argument("--target", choices=("cpu", "cuda"), default="cpu", help=target_help)
     parser.add_argument("--out", type=arguments.output_file, metavar="FILE", help="write the PTX here instead")
 
 
@@ -23,7 +24,7 @@ def run(parsed: argparse.Namespace) -> None:
         print(f"the PTX of {game.id} is in {parsed.out}")
         return
     folder = compiled.precompile(game, parsed.target)
-    if parsed.target == "cpu":  # these compile at their first use
-        rng.mix_each(0, 0)
-        make("mcts", game).agent.warm_up()
+    # These compile at their first use.
+    rng.mix_each(0, 0)
+    make("mcts", game).agent.warm_up()
     print(f"{game.id} is compiled for {parsed.target} in {folder}")

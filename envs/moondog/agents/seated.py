@@ -227,9 +227,9 @@ class SeatedGames:
 
     def _play_compiled(self, agent: CompiledAgent, index: int, rows: Integers) -> None:
         """Takes every decision of this agent until it is another's turn, with the keys of `_decision_keys`."""
-        units, settings = agent._chooser()
-        arguments = settings, index, self.seating, self._keys
-        self.positions._run_on(rows, choosers.play_seats, *arguments, units=(choosers.unit, *units))
+        chooser = agent._chooser()
+        arguments = chooser.settings, index, self.seating, self._keys
+        self.positions._run_on(rows, choosers.play_seats, *arguments, units=chooser.choosing_units)
 
     def _ask_together(self, index: int, rows: Integers, on_choice: OnChoice | None) -> None:
         keys = self._decision_keys(rows)

@@ -11,12 +11,16 @@ from moondog.compiler.primitives import (
     clear,
     clear_bytes,
     copy_bytes,
+    copy_capped,
     count_bits,
+    differences,
     further,
     local,
     lowest_bit,
     mix,
     prefetch,
+    unpack_bits,
+    unpack_words,
     widen,
 )
 from moondog.compiler.units import RuleError, Unit, hook, rule

@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import hashlib
-import importlib.metadata
+import importlib.util
 import os
 import sys
 import tempfile
@@ -13,7 +13,7 @@ from pathlib import Path
 import platformdirs
 from filelock import FileLock
 
-VERSIONS_KEPT = 4  # of each unit: with and without checks, for two installs
+VERSIONS_KEPT = 8  # of each unit: with and without checks, for a few installs and processors
 PATIENCE = 90  # seconds
 _SILENT_SECONDS = 1
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
@@ -25,9 +25,16 @@ def folder() -> Path:
 
 @functools.cache
 def _toolchain() -> list[object]:
-    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
-    versions = [importlib.metadata.version(library) for library in ("numba", "llvmlite")]
-    return [sys.version, versions, hashlib.sha256(b"".join(sources)).digest()]
+    """It names no build of Python or Numba, so that a cache can be carried to another machine.
+
+    Fingerprints are taken of bytecode, whose meaning changes only with Python's magic number.
+    """
+    sources = [path.read_text("utf-8") for path in sorted(Path(__file__).parent.rglob("*.py"))]
+    return [importlib.util.MAGIC_NUMBER, _hash(sources)]
+
+
+def _hash(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()
 
 
 def require_folder() -> None:
@@ -45,7 +52,7 @@ def announce(what: str) -> None:
 
 def fetch(name: str, key: object, build: Callable[[], bytes]) -> bytes:
     """What `build` returns, from the cache if it is there. Without a writable folder it just builds."""
-    path = folder() / name / f"{hashlib.sha256(repr((key, _toolchain())).encode()).hexdigest()[:24]}.bin"
+    path = folder() / name / f"{_hash((key, _toolchain()))[:24]}.bin"
     if data := _read(path):
         return data
     with contextlib.ExitStack() as stack:

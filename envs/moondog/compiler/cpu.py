@@ -11,7 +11,7 @@ from llvmlite import binding, ir
 
 from moondog import locks
 from moondog.compiler import cache, python_calls
-from moondog.compiler.fingerprint import Fingerprint
+from moondog.compiler.modules import digest, module_of
 from moondog.compiler.units import CHECKED, Unit, symbol_of
 
 binding.initialize_native_target()
@@ -47,9 +47,9 @@ def link(units: Sequence[Unit], objects: Sequence[bytes]) -> Any:
 
 def emit(units: Sequence[Unit], checked: bool) -> bytes:
     """One object file for these units, with the hooks that it needs."""
-    from moondog.compiler import frontend
-
-    module = frontend.build(units, checked)
+    module, *others = (module_of(unit, checked) for unit in units)
+    for other in others:
+        module.link_in(other)
     machine = _machine()
     wrappers = ir.Module()
     kernels = [each for unit in units for each in unit.kernels]
@@ -61,8 +61,8 @@ def emit(units: Sequence[Unit], checked: bool) -> bytes:
     for kernel in kernels:
         module.get_function(kernel.symbol).linkage = binding.Linkage.internal
     tuning = binding.create_pipeline_tuning_options(speed_level=_target()["opt"])
-    tuning.loop_vectorization = True
-    # Merging an observation's small stores gains next to nothing, and on AMD's Zen 3 it takes four times as long.
+    # Both vectorisers go by the processor's name, and both made rules slower. `frontend.vectors` takes their place.
+    tuning.loop_vectorization = False
     tuning.slp_vectorization = False
     passes = binding.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
@@ -76,7 +76,8 @@ def _fetch(unit: Unit, checked: bool) -> bytes:
         cache.announce(unit.name + " with checks" * checked)
         return emit([unit], checked)
 
-    return cache.fetch(unit.name, (Fingerprint(unit, checked).digest, checked, _target()), build)
+    key = digest(unit, checked), checked, binding.get_process_triple(), _target()
+    return cache.fetch(unit.name, key, build)
 
 
 @functools.cache

@@ -1,18 +1,37 @@
 """Launches PTX through NVIDIA's driver, which compiles it for the GPU at hand and keeps a cache of its own."""
 
+import contextvars
 import ctypes
 import functools
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from ctypes import byref, c_char_p, c_int, c_int64, c_void_p
+from pathlib import Path
 from typing import Any
 
+from moondog import checks
 from moondog.checks import DeviceError
 
 DRIVER = "nvcuda.dll" if os.name == "nt" else "libcuda.so.1"
-BLOCK = 64  # threads
+_RELEASE = Path("/proc/driver/nvidia/version")
+MOST_THREADS = 256  # in a block; a larger one may not have the registers for the rules
 MOST_BLOCKS = 2**31 - 1
+
+_block_size = contextvars.ContextVar("block_size", default=64)
+
+
+@contextmanager
+def cuda_block_size(threads: int) -> Iterator[None]:
+    """Within this context, the calling thread launches GPU kernels in blocks of 1 to 256 threads, and not of 64.
+
+    It changes no result. `make gpu` times each kernel with several sizes.
+    """
+    token = _block_size.set(checks.integer("threads", threads, 1, MOST_THREADS))
+    try:
+        yield
+    finally:
+        _block_size.reset(token)
 
 
 @functools.cache
@@ -47,6 +66,12 @@ def _using(gpu: int) -> Iterator[None]:
         _call("cuCtxPopCurrent_v2", byref(c_void_p()))
 
 
+def driver_version() -> tuple[int, str]:
+    """The version of CUDA that the driver supports, and the driver's own release where the system tells it."""
+    _call("cuDriverGetVersion", byref(supported := c_int()))
+    return supported.value, _RELEASE.read_text("utf-8") if _RELEASE.exists() else ""
+
+
 class Function:
     """An entry of some PTX, loaded on one GPU for the life of the process."""
 
@@ -62,6 +87,7 @@ class Function:
         values = (c_int64 * (1 + len(words)))(count, *words)
         start = ctypes.addressof(values)
         places = (c_void_p * len(values))(*range(start, start + ctypes.sizeof(values), ctypes.sizeof(c_int64)))
-        blocks = min(-(-count // BLOCK), MOST_BLOCKS)
+        threads = _block_size.get()
+        blocks = min(-(-count // threads), MOST_BLOCKS)
         with _using(self._gpu):
-            _call("cuLaunchKernel", self._handle, blocks, 1, 1, BLOCK, 1, 1, 0, c_void_p(stream), places, None)
+            _call("cuLaunchKernel", self._handle, blocks, 1, 1, threads, 1, 1, 0, c_void_p(stream), places, None)

@@ -70,6 +70,35 @@ def further(start: R, offset: int) -> R:
     return beyond(type(start), start, offset)
 
 
+def copy_capped(target: Any, source: Any, most: int, start: int = 0) -> None:
+    """Fills an array of bytes from an unsigned array, with no item above `most`. It works on many items at once.
+
+    It takes the items from `start` on, until either array ends.
+    """
+    for index in range(min(len(target), len(source) - start)):
+        target[index] = min(source[start + index], most)
+
+
+def unpack_bits(target: Any, members: int) -> None:
+    """Sets each of up to 64 bools or bytes to whether its index is in a set. It works on many items at once."""
+    for index in range(len(target)):
+        target[index] = members >> index & 1
+
+
+def unpack_words(target: Any, start: int, words: Any, count: int) -> None:
+    """As `unpack_bits`, for the `count` bytes from `start` on, and a set that is held in an array of 64-bit words."""
+    for index in range(count):
+        target[start + index] = words[index >> 6] >> (index & 63) & 1
+
+
+def differences(one: Any, other: Any, labels: Any, size: int) -> int:
+    """The union of the labels of the bytes in which two records differ. Each byte's label is a set of 8 bits."""
+    union = 0
+    for index, (first, second) in enumerate(zip(bytes(one)[:size], bytes(other)[:size], strict=True)):
+        union |= labels[index] * (first != second)
+    return union
+
+
 def widen(floats: Any, narrow: Any, scales: Any, count: int) -> None:
     """Each byte times its scale. It is worked in 32 bits, where a rule's 64 would take four times as long."""
     for index in range(count):

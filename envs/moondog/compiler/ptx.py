@@ -9,7 +9,7 @@ from llvmlite import binding
 
 from moondog import locks
 from moondog.compiler import cache
-from moondog.compiler.fingerprint import Fingerprint
+from moondog.compiler.modules import digest, module_of
 from moondog.compiler.units import Kernel, Unit, slots
 
 OLDEST_GPU = "sm_75"  # a driver compiles PTX for any later one
@@ -76,16 +76,17 @@ def fetch(units: Sequence[Unit], kernel: Kernel) -> bytes:
     """The PTX of one kernel, from the cache if it is there. Apart, they spare the driver those that nobody calls."""
     with locks.compiling:
         name = f"{units[-1].name}.{kernel.function.__name__}.cuda"
-        return cache.fetch(name, [_digest(unit) for unit in units], lambda: emit(units, [kernel]).encode())
+        return cache.fetch(name, [digest(unit) for unit in units], lambda: emit(units, [kernel]).encode())
 
 
 def emit(units: Sequence[Unit], kernels: Sequence[Kernel]) -> str:
     """These kernels of the linked units. A GPU runs the release build, which has no checks."""
     with locks.compiling:
+        _announce_once(units[-1].name)
         machine = _machine()
         module = binding.parse_assembly("\n".join(map(_entry, kernels)))
         for unit in units:
-            module.link_in(binding.parse_bitcode(_bitcode(unit)))
+            module.link_in(module_of(unit))
         module.triple = machine.triple
         module.data_layout = str(machine.target_data)
         for function in module.functions:
@@ -169,20 +170,8 @@ def _entry(kernel: Kernel) -> str:
 
 
 @functools.cache
-def _digest(unit: Unit) -> str:
-    return Fingerprint(unit, False).digest
-
-
-@functools.cache
-def _bitcode(unit: Unit) -> bytes:
-    def build() -> bytes:
-        from moondog.compiler import frontend
-
-        cache.announce(f"{unit.name} for CUDA")
-        code: bytes = frontend.build([unit], checked=False).as_bitcode()
-        return code
-
-    return cache.fetch(f"{unit.name}.cuda", _digest(unit), build)
+def _announce_once(name: str) -> None:
+    cache.announce(f"{name} for CUDA")
 
 
 @functools.cache

@@ -19,10 +19,13 @@ from moondog.compiler import Unit, cpu
 from moondog.compiler.records import extended, size_of
 from moondog.compiler.units import CHECKED
 from moondog.engine import kernels, observations, pack_names
-from moondog.engine.definition import Content, Definition
+from moondog.engine.blocks import parts_of
+from moondog.engine.definition import Content, Definition, PackSource
 from moondog.engine.driver import Reward, Rules
 from moondog.engine.entities import Entities, entities_of
 from moondog.engine.events import Narrator
+
+PackSources = PackSource | tuple[PackSource, ...]
 
 
 class BaseGame:
@@ -32,7 +35,7 @@ class BaseGame:
         self,
         definition: Definition[Any, Any, Any],
         options: Mapping[str, Any],
-        pack_text: str | tuple[str, ...] | None = None,
+        pack_text: PackSources | None = None,
         checked: bool = CHECKED,
     ) -> None:
         """Reads the pack. `moondog.load` is the usual way to make a game.
@@ -56,28 +59,28 @@ class BaseGame:
         self._action_names = definition.actions.all_names()
         self._observation_size = len(observations.features(definition.observation))
         self._members: tuple[Any, ...] = self._open_members(pack_text)
-        self._pack_text: Any
+        self._source: Any
         if self._members:
             content = self._members[0].content
             hashes = "".join(member.content_hash for member in self._members)
-            self._pack_text = tuple(member.pack_text for member in self._members)
+            self._source = tuple(member._source for member in self._members)
             self._content_hash = hashlib.sha256(hashes.encode()).hexdigest()
         else:
             assert not isinstance(pack_text, tuple)
-            content, self._pack_text, self._content_hash = definition.open_pack(self._options, pack_text)
+            content, self._source, self._content_hash = definition.open_pack(self._options, pack_text)
         self._rules = self._rules_record(content.pack)
         self._content: Content[Any] = dataclasses.replace(content, pack=self._rules.pack)
 
-    def _open_members(self, texts: str | tuple[str, ...] | None) -> tuple[Self, ...]:
+    def _open_members(self, sources: PackSources | None) -> tuple[Self, ...]:
         """A game for each pack of a mixture. There are none where `content` names one pack."""
         names = pack_names.mixed(self._options["content"])
         if not names:
             return ()
-        if isinstance(texts, str):
+        if sources is not None and not isinstance(sources, tuple):
             raise ValueError(f"content names {len(names)} packs, and there is the text of one")
         return tuple(
-            type(self)(self._definition, self._options | {"content": name}, text, self._checked)
-            for name, text in zip(names, texts or [None] * len(names), strict=True)
+            type(self)(self._definition, self._options | {"content": name}, source, self._checked)
+            for name, source in zip(names, sources or map(self._definition._find_pack, names), strict=True)
         )
 
     def _rules_record(self, first_pack: Any) -> Any:
@@ -96,12 +99,13 @@ class BaseGame:
             byte_features=0 if scale is None else len(scale),
             packs=1 + len(later_members),
             pack_bytes=size_of(pack_type),
+            blocks=parts_of(self._definition.observe).table,
             pack=first_pack,
         )
         for index, member in enumerate(later_members):
             rules._later_packs[index] = member.content.pack
         if scale is not None:
-            rules.scale.of[: len(scale)] = scale.tolist()
+            np.frombuffer(rules.scale.of, np.float32)[: len(scale)] = scale
         return rules
 
     @property
@@ -143,8 +147,8 @@ class BaseGame:
         Raises:
             ValueError: An option is unknown or out of range.
         """
-        pack_text = None if "content" in options else self._pack_text
-        return type(self)(self._definition, {**self._options, **options}, pack_text)
+        source = None if "content" in options else self._source
+        return type(self)(self._definition, {**self._options, **options}, source)
 
     def shares_states_with(self, other: "BaseGame") -> bool:
         """Returns whether a state of one game can stand in for a state of the other.
@@ -169,7 +173,9 @@ class BaseGame:
     @property
     def pack_text(self) -> Any:
         """The TOML text of the pack. A mixture has a tuple of texts."""
-        return self._pack_text
+        if self._members:
+            return tuple(member.pack_text for member in self._members)
+        return self._definition._text_of(self._source)
 
     @property
     def content_hash(self) -> str:
@@ -216,11 +222,7 @@ class BaseGame:
     @property
     def observation_scale(self) -> NDArray[np.float32] | None:
         """Each float feature is exactly a byte times this, [size]. It is None for a game that writes floats."""
-        record = self._definition.observation
-        if not observations.is_bytes(record):
-            return None
-        largest = [feature.most for feature in observations.features(record)]
-        return np.reciprocal(np.array(largest, np.float32))
+        return copy.copy(observations.scale(self._definition.observation))
 
     @property
     def entities(self) -> Mapping[str, Entities]:
@@ -268,7 +270,7 @@ class BaseGame:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The pack travels along, since its file may not exist where the game is unpickled.
-        return _unpickle, (type(self), self._definition, json.dumps(self._options), self._pack_text)
+        return _unpickle, (type(self), self._definition, json.dumps(self._options), self._source)
 
     def __copy__(self) -> Self:
         return self
@@ -282,5 +284,5 @@ class BaseGame:
 
 
 @functools.lru_cache(maxsize=16)
-def _unpickle(kind: type[BaseGame], definition: Definition[Any, Any, Any], options: str, pack_text: Any) -> BaseGame:
-    return kind(definition, json.loads(options), pack_text)
+def _unpickle(kind: type[BaseGame], definition: Definition[Any, Any, Any], options: str, source: Any) -> BaseGame:
+    return kind(definition, json.loads(options), source)

@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from moondog import checks
-from moondog.engine import position_kernels as kernels, selections
+from moondog.engine import host_kernels, position_kernels as kernels, selections
 from moondog.engine.base_game import BaseGame
 from moondog.engine.devices import Values, must_widen, observation_type
+from moondog.engine.driver import ALL_BLOCKS
+from moondog.engine.header import MAX_PLAYERS
 from moondog.engine.placement import device_for
 from moondog.engine.positions import Positions, first_key
 from moondog.engine.state import State
@@ -65,8 +67,14 @@ class Batch:
             raise ValueError(f"threads are for the CPU; on {place.name} every game has a thread of its own")
         # The caller holds one step while the next is written.
         step_bytes = np.dtype(self._dtype).itemsize * game.observation_size + game.num_actions
-        self._games = Positions._blank(place, "the size of a batch", size, 1, game._rules.state_bytes + 2 * step_bytes)
+        keeps_blocks = place.waits and game._rules.blocks.count > 0
+        kept_bytes = game.players * game._rules.observation_bytes if keeps_blocks else 0
+        extra_bytes = game._rules.state_bytes + kept_bytes + 2 * step_bytes
+        self._games = Positions._blank(place, "the size of a batch", size, 1, extra_bytes)
         self._finals = place.zeros(tuple(self._games._states.shape), np.uint8)
+        # The CPU keeps each seat's blocks from one step to the next.
+        self._kept = np.zeros((len(self), kept_bytes), np.uint8)
+        self._stale = np.zeros((len(self), MAX_PLAYERS), np.uint8)
         self._crew = Crew(len(self), threads)
         self._ended: Values = None  # None until the first reset
 
@@ -111,6 +119,7 @@ class Batch:
         chosen = device.zeros((len(self),), np.bool_)
         chosen[slice(None) if rows is None else selections.rows(device, self._running()._states, "rows", rows)] = True
         with games._lock:
+            self._stale.fill(ALL_BLOCKS)
             is_first = self._ended is None
             games._deal(first_key(self._seed) if is_first and seed is None else key, chosen)
             self._ended = ~chosen if is_first else self._ended & ~chosen
@@ -125,8 +134,11 @@ class Batch:
         if isinstance(positions, Positions) and positions.is_over.any():
             raise ValueError("a batch cannot go on from a game that is over")
         games = self._games
-        games[:] = positions
+        new = copy.copy(games)
+        new[:] = positions
         with games._lock:
+            self._stale.fill(ALL_BLOCKS)
+            games._states[:] = new._states
             self._ended = games._device.zeros((len(self),), np.bool_)
             return self._first_step()
 
@@ -176,10 +188,11 @@ class Batch:
         device = self._games._device
         self._games._check_legal(None, inputs[2])
         observations = device.empty((len(self), game.observation_size), self._dtype)
-        masks = device.zeros((len(self), game.num_actions), np.bool_)
+        masks = device.empty((len(self), game.num_actions), np.bool_)
         step = BatchStep(observations, masks, *outcome)
-        kernel = game._link(kernels.unit).step_batch
-        faulty_row = self._crew.run(kernel, (game._rules, must_widen(game, self._dtype)), (*inputs, *step))
+        kernel = game._link(host_kernels.unit).step_batch
+        common = game._rules, must_widen(game, self._dtype)
+        faulty_row = self._crew.run(kernel, common, (*inputs, self._kept, self._stale, *step))
         if faulty_row >= 0:
             raise self._games.state(faulty_row)._fault()
         return step

@@ -27,6 +27,16 @@ class Chooser(NamedTuple):
     """They provide `choose`."""
     settings: Record
 
+    @property
+    def choosing_units(self) -> tuple[Unit, ...]:
+        """Those behind `choose_each`, `play_out` and `play_seats`."""
+        return unit, *self.units
+
+    @property
+    def rating_units(self) -> tuple[Unit, ...]:
+        """Those behind `rate_each`. Only a heuristic has any."""
+        return (rating_unit, self.units[-1]) if _BY_RATINGS in self.units else ()
+
 
 def _any_action(rules: Rules, state: Header, settings: Record, key: int) -> int:
     return driver.random_action(state, key)

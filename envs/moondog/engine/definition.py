@@ -12,6 +12,7 @@ from moondog.compiler import Unit
 from moondog.compiler.records import Record
 from moondog.engine import driver, pack_names
 from moondog.engine.actions import Actions
+from moondog.engine.blocks import parts_of
 from moondog.engine.entities import Entity
 from moondog.engine.events import Events
 from moondog.engine.header import MAX_PLAYERS, MIN_PLAYERS, Header
@@ -57,6 +58,18 @@ class Content(Generic[P]):
     def polish(self, text: str) -> str:
         """The last touch to any of the game's text."""
         return text
+
+
+@dataclass(frozen=True)
+class GeneratedPack:
+    """In a mixture it stands in for a pack's text, since writing and parsing hundreds of those would be slow."""
+
+    standard_text: str
+    seed: int
+
+
+PackSource = str | GeneratedPack
+"""All that a pack is read from. A string is its TOML text."""
 
 
 def _checked_reward(value: object) -> str:
@@ -110,8 +123,14 @@ class Definition(ABC, Generic[S, P, V]):
     """With `Dice`, it turns the standard pack's tables into those of a generated pack, in place."""
 
     @abstractmethod
-    def open_pack(self, options: Mapping[str, Any], text: str | None) -> tuple[Content[P], str, str]:
+    def open_pack(self, options: Mapping[str, Any], text: PackSource | None) -> tuple[Content[P], PackSource, str]:
         """The components, and their pack's text and hash. Without a text, `options["content"]` says where it is."""
+
+    @abstractmethod
+    def _find_pack(self, name: str) -> PackSource: ...
+
+    @abstractmethod
+    def _text_of(self, source: PackSource) -> str: ...
 
     @property
     def id(self) -> str:
@@ -137,6 +156,13 @@ class Definition(ABC, Generic[S, P, V]):
 
     @functools.cached_property
     def unit(self) -> Unit:
-        hooks = driver.set_up, driver.list_legal, driver.apply, driver.write_observation, driver.redraw
-        own = self.set_up, self.list_legal, self.apply, self.observe, self.redraw
-        return Unit(self.id, dict(zip(hooks, own, strict=True)))
+        parts = parts_of(self.observe)
+        provided: dict[Any, Any] = {
+            driver.set_up: self.set_up,
+            driver.list_legal: self.list_legal,
+            driver.apply: self.apply,
+            driver.write_blocks: parts.write_blocks,
+            driver.complete_observation: parts.write_rest,
+            driver.redraw: self.redraw,
+        }
+        return Unit(self.id, provided)

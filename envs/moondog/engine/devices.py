@@ -11,8 +11,9 @@ from moondog import checks
 from moondog.checks import IllegalAction
 from moondog.compiler import Unit
 from moondog.compiler.records import Record
-from moondog.engine import position_kernels
+from moondog.engine import host_kernels, position_kernels
 from moondog.engine.base_game import BaseGame
+from moondog.engine.choosers import Chooser
 from moondog.engine.memory import Recycler, Shape
 
 Integers = NDArray[np.int64]
@@ -55,6 +56,10 @@ class Device(ABC):
     @abstractmethod
     def constant(self, record: Record) -> Any:
         """A record that never changes, as a kernel's argument."""
+
+    def settings_of(self, chooser: Chooser) -> Any:
+        """The argument that a chooser's kernels take. A GPU first proves that it chooses as the CPU does."""
+        return self.constant(chooser.settings)
 
     @abstractmethod
     def actions(self, given: Any, count: int) -> Values:
@@ -130,7 +135,8 @@ class Host(Device):
 
     def observe(self, states: Values, count: int, rows: Values, seats: Values, dtype: type) -> Values:
         observations = self.empty((count, self.game.observation_size), dtype)
-        self.run(position_kernels.observe, count, states, rows, seats, must_widen(self.game, dtype), observations)
+        arguments = states, rows, seats, must_widen(self.game, dtype), observations
+        self.run(host_kernels.observe, count, *arguments, units=(host_kernels.unit,))
         return observations
 
     def check_room(self, what: str, size: int) -> None:

@@ -1,4 +1,4 @@
-"""Runs any game through five hooks, which its definition provides."""
+"""Runs any game through a few hooks, which its definition provides."""
 
 from enum import auto
 
@@ -9,6 +9,9 @@ from moondog.engine.events import CHOSEN, FORCED, report
 from moondog.engine.header import Header, nth_legal
 
 MAX_BYTE_FEATURES = 2048
+MAX_BLOCKS = 8
+ALL_BLOCKS = 2**MAX_BLOCKS - 1
+MAX_STATE_WITH_BLOCKS = 4096  # bytes
 LONGEST_CHAIN = 10_000  # of decisions with one answer
 _HEADER_BYTES = size_of(Header)
 
@@ -40,7 +43,7 @@ FAULTS: dict[int, str] = {
 }
 
 
-class _Bytes(Record):
+class Bytes(Record):
     of: Array[UInt8] = sized(MAX_BYTE_FEATURES)
 
 
@@ -48,8 +51,19 @@ class _Word(Record):
     value: int
 
 
-class _Floats(Record):
+class Floats(Record):
     of: Array[float] = sized(MAX_BYTE_FEATURES)
+
+
+class Blocks(Record):
+    """Where the blocks of an observation lie, in bytes, and what they read."""
+
+    count: int
+    start: int  # of the span that holds them all
+    size: int
+    starts: Array[int] = sized(MAX_BLOCKS)
+    sizes: Array[int] = sized(MAX_BLOCKS)
+    readers: Array[UInt8] = sized(MAX_STATE_WITH_BLOCKS)  # of each byte of the state, as bits
 
 
 class Rules(Record):
@@ -64,7 +78,8 @@ class Rules(Record):
     byte_features: int  # 0 for a game that writes floats
     packs: int
     pack_bytes: int
-    scale: _Floats
+    scale: Floats
+    blocks: Blocks
     pack: Record
 
 
@@ -90,8 +105,13 @@ def apply(state: Header, pack: Record, action: int) -> None:
 
 
 @hook
-def write_observation(state: Header, pack: Record, seat: int, observation: Record) -> None:
-    """Fills in a zeroed observation."""
+def write_blocks(state: Header, pack: Record, seat: int, stale: int, observation: Record) -> None:
+    """Fills in the blocks whose bits are in `stale`, which are zeroed. Most games have none."""
+
+
+@hook
+def complete_observation(state: Header, pack: Record, seat: int, observation: Record) -> None:
+    """Completes an observation that is zeroed, but for its blocks."""
 
 
 @hook
@@ -208,14 +228,21 @@ def determinize(rules: Rules, state: Header, seat: int, seed: int) -> None:
 
 
 @rule
+def write_observation(rules: Rules, state: Header, seat: int, observation: Record) -> None:
+    """Fills in a zeroed observation, with every block written anew."""
+    write_blocks(state, pack_of(rules, state), seat, ALL_BLOCKS, observation)
+    complete_observation(state, pack_of(rules, state), seat, observation)
+
+
+@rule
 def observe(rules: Rules, state: Header, seat: int, observation: Record) -> None:
     if rules.byte_features == 0:
         clear_bytes(observation, rules.observation_bytes)
-        write_observation(state, pack_of(rules, state), seat, observation)
+        write_observation(rules, state, seat, observation)
         return
-    narrow = local(_Bytes)
-    write_observation(state, pack_of(rules, state), seat, narrow)
-    widen(beyond(_Floats, observation, 0).of, narrow.of, rules.scale.of, rules.byte_features)
+    narrow = local(Bytes)
+    write_observation(rules, state, seat, narrow)
+    widen(beyond(Floats, observation, 0).of, narrow.of, rules.scale.of, rules.byte_features)
 
 
 @rule

@@ -38,6 +38,11 @@ def observe(rules: Rules, state: Header, seat: int, observation: Record) -> None
 
 
 @unit.kernel()
+def write_blocks(rules: Rules, state: Header, seat: int, stale: int, observation: Record) -> None:
+    driver.write_blocks(state, driver.pack_of(rules, state), seat, stale, observation)
+
+
+@unit.kernel()
 def write_mask(rules: Rules, state: Header, seat: int, mask: Array[UInt8]) -> None:
     driver.write_mask(rules, state, seat, mask, 0)
 

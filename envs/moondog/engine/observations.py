@@ -5,6 +5,9 @@ import functools
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
 
+import numpy as np
+from numpy.typing import NDArray
+
 from moondog.compiler.records import Array, Record, fields, size_of
 
 
@@ -33,6 +36,15 @@ def _features(name: str, annotation: Any, stored: Any) -> Iterator[Feature]:
 
 def is_bytes(record: Any) -> bool:
     return all(each.stored in (ctypes.c_uint8, ctypes.c_bool) for each in features(record))
+
+
+def _scale(record: Any) -> NDArray[np.float32] | None:
+    """What each byte is multiplied by, or None for a record of floats."""
+    largest = np.array([feature.most for feature in features(record)], np.float32)
+    return np.reciprocal(largest) if is_bytes(record) else None
+
+
+scale: Callable[[Any], NDArray[np.float32] | None] = functools.cache(_scale)
 
 
 def shapes(record: Any) -> dict[str, tuple[int, ...]]:

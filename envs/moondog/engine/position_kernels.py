@@ -5,7 +5,7 @@ otherwise. Where a kernel takes `rows`, they pick games out of `states`, and the
 those. No rows at all stand for every game.
 """
 
-from moondog.compiler import Unit, clear_bytes, copy_bytes, mix, prefetch, rule
+from moondog.compiler import Unit, copy_bytes, mix, rule
 from moondog.compiler.records import Array, Float64, Record, UInt8
 from moondog.engine import driver
 from moondog.engine.driver import Rules
@@ -38,7 +38,7 @@ def _decider(state: Header) -> int:
 
 
 @rule
-def _seat_for(row: int, state: Header, seats: Ints) -> int:
+def seat_for(row: int, state: Header, seats: Ints) -> int:
     """Without any seats, each row's is whoever decides."""
     return seats[row] if len(seats) > 0 else _decider(state)
 
@@ -52,17 +52,6 @@ def _takes(row: int, rules: Rules, state: Header, action: int, refusals: Array[R
         refusals[row].first = action
     refusals[row].count += 1
     return False
-
-
-@rule
-def _observe(rules: Rules, state: Header, seat: int, widen: bool, observation: Record) -> None:
-    if seat == NOBODY:
-        clear_bytes(observation, rules.observation_bytes * (4 if widen else 1))
-    elif widen:
-        driver.observe(rules, state, seat, observation)
-    else:
-        clear_bytes(observation, rules.observation_bytes)
-        driver.write_observation(state, driver.pack_of(rules, state), seat, observation)
 
 
 @_kernel
@@ -101,17 +90,9 @@ def determinize(
     """Without any seeds, each row's comes from the key."""
     state = copies[index]
     copy_bytes(state, states[row_at(rows, index)], rules.state_bytes)
-    seat = _seat_for(index, state, seats)
+    seat = seat_for(index, state, seats)
     if seat != NOBODY:
         driver.determinize(rules, state, seat, seeds[index] if len(seeds) > 0 else mix(key, index))
-
-
-@_kernel
-def observe(
-    index: int, rules: Rules, states: States, rows: Ints, seats: Ints, widen: bool, observations: Array[Record]
-) -> None:
-    state = states[row_at(rows, index)]
-    _observe(rules, state, _seat_for(index, state, seats), widen, observations[index])
 
 
 @_kernel
@@ -120,9 +101,9 @@ def observe_on_zeros(
 ) -> None:
     """A GPU clears and widens a whole array much faster than each thread would its own row."""
     state = states[row_at(rows, index)]
-    seat = _seat_for(index, state, seats)
+    seat = seat_for(index, state, seats)
     if seat != NOBODY:
-        driver.write_observation(state, driver.pack_of(rules, state), seat, observations[index])
+        driver.write_observation(rules, state, seat, observations[index])
 
 
 @_kernel
@@ -199,32 +180,5 @@ def step_and_restart(
     return state.fault != 0
 
 
-@_kernel
-def step_batch(
-    row: int,
-    rules: Rules,
-    widen: bool,
-    states: States,
-    finals: States,
-    actions: Ints,
-    refusals: Array[Refusals],
-    observations: Array[Record],
-    masks: Array[UInt8],
-    players: Ints,
-    rewards: Array[float],
-    terminated: Array[bool],
-    truncated: Array[bool],
-) -> bool:
-    """Steps, restarts and observes a game in one visit, while it is in a core's cache."""
-    # Memory is asked for a little at a time, or the core would wait for it.
-    prefetch(observations[row], 0, rules.observation_bytes)
-    faulty = step_and_restart(row, rules, states, finals, actions, refusals, players, rewards, terminated, truncated)
-    prefetch(observations[row], rules.observation_bytes, rules.observation_bytes)
-    _observe(rules, states[row], states[row].player, widen, observations[row])
-    prefetch(states[row], rules.state_bytes, rules.state_bytes)
-    driver.mark_legal(rules, states[row], masks, row)
-    return faulty
-
-
-_CPU_ONLY = (deal_from_seeds, find_illegal, observe, collect_rewards, step_batch)
+_CPU_ONLY = (deal_from_seeds, find_illegal, collect_rewards)
 ON_DEVICES = [kernel for kernel in unit.kernels if kernel.function not in _CPU_ONLY]

@@ -197,9 +197,9 @@ class Positions:
         return self._ratings(choosers.heuristic(self.game.definition, style))
 
     def _ratings(self, heuristic: choosers.Chooser) -> Values:
-        weights = self._device.constant(heuristic.settings)
+        weights = self._device.settings_of(heuristic)
         ratings = self._device.zeros((len(self), MAX_ACTIONS), np.float32)
-        self._run(choosers.rate_each, weights, ratings, units=(choosers.rating_unit, heuristic.units[-1]))
+        self._run(choosers.rate_each, weights, ratings, units=heuristic.rating_units)
         return ratings[:, : self.game.num_actions]
 
     def determinize(self, players: Any = None, seed: Any = None) -> "Positions":
@@ -232,8 +232,8 @@ class Positions:
         key = checks.seed(seed)
         ends = Positions(self._device, self._copy())
         returns = self._device.empty((len(self), self.game.players), np.float32)
-        settings = self._device.constant(chooser.settings)
-        ends._run(choosers.play_out, settings, key, returns, units=(choosers.unit, *chooser.units))
+        settings = self._device.settings_of(chooser)
+        ends._run(choosers.play_out, settings, key, returns, units=chooser.choosing_units)
         ends.check()
         return returns
 
@@ -301,8 +301,8 @@ class Positions:
     def _choose(self, rows: Values, chooser: choosers.Chooser, keys: Values, key: int = 0) -> Values:
         device = self._device
         actions = device.empty((self._count(rows),), np.int64)
-        settings = device.constant(chooser.settings)
-        self._run_on(rows, choosers.choose_each, settings, keys, key, actions, units=(choosers.unit, *chooser.units))
+        settings = device.settings_of(chooser)
+        self._run_on(rows, choosers.choose_each, settings, keys, key, actions, units=chooser.choosing_units)
         return actions
 
     def _deal(self, key: int, chosen: Values = None) -> None:

@@ -9,17 +9,20 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from moondog import checks
+from moondog import checks, locks
 from moondog.checks import DeviceError, IllegalAction
-from moondog.compiler import Unit, cuda, ptx
+from moondog.compiler import Unit, cache, cuda, modules, ptx
 from moondog.compiler.records import Record
 from moondog.compiler.units import Kernel, slots
-from moondog.engine import position_kernels
+from moondog.engine import position_kernels, self_check
 from moondog.engine.base_game import BaseGame
+from moondog.engine.choosers import Chooser
 from moondog.engine.devices import POSITIONS, Device, as_actions, must_widen, whole_numbers
 from moondog.engine.memory import Shape
 
 _INTEGERS = (torch.int8, torch.int16, torch.int32, torch.int64, torch.uint8, torch.uint16, torch.uint32)
+
+_proven: set[tuple[tuple[Unit, ...], str]] = set()  # spares each step a look at the cache
 
 
 @functools.cache
@@ -57,8 +60,32 @@ class Gpu(Device):
         self._rules = self.constant(game._rules)
         scale = game.observation_scale
         self._scale = self.put(np.empty(0, np.float32) if scale is None else scale)
+        self._kind = self._describe()
+        self._prove(POSITIONS, lambda: self_check.compare_rules(self))
 
     _find = staticmethod(_find)
+
+    def settings_of(self, chooser: Chooser) -> Any:
+        self._prove(chooser.choosing_units, lambda: self_check.compare_chooser(self, chooser))
+        return super().settings_of(chooser)
+
+    def _prove(self, units: tuple[Unit, ...], compare: Callable[[], None]) -> None:
+        """Compares these units with the CPU, unless the cache knows that they agree on this kind of GPU and driver."""
+        linked = (*units, self.game.definition.unit)
+        if (linked, self._kind) in _proven:
+            return
+
+        def verdict() -> bytes:
+            compare()
+            return b"They agree."
+
+        with locks.compiling:
+            key = [modules.digest(unit) for unit in linked], self._kind
+            cache.fetch(f"{self.game.id}.{units[-1].name}.self-check", key, verdict)
+        _proven.add((linked, self._kind))
+
+    def _describe(self) -> str:
+        return f"{torch.cuda.get_device_name(self._place)} with the driver {cuda.driver_version()}"
 
     def run(self, kernel: Callable[..., Any], count: int, *given: Any, units: tuple[Unit, ...] = POSITIONS) -> int:
         if count:

@@ -28,6 +28,8 @@ class Crew:
 
     def run(self, kernel: Callable[..., int], common: Sequence[Any], arrays: Sequence[Any]) -> int:
         """Gives the first flagged row, or -1. The arrays have an entry for each row."""
+        if len(self._shares) == 1:
+            return kernel(len(arrays[0]), *common, *arrays)
         # Without the GIL, an iterator that threads share can give one item to two of them. A deque never does.
         waiting = deque(self._shares)
         flagged: deque[int] = deque()

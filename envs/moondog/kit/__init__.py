@@ -2,7 +2,7 @@
 # ruff: noqa: F401
 
 from moondog.checks import one_of, show
-from moondog.compiler import RuleError, bits, clear, count_bits, local, lowest_bit, rule
+from moondog.compiler import RuleError, bits, clear, copy_capped, count_bits, local, lowest_bit, rule, unpack_bits
 from moondog.compiler.records import (
     Array,
     Int8,
@@ -19,6 +19,7 @@ from moondog.compiler.records import (
     table,
 )
 from moondog.engine.actions import Actions
+from moondog.engine.blocks import Block, with_blocks
 from moondog.engine.chance import below, reshuffle, shuffle, stack_up, weighted
 from moondog.engine.definition import Option
 from moondog.engine.entities import Entity

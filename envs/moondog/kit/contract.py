@@ -9,10 +9,12 @@ from typing import Any
 from xml.etree import ElementTree
 
 import numpy as np
+from numpy.typing import NDArray
 
 from moondog.compiler import Unit
 from moondog.compiler.records import Record, extended, fields, to_plain
 from moondog.engine import heuristics, kernels
+from moondog.engine.blocks import parts_of
 from moondog.engine.driver import Rules, pack_of
 from moondog.engine.events import Event
 from moondog.engine.game import Game
@@ -37,7 +39,7 @@ class Referee:
 
     def __init__(self, game: Game) -> None:
         definition = self._definition = game.definition
-        self.game, self._fast = (Game(definition, game.options, game._pack_text, checked) for checked in (True, False))
+        self.game, self._fast = (Game(definition, game.options, game._source, checked) for checked in (True, False))
         self._builds = self.game._kernels, self._fast._kernels  # a mistake that does not compile has no seed
         self._names = game.observation_names
         self._floats = extended(Record, **dict.fromkeys(self._names, ctypes.c_float))
@@ -73,6 +75,7 @@ class Referee:
         if not np.abs(observation).max() <= 1:
             index = int((np.abs(observation) <= 1).argmin())
             raise Broken(f"an observation out of range: {self._names[index]} is {observation[index]:g}, not -1 to 1")
+        self._check_blocks(record, seat)
         self._builds[0].settle(self.game._rules, record)
         if bytes(record) != before:
             raise Broken(f"observe or list_legal changes {_difference(type(record).from_buffer_copy(before), record)}")
@@ -105,6 +108,35 @@ class Referee:
         if not all(map(math.isfinite, legal.values())):
             raise Broken(f"the heuristic's ratings are not all finite: {legal}")
         return legal
+
+    def _check_blocks(self, record: Header, seat: int) -> None:
+        """A kept block may come from a state that shares only its `reads` with this one, and must be as if new."""
+        rules = self.game._rules
+        readers = np.frombuffer(rules.blocks.readers, np.uint8)[: rules.state_bytes]
+        for index, block in enumerate(parts_of(self._definition.observe).blocks):
+            name = block.write.__name__
+            anew = self._block(record, seat, index)
+            start = rules.blocks.starts[index]
+            if anew[:start].any() or anew[start + rules.blocks.sizes[index] :].any():
+                raise Broken(f"the block {name} writes a field that is not among its writes")
+            stripped = type(record).from_buffer(np.frombuffer(bytes(record), np.uint8) * (readers >> index & 1))
+            if self._block(stripped, seat, index).tobytes() != anew.tobytes():
+                field = self._missing_read(record, stripped, seat, index)
+                raise Broken(f"the block {name} would be kept when it is stale, since its reads leave out {field}")
+
+    def _block(self, record: Header, seat: int, index: int) -> NDArray[np.uint8]:
+        written = np.zeros(self.game._rules.observation_bytes, np.uint8)
+        self._builds[0].write_blocks(self.game._rules, record, seat, 1 << index, written)
+        return written
+
+    def _missing_read(self, record: Header, stripped: Header, seat: int, index: int) -> str:
+        """Puts the state's fields back one by one, and names the one after which the block is right."""
+        anew = self._block(record, seat, index)
+        for name in fields(type(record)):
+            setattr(stripped, name, getattr(record, name))
+            if np.array_equal(self._block(stripped, seat, index), anew):
+                break
+        return f"some of {name}"
 
     def _relisted(self, twin: State, seat: int) -> State:
         """Whether a decision is asked at all, and what is legal in it, must not depend on a secret either."""

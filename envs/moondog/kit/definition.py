@@ -5,6 +5,7 @@ import ctypes
 import importlib
 import pickle
 import re
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,15 +14,15 @@ from typing import Any
 from moondog import checks
 from moondog.compiler.records import Record, fields
 from moondog.compiler.units import mistake, slots
-from moondog.engine import catalogue, definition, observations
+from moondog.engine import blocks, catalogue, definition, observations
 from moondog.engine.actions import Actions
-from moondog.engine.definition import P, S, V
+from moondog.engine.definition import GeneratedPack, P, PackSource, S, V
 from moondog.engine.driver import MAX_BYTE_FEATURES
 from moondog.engine.header import MAX_ACTIONS, MAX_PLAYERS, MIN_PLAYERS, Header
 from moondog.engine.pack_names import STANDARD, seeds_of
 from moondog.kit import plain
 from moondog.kit.facts import Balance
-from moondog.kit.families import generated
+from moondog.kit.families import Vary, generated_tables, generated_text
 from moondog.kit.wording import singulars
 from moondog.storage import headers
 from moondog.storage.files import read_text
@@ -69,6 +70,8 @@ class Definition(definition.Definition[S, P, V]):
         for function in self.unit.provided.values():
             self._check_parameter(function, 0, self.state)
         self._check_parameter(self.observe, 3, self.observation)
+        if blocks.parts_of(self.observe).blocks:
+            blocks.check_sizes(self.state, self.observation)
 
     def _requirements(self) -> Any:
         """Each is worked out only if those before it hold."""
@@ -106,21 +109,30 @@ class Definition(definition.Definition[S, P, V]):
             return read_text(self.standard_pack)
         return f'format = {headers.format_of("pack")}\ngame = "{self.name}"\nversion = {self.version}\n'
 
-    def open_pack(self, options: Mapping[str, Any], text: str | None) -> tuple[Content[P], str, str]:
-        text = self._text_of(options["content"]) if text is None else text
-        entry = Entry.parse(text, options["content"], self.name, self.version)
+    def open_pack(self, options: Mapping[str, Any], text: PackSource | None) -> tuple[Content[P], PackSource, str]:
+        text = self._text_of(self._find_pack(options["content"])) if text is None else text
+        given = text if isinstance(text, str) else generated_tables(text, self._vary)
+        entry = Entry.parse(given, options["content"], self.name, self.version)
         content = self.read_pack(entry, options) if self.read_pack else Content(self._pack_of(options))
         heuristic = [] if self.heuristic is None or isinstance(self.heuristic, str) else [self.heuristic.rate]
         for function in (*self.unit.provided.values(), *heuristic):
             self._check_parameter(function, 1, type(content.pack))
         return replace(content, entries=entry.tidied()), text, entry.finish()
 
-    def _text_of(self, name: str) -> str:
-        if (seeds := seeds_of(name)) is None:
+    def _find_pack(self, name: str) -> PackSource:
+        seeds = seeds_of(name)
+        if seeds is None:
             return self.standard_text if name == STANDARD else read_pack_text(name)
+        return GeneratedPack(sys.intern(self.standard_text), seeds[0])  # the packs of a mixture share one text
+
+    def _text_of(self, source: PackSource) -> str:
+        return source if isinstance(source, str) else generated_text(source, self._vary)
+
+    @property
+    def _vary(self) -> Vary:
         if self.vary_pack is None:
             raise ValueError(f"{self.id} has no generated packs, since its definition has no vary_pack")
-        return generated(self.standard_text, self.vary_pack, seeds[0])
+        return self.vary_pack
 
     def _pack_of(self, options: Mapping[str, Any]) -> Any:
         kind = max((slots(each)[1].stored for each in self.unit.provided.values()), key=ctypes.sizeof)

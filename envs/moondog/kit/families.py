@@ -1,8 +1,8 @@
 """Generated packs: the standard pack, varied by a seed."""
 
-import copy
 import functools
 import itertools
+import pickle
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
@@ -10,9 +10,11 @@ import tomli_w
 
 from moondog.compiler import mix
 from moondog.engine.chance import Purpose, scale
+from moondog.engine.definition import GeneratedPack
 from moondog.storage.toml import parse_toml
 
 T = TypeVar("T")
+Vary = Callable[[dict[str, Any], "Dice"], None]
 
 
 class Dice:
@@ -40,11 +42,19 @@ class Dice:
         return (amount * percent + self.number(0, 99)) // 100
 
 
-_tables = functools.lru_cache(maxsize=8)(parse_toml)
+@functools.lru_cache(maxsize=8)
+def _pickled_tables(text: str) -> bytes:
+    """Unpickling makes a copy several times as fast as `deepcopy` does."""
+    return pickle.dumps(parse_toml(text))
 
 
-@functools.lru_cache(maxsize=1024)
-def generated(standard: str, vary: Callable[[dict[str, Any], Dice], None], seed: int) -> str:
-    tables = copy.deepcopy(_tables(standard))
-    vary(tables, Dice(seed))
-    return f"# Generated from the standard pack, with the seed {seed}.\n\n{tomli_w.dumps(tables)}"
+def generated_tables(pack: GeneratedPack, vary: Vary) -> dict[str, Any]:
+    tables: dict[str, Any] = pickle.loads(_pickled_tables(pack.standard_text))
+    vary(tables, Dice(pack.seed))
+    return tables
+
+
+@functools.lru_cache(maxsize=1024)  # each replay of a match asks for its pack's text
+def generated_text(pack: GeneratedPack, vary: Vary) -> str:
+    text = tomli_w.dumps(generated_tables(pack, vary))
+    return f"# Generated from the standard pack, with the seed {pack.seed}.\n\n{text}"

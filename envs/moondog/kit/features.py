@@ -23,4 +23,4 @@ def few(count: int) -> float:
 @rule
 def relative_seat(state: Header, viewer: int, seat: int) -> int:
     """How many places after the viewer a seat is."""
-    return seat - viewer if seat >= viewer else seat - viewer + state.players
+    return seat - viewer + state.players * (seat < viewer)

@@ -6,7 +6,7 @@ import json
 import os
 import unicodedata
 from collections.abc import Mapping, Sequence
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 from moondog import checks
 from moondog.checks import show
@@ -15,8 +15,6 @@ from moondog.engine import pack_names
 from moondog.storage import headers
 from moondog.storage.files import read_text
 from moondog.storage.toml import parse_toml
-
-T = TypeVar("T")
 
 MAX_NAME_LENGTH = 40
 SOURCES = ("rules", "reported", "original")
@@ -46,6 +44,11 @@ def fold(name: str) -> str:
     return " ".join(plain.translate(_PUNCTUATION).split())
 
 
+@functools.lru_cache(maxsize=256)
+def _fold_each(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(map(fold, names))
+
+
 def fill(target: Array[int], values: Sequence[int]) -> None:
     """Copies values into the start of a record's array."""
     for index, value in enumerate(values):
@@ -61,23 +64,25 @@ class Entry:
 
     def __init__(self, where: str, table: Mapping[str, Any]) -> None:
         self._where = where
+        self._as_given = table
         self._table: dict[str, Any] = {}
-        self._spelling: dict[str, str] = {}
         self._known: dict[str, str] = {}
+        # These two hold those of the entries below, so that nothing has to be gathered at the end.
         self._meaning: dict[str, Any] = {}
         self._tidy: dict[str, Any] = {}
         self._children: list[Entry] = []
         for key, value in table.items():
-            if fold(self._text("a key", key)) in self._table:
+            folded = fold(self._text("a key", key))
+            if folded in self._table:
                 self.fail(f"the key {show(key)} is given twice")
-            self._table[fold(key)] = value
-            self._spelling[fold(key)] = key
-        self.choice("source", SOURCES, default=SOURCES.index("original"))
-        self._meaning.pop("source", None)  # a credit, which changes no game
+            self._table[folded] = value
+        if self.has("source"):
+            self.choice("source", SOURCES)
+            del self._meaning["source"]  # a credit, which changes no game
 
     @classmethod
-    def parse(cls, text: str, origin: str, game: str, version: int) -> "Entry":
-        """The outermost entry of a pack for this game."""
+    def parse(cls, text: str | dict[str, Any], origin: str, game: str, version: int) -> "Entry":
+        """The outermost entry of a pack for this game, from its text or from the tables that TOML would give."""
         pack = cls.parse_any(text, origin)
         named = pack.name("game")
         if fold(named) != fold(game):
@@ -88,11 +93,11 @@ class Entry:
         return pack
 
     @classmethod
-    def parse_any(cls, text: str, origin: str) -> "Entry":
+    def parse_any(cls, text: str | dict[str, Any], origin: str) -> "Entry":
         """The outermost entry of a pack for any game. `origin` names the pack in messages."""
         origin = checks.printable(origin)
         try:
-            pack = cls(origin, parse_toml(text))
+            pack = cls(origin, parse_toml(text) if isinstance(text, str) else text)
         except ValueError as error:
             raise error if isinstance(error, PackError) else PackError(f"{origin}: {error}") from None
         try:
@@ -107,77 +112,90 @@ class Entry:
 
     def has(self, key: str) -> bool:
         """Whether the key is given."""
-        self._known[fold(key)] = key
-        return fold(key) in self._table
+        folded = fold(key)
+        self._known[folded] = key
+        return folded in self._table
 
     def integer(self, key: str, least: int, most: int, default: int | None = None) -> int:
         """A whole number from `least` to `most`. With a default, the key may be left out."""
         if default is not None and not self.has(key):
             return default
-        return self._note(key, self._integer(key, self._take(key), least, most), default)
+        value = self._integer(key, self._take(key), least, most)
+        self._note(key, value, value, default)
+        return value
 
     def integers(self, key: str, least: int, most: int, count: int) -> list[int]:
         """A list of exactly `count` whole numbers, each from `least` to `most`."""
         values = [self._integer(key, value, least, most) for value in self._list(key, count, count)]
-        return self._note(key, values, None)
+        self._note(key, values, values)
+        return values
 
     def distinct(self, key: str, least: int, most: int) -> list[int]:
         """A set of whole numbers, in ascending order."""
         values = sorted(self._integer(key, value, least, most) for value in self._list(key, 1, most - least + 1))
         if len(set(values)) < len(values):
             self.fail(f"{key} lists a number twice")
-        return self._note(key, values, None)
+        self._note(key, values, values)
+        return values
 
     def flag(self, key: str) -> bool:
         """False unless given."""
         value = self._take(key) if self.has(key) else False
         if not isinstance(value, bool):
             self.fail(f"{key} must be true or false, not {show(value)}")
-        return self._note(key, value, False)
+        self._note(key, value, value, False)
+        return value
 
     def name(self, key: str = "name") -> str:
         """A short name that can be shown safely."""
         name = unicodedata.normalize("NFC", self._text(key, self._take(key))).strip()
         if not 1 <= len(name) <= MAX_NAME_LENGTH:
             self.fail(f"{key} must have 1 to {MAX_NAME_LENGTH} characters, not {len(name)}")
+        if not name.isprintable():
+            self._check_characters(key, name)
+        self._note(key, name, fold(name))
+        return name
+
+    def _check_characters(self, key: str, name: str) -> None:
         for char in name:
             if unicodedata.category(char) in _UNPRINTABLE or unicodedata.bidirectional(char) in _DIRECTION_OVERRIDES:
                 self.fail(f"{key} {show(name)} holds the control character {char!a}")
         if all(unicodedata.category(char) in ("Cf", "Zs") for char in name):
             self.fail(f"{key} {show(name)} holds nothing that can be seen")
-        self._note(key, fold(name), None)
-        self._tidy[key] = name
-        return name
 
     def choice(self, key: str, names: Sequence[str], default: int | None = None) -> int:
         """The index of the name given."""
         if default is not None and not self.has(key):
             return default
         index = self._index(key, self._take(key), names)
-        if index != default:
-            self._note(key, fold(names[index]), None)
-        self._tidy[key] = names[index]
+        self._note(key, names[index], None if index == default else fold(names[index]))
         return index
 
     def choices(self, key: str, names: Sequence[str], least: int, most: int) -> list[int]:
         """The indices of a list of names. With `least` 0 the key may be left out."""
         indices = [self._index(key, value, names) for value in self._list(key, least, most)]
-        self._note(key, [fold(names[index]) for index in indices], [])
-        self._tidy[key] = [names[index] for index in indices]
+        chosen = [names[index] for index in indices]
+        self._note(key, chosen, list(map(fold, chosen)), [])
         return indices
 
     def amounts(self, key: str, names: Sequence[str], most: int) -> list[int]:
         """A table such as `{ cubon = 2 }` as a number for each name, 0 where it is left out."""
-        table = self.entry(key, optional=True)
-        amounts = [table.integer(name, 0, most, default=0) for name in names]
+        amounts = [0] * len(names)
+        if not self.has(key):
+            return amounts
+        table = self.entry(key)
+        folded = _fold_each(tuple(names))
+        table._known.update(zip(folded, names, strict=True))
         table._refuse_unknown()  # now, or a misspelt name would be reported as an empty table
+        for index in sorted([folded.index(given) for given in table._table if given in folded]):
+            amounts[index] = table.integer(names[index], 0, most, default=0)
         return amounts
 
     def entry(self, key: str, optional: bool = False) -> "Entry":
         """The table under a key. One that is `optional` and left out is empty."""
         table = {} if optional and not self.has(key) else self._take(key)
         child = self._child(key, table)
-        self._meaning[fold(key)] = self._tidy[key] = child
+        self._note(key, child._tidy, child._meaning)
         return child
 
     def entries(self, key: str, least: int, most: int) -> list["Entry"]:
@@ -187,7 +205,8 @@ class Entry:
             items = table.items() if isinstance(table, dict) else ()
             name = next((value for spelling, value in items if spelling.lower() == "name"), None)
             children.append(self._child(f"{key} {number}" + (f" ({show(name)})" if name else ""), table))
-        return self._note(key, children, [])
+        self._note(key, [child._tidy for child in children], [child._meaning for child in children], [])
+        return children
 
     @staticmethod
     def unique_names(entries: Sequence["Entry"]) -> list[str]:
@@ -201,50 +220,43 @@ class Entry:
 
     def tidied(self) -> dict[str, Any]:
         """What has been read of the keys that were given, as plain data."""
-
-        def plain(value: Any) -> Any:
-            return (
-                value.tidied()
-                if isinstance(value, Entry)
-                else list(map(plain, value))
-                if type(value) is list
-                else value
-            )
-
-        return {key: plain(value) for key, value in self._tidy.items() if fold(key) in self._table}
+        return self._tidy
 
     def finish(self) -> str:
         """Refuses unknown keys and gives the hash of what the pack means, however it was typed."""
+        self._close()
+        return hashlib.sha256(json.dumps(self._meaning, sort_keys=True).encode()).hexdigest()
+
+    def _close(self) -> None:
         self._refuse_unknown()
-        return hashlib.sha256(json.dumps(self._plain(self), sort_keys=True).encode()).hexdigest()
+        for child in self._children:
+            child._close()
+        if self._children:  # a table of nothing but defaults means the same as none
+            for key in [key for key, part in self._meaning.items() if part == {}]:
+                del self._meaning[key]
+
+    def _unread(self) -> list[str]:
+        return [key for key in self._as_given if fold(key) not in self._known]
 
     def _refuse_unknown(self) -> None:
-        for key in self._table:
-            if key not in self._known:
-                self.fail(checks.not_one_of("key", self._spelling[key], self._known.values()))
-        for child in self._children:
-            child._refuse_unknown()
+        if not self._table.keys() <= self._known.keys():
+            self.fail(checks.not_one_of("key", self._unread()[0], self._known.values()))
 
-    @classmethod
-    def _plain(cls, value: Any) -> Any:
-        if isinstance(value, Entry):
-            parts = {key: cls._plain(part) for key, part in value._meaning.items()}
-            return {key: part for key, part in parts.items() if part != {}}
-        return [cls._plain(part) for part in value] if isinstance(value, list) else value
-
-    def _note(self, key: str, value: T, default: object) -> T:
-        self._tidy[key] = value
+    def _note(self, key: str, tidy: object, meaning: object, default: object = None) -> None:
+        folded = fold(key)
+        if folded in self._table:
+            self._tidy[key] = tidy
         # Defaults stay out, so that a new optional key leaves the hashes of older packs alone.
-        if value != default:
-            self._meaning[fold(key)] = value
-        return value
+        if meaning != default:
+            self._meaning[folded] = meaning
 
     def _take(self, key: str) -> Any:
-        if not self.has(key):
-            unread = [self._spelling[other] for other in self._table if other not in self._known]
-            close = checks.closest(key, unread)
+        folded = fold(key)
+        self._known[folded] = key
+        if folded not in self._table:
+            close = checks.closest(key, self._unread())
             self.fail(f"{key} is missing" + (f" (is {show(close)} a misspelling?)" if close else ""))
-        return self._table[fold(key)]
+        return self._table[folded]
 
     def _child(self, label: str, table: Any) -> "Entry":
         if not isinstance(table, dict):
@@ -252,9 +264,9 @@ class Entry:
         self._children.append(Entry(f"{self._where}: {label}", table))
         return self._children[-1]
 
-    def _list(self, key: str, least: int, most: int) -> list[Any]:
+    def _list(self, key: str, least: int, most: int) -> Sequence[Any]:
         values = [] if least == 0 and not self.has(key) else self._take(key)
-        if not isinstance(values, list):
+        if not isinstance(values, list | tuple):
             self.fail(f"{key} must be a list, not {show(values)}")
         if not least <= len(values) <= most:
             span = least if least == most else f"{least} to {most}"
@@ -262,6 +274,8 @@ class Entry:
         return values
 
     def _integer(self, key: str, value: Any, least: int, most: int) -> int:
+        if type(value) is int and least <= value <= most:  # nearly always, and a mixture has a million of them
+            return value
         try:
             return checks.integer(key, value, least, most)
         except ValueError as error:
@@ -275,7 +289,7 @@ class Entry:
         return value
 
     def _index(self, key: str, value: Any, names: Sequence[str]) -> int:
-        folded = [fold(name) for name in names]
+        folded = _fold_each(tuple(names))
         if fold(self._text(key, value)) not in folded:
             self.fail(f"{key}: {checks.not_one_of('name', value, names)}")
         return folded.index(fold(value))

@@ -40,13 +40,13 @@ register_model(_RecordClass)(models.OpaqueModel)
 typeof_impl.register(type(Record))(lambda record, _: _RecordClass(record))
 
 
-def _twin(function: Any, result: Callable[..., Any]) -> Any:
+def twin(function: Any, result: Callable[..., Any]) -> Any:
     """Decorates the lowering of a function. `result` takes the arguments' types, and gives its type or signature."""
     type_callable(function)(lambda context: result)
     return lower_builtin(function, types.VarArg(types.Any))
 
 
-@_twin(primitives.mix, lambda key, number: signature(_INT, _INT, _INT))
+@twin(primitives.mix, lambda key, number: signature(_INT, _INT, _INT))
 def _mix(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     value = WORD(0)
     for part in args:
@@ -56,17 +56,17 @@ def _mix(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.lshr(value, WORD(1))
 
 
-@_twin(primitives.count_bits, lambda members: signature(_INT, _INT))
+@twin(primitives.count_bits, lambda members: signature(_INT, _INT))
 def _count_bits(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.ctpop(args[0])
 
 
-@_twin(primitives.lowest_bit, lambda members: signature(_INT, _INT))
+@twin(primitives.lowest_bit, lambda members: signature(_INT, _INT))
 def _lowest_bit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.cttz(args[0], cgutils.false_bit)
 
 
-@_twin(primitives.bits, lambda members: _Bits() if members == _INT else None)
+@twin(primitives.bits, lambda members: _Bits() if members == _INT else None)
 def _bits(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return cgutils.alloca_once_value(builder, args[0])
 
@@ -80,7 +80,7 @@ def _next_bit(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> N
     builder.store(builder.and_(members, builder.sub(members, WORD(1))), args[0])
 
 
-@_twin(primitives.clear, lambda target: types.none if isinstance(target, RecordRef | ArrayRef) else None)
+@twin(primitives.clear, lambda target: types.none if isinstance(target, RecordRef | ArrayRef) else None)
 def _clear(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     if isinstance(sig.args[0], RecordRef):
         start = args[0]
@@ -92,19 +92,19 @@ def _clear(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
-@_twin(primitives.clear_bytes, lambda target, size: signature(types.none, target, _INT))
+@twin(primitives.clear_bytes, lambda target, size: signature(types.none, target, _INT))
 def _clear_bytes(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     cgutils.memset(builder, *args, 0)
     return context.get_dummy_value()
 
 
-@_twin(primitives.copy_bytes, lambda target, source, size: signature(types.none, target, source, _INT))
+@twin(primitives.copy_bytes, lambda target, source, size: signature(types.none, target, source, _INT))
 def _copy_bytes(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     cgutils.raw_memcpy(builder, *args, 1)
     return context.get_dummy_value()
 
 
-@_twin(primitives.local, lambda record: RecordRef(record.record) if isinstance(record, _RecordClass) else None)
+@twin(primitives.local, lambda record: RecordRef(record.record) if isinstance(record, _RecordClass) else None)
 def _local(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     size = size_of(sig.return_type.record)
     with builder.goto_entry_block():
@@ -115,27 +115,17 @@ def _local(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return start
 
 
-@_twin(primitives.beyond, lambda record, start, offset: RecordRef(record.record))
+@twin(primitives.beyond, lambda record, start, offset: RecordRef(record.record))
 def _beyond(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.gep(args[1], [args[2]], inbounds=True)
 
 
-@_twin(primitives.further, lambda start, offset: start)
+@twin(primitives.further, lambda start, offset: start)
 def _further(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.gep(args[0], [args[1]], inbounds=True)
 
 
-@_twin(primitives.widen, lambda floats, narrow, scales, count: signature(types.none, floats, narrow, scales, _INT))
-def _widen(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    floats, narrow, scales = (builder.extract_value(array, 0) for array in args[:3])
-    floats, scales = (builder.bitcast(each, ir.FloatType().as_pointer()) for each in (floats, scales))
-    with cgutils.for_range(builder, args[3]) as loop:
-        byte, scale = (builder.load(builder.gep(each, [loop.index])) for each in (narrow, scales))
-        builder.store(builder.fmul(builder.uitofp(byte, scale.type), scale), builder.gep(floats, [loop.index]))
-    return context.get_dummy_value()
-
-
-@_twin(primitives.prefetch, lambda start, offset, size: signature(types.none, start, _INT, _INT))
+@twin(primitives.prefetch, lambda start, offset, size: signature(types.none, start, _INT, _INT))
 def _prefetch(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     start, offset, size = args
     settings = [cgutils.int32_t(each) for each in (0, 3, 1)]  # to read, into every cache, data

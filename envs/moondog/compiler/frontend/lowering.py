@@ -16,8 +16,10 @@ from numba.extending import lower_builtin
 from moondog.compiler.frontend import (
     faults,
     intrinsics as intrinsics,  # registers them
+    vectors as vectors,  # likewise
 )
-from moondog.compiler.frontend.references import ArrayRef, value_type
+from moondog.compiler.frontend.references import ArrayRef, RecordRef, value_type
+from moondog.compiler.records import size_of
 from moondog.compiler.units import Function, Slot, mistake, slots
 
 # What only the host has: anything but LLVM's own functions and Numba's helpers, and those of LLVM's that need libm.
@@ -70,6 +72,15 @@ def declare(function: Function) -> None:
 
 
 class _Lower(lowering.Lower):
+    def pre_lower(self) -> None:
+        super().pre_lower()
+        # LLVM may then read a field before it knows that it needs it, and so do without many branches.
+        packer = self.context.get_arg_packer(self.fndesc.argtypes)
+        arguments = self.call_conv.get_arguments(self.function)
+        for kind, argument in zip(self.fndesc.argtypes, packer._unflattener.unflatten(arguments), strict=True):
+            if isinstance(kind, RecordRef):
+                argument.attributes.dereferenceable = size_of(kind.record)
+
     def lower_block(self, block: Any) -> None:
         self._label = next(label for label, each in self.blocks.items() if each is block)
         super().lower_block(block)

@@ -10,7 +10,7 @@ import operator
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, errors, imputils, types
+from numba.core import cgutils, imputils, types
 from numba.core.typeconv import Conversion
 from numba.core.typing import signature, templates
 from numba.extending import lower_builtin, lower_cast, models, register_model, typeof_impl
@@ -130,10 +130,13 @@ def _load(builder: Any, ctype: Any, place: Any) -> Any:
 
 
 def _store(context: Any, builder: Any, ctype: Any, place: Any, value: Any, given: Any, name: str) -> None:
-    if issubclass(ctype, ctypes.Array):
-        raise errors.TypingError(f"{name} is an array, which is assigned item by item")
     value = context.cast(builder, value, given, value_type(ctype))
-    if issubclass(ctype, Record):
+    if issubclass(ctype, ctypes.Array):
+        value, length, _ = cgutils.unpack_tuple(builder, value, 3)
+        if context.checked:
+            fits = builder.icmp_signed("==", length, WORD(ctype._length_))
+            require(context, builder, fits, IndexError, f"{name} is given an array of another length")
+    if issubclass(ctype, Record | ctypes.Array):
         cgutils.raw_memmove(builder, place, value, WORD(ctypes.sizeof(ctype)), 1)
         return
     if ctype in _FLOATS:

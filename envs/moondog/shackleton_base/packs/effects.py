@@ -1,8 +1,8 @@
 """Reads the effect vocabulary of a pack: costs, gains, abilities and project cards."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Sequence
 
-from moondog.kit import Array, Entry
+from moondog.kit import Array, Entry, bits
 from moondog.shackleton_base.model.components import Ability, Bundle, Exchange, Project
 from moondog.shackleton_base.model.counts import FIRST_TOKEN, STOCKED_GOODS, TOKEN_KINDS
 from moondog.shackleton_base.model.terms import Good, Per, When
@@ -11,19 +11,30 @@ MOST_OF_A_GOOD = 20
 MOST_GOODS_IN_A_BUNDLE = 4
 MOST_VP = 30
 
+_GOODS = list(Good)
+_KEYS = [good.name.lower() for good in Good]
 _PAYABLE = [good for good in Good if good <= Good.ENERGY and good != Good.DEFENCE_STEPS]
 _DISCOUNTS = (When.COMMAND_DISCOUNT, When.PROJECT_DISCOUNT, When.UPKEEP_DISCOUNT)
 # Rough values in Credits, by which the observation sums up unlike gains.
-_WORTH = {Good.CREDITS: 1, Good.RARE_EARTH: 4, Good.ENERGY: 2, Good.VP: 2, Good.REPUTATION: 2, Good.ASTRONAUTS: 6}
+_WORTH: dict[int, int] = {
+    Good.CREDITS: 1,
+    Good.RARE_EARTH: 4,
+    Good.ENERGY: 2,
+    Good.VP: 2,
+    Good.REPUTATION: 2,
+    Good.ASTRONAUTS: 6,
+}
 _USUAL_WORTH = 3
+# Version 0 shows the goods that tokens give as one group.
+_GROUP_OF = [min(good, FIRST_TOKEN) if good < STOCKED_GOODS else good - TOKEN_KINDS + 1 for good in range(len(Good))]
 
 
-def read_bundle(entry: Entry, key: str, bundle: Bundle, goods: Iterable[Good] = Good) -> None:
-    goods = list(goods)
-    amounts = entry.amounts(key, [good.name.lower() for good in goods], MOST_OF_A_GOOD)
+def read_bundle(entry: Entry, key: str, bundle: Bundle, goods: Sequence[Good] = _GOODS) -> None:
+    amounts = entry.amounts(key, [_KEYS[good] for good in goods], MOST_OF_A_GOOD)
     for good, amount in zip(goods, amounts, strict=True):
-        bundle.amounts[good] = amount
-        bundle.goods |= (amount > 0) << good
+        if amount > 0:
+            bundle.amounts[good] = amount
+            bundle.goods |= 1 << good
     if bundle.goods.bit_count() > MOST_GOODS_IN_A_BUNDLE:
         entry.fail(f"{key} may name at most {MOST_GOODS_IN_A_BUNDLE} goods")
 
@@ -40,7 +51,8 @@ def read_exchange(entry: Entry, exchange: Exchange) -> None:
 
 
 def worth(bundle: Bundle, without: Container[int] = ()) -> int:
-    return sum(bundle.amounts[good] * _WORTH.get(good, _USUAL_WORTH) for good in Good if good not in without)
+    counted = (good for good in bits(bundle.goods) if good not in without)
+    return sum(bundle.amounts[good] * _WORTH.get(good, _USUAL_WORTH) for good in counted)
 
 
 def read_ability(entry: Entry, ability: Ability) -> None:
@@ -50,7 +62,7 @@ def read_ability(entry: Entry, ability: Ability) -> None:
     if ability.when in _DISCOUNTS:
         read_bundle(entry, "gain", ability.gain, [Good.CREDITS])
     else:
-        read_bundle(entry, "gain", ability.gain, [Good.VP] if ability.when == When.GAME_END else Good)
+        read_bundle(entry, "gain", ability.gain, [Good.VP] if ability.when == When.GAME_END else _GOODS)
         ability.per = entry.choice("per", Per.labels(), default=Per.ONCE)
     if not ability.gain.goods:
         entry.fail("an ability needs a gain")
@@ -76,7 +88,8 @@ def read_project(entry: Entry, project: Project) -> None:
 
 
 def _group(bundle: Bundle, groups: Array[float]) -> None:
-    amounts = list(bundle.amounts)
-    amounts[FIRST_TOKEN:STOCKED_GOODS] = [sum(amounts[FIRST_TOKEN : FIRST_TOKEN + TOKEN_KINDS])]
-    for index, amount in enumerate(amounts):
-        groups[index] = amount / (amount + 2)
+    amounts: dict[int, int] = {}
+    for good in bits(bundle.goods):
+        amounts[_GROUP_OF[good]] = amounts.get(_GROUP_OF[good], 0) + bundle.amounts[good]
+    for group, amount in amounts.items():
+        groups[group] = amount / (amount + 2)

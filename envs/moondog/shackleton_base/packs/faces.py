@@ -8,6 +8,7 @@ from moondog.shackleton_base.model.terms import Good, When
 from moondog.shackleton_base.packs.effects import worth
 
 _TOKENS = range(FIRST_TOKEN, STOCKED_GOODS)
+_FIELD_OF = ["tokens" if good in _TOKENS else good.name.lower() for good in Good]
 
 
 def draw_faces(pack: Pack) -> None:
@@ -37,7 +38,7 @@ def _draw_project(project: Project) -> None:
 
 def _draw_goods(bundle: Bundle, face: GoodsFace) -> None:
     for good in bits(bundle.goods):
-        name = "tokens" if good in _TOKENS else Good(good).name.lower()
+        name = _FIELD_OF[good]
         setattr(face, name, min(getattr(face, name) + bundle.amounts[good], 8))
 
 
@@ -47,7 +48,7 @@ def _draw_deal(cost: Bundle, gain: Bundle, face: DealFace) -> None:
 
 
 def _draw_cost(bundle: Bundle, face: CostFace) -> None:
-    face.tokens = min(sum(bundle.amounts[good] for good in _TOKENS), 8)
+    face.tokens = min(sum(bundle.amounts[good] for good in bits(bundle.goods) if good in _TOKENS), 8)
     face.worth = min(worth(bundle, without=_TOKENS), 20)
 
 

@@ -1,15 +1,15 @@
 """What a seat observes of the turn and the ships. `sector` adds the map."""
 
-from moondog.kit import Array, Record, UInt8, count_bits, has, local, relative_seat, rule, seat_after, sized
+from moondog.kit import Array, Record, UInt8, count_bits, local, relative_seat, rule, seat_after, sized, unpack_bits
 from moondog.space_dogsbody.model import components
-from moondog.space_dogsbody.model.components import MAX_MISSIONS, MAX_PRICE, NONE, RESOURCES, TARGET, TRACKS, Pack
-from moondog.space_dogsbody.model.sector import FIRST_WILD, SPACES
+from moondog.space_dogsbody.model.components import MAX_MISSIONS, NONE, TARGET, TRACKS, Pack
+from moondog.space_dogsbody.model.sector import FIRST_WILD
 from moondog.space_dogsbody.model.state import Phase, Ship, State, Stowage
 from moondog.space_dogsbody.rules import cargo, missions, upgrades
 from moondog.space_dogsbody.views import layout
 from moondog.space_dogsbody.views.faces import ShownPack
 from moondog.space_dogsbody.views.layout import FEW, Observation
-from moondog.space_dogsbody.views.outlook import Outlook, complete_card, find_places, look_from, point
+from moondog.space_dogsbody.views.outlook import Outlook, bearing_to, complete_card, find_places, look_from
 from moondog.space_dogsbody.views.sector_observation import observe_sector
 
 
@@ -37,7 +37,7 @@ def observe(state: State, pack: ShownPack, viewer: int, view: Observation) -> No
         _observe_jobs(pack, ship, outlook, seen)
     look_from(state.ships[viewer], outlook)
     for steps in range(1, state.players):
-        point(view.rivals[steps - 1].place, outlook, state.ships[seat_after(state, viewer, steps)].space)
+        view.rivals[steps - 1].place = bearing_to(outlook, state.ships[seat_after(state, viewer, steps)].space)
     observe_sector(state, pack, state.ships[viewer], outlook, view)
     _observe_deck(state, pack, view.deck)
 
@@ -72,27 +72,24 @@ def _observe_progress(state: State, pack: Pack, viewer: int, view: layout.Progre
     lead = max(-TARGET, min(state.scores[viewer] - richest, TARGET))
     view.ahead, view.behind = max(0, lead), max(0, -lead)
     view.could_end = state.scores[viewer] >= TARGET
-    for space in range(FIRST_WILD, SPACES):
-        view.face_down[space - FIRST_WILD] = not has(state.face_up, space)
+    unpack_bits(view.face_down, ~state.face_up >> FIRST_WILD)
 
 
 @rule
 def _observe_ship(ship: Ship, view: layout.ShipView) -> None:
     view.cash, view.total = min(ship.cash, TARGET), min(ship.cash + ship.bank, layout.MOST_MONEY)
-    for upgrade in range(components.UPGRADES):
-        view.upgrades[upgrade] = ship.upgrades[upgrade]
-    for resource in range(RESOURCES):
-        view.resources[resource] = ship.resources[resource]
+    view.upgrades = ship.upgrades
+    view.resources = ship.resources
     view.free_slots, view.free_holds = upgrades.free_slots(ship), max(0, cargo.free_holds(ship))
 
 
 @rule
 def _observe_reputation(pack: ShownPack, ship: Ship, furthest: _Furthest, view: layout.ShipView) -> None:
+    view.reputation = ship.reputation
     for track in range(TRACKS):
-        view.reputation[track] = reached = ship.reputation[track]
-        ahead = pack.highlight_after[track][reached]
-        view.steps_to_reward[track] = max(0, min(ahead.space - reached, FEW))
-        view.reward[track] = min(ahead.cash + ahead.first_bonus * (furthest.on[track] < ahead.space), MAX_PRICE)
+        ahead = pack.reward_faces[track][ship.reputation[track]]
+        view.steps_to_reward[track] = ahead.steps
+        view.reward[track] = ahead.cash[furthest.on[track] < ahead.space]
 
 
 @rule
@@ -115,10 +112,9 @@ def _observe_jobs(pack: ShownPack, ship: Ship, outlook: Outlook, view: layout.Sh
 def _observe_deck(state: State, pack: ShownPack, view: layout.DeckView) -> None:
     """Every other card is in sight, so all can tell what is left, though not in what order."""
     cards = 0
-    for index in range(components.MAX_CARDS_V1):
-        cards |= (index < state.deck_size) << state.deck[index]
-    for card in range(components.MAX_CARDS_V1):
-        view.cards[card] = has(cards, card)
+    for index in range(state.deck_size):
+        cards |= 1 << state.deck[index]
+    unpack_bits(view.cards, cards)
     for kind in range(len(view.of_kind)):
         view.of_kind[kind] = min(count_bits(cards & pack.cards_of_kind[kind]), FEW)
     for tourist in range(components.TOURISTS):

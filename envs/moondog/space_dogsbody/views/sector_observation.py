@@ -1,6 +1,6 @@
 """What a seat observes of the map. It is shuffled, so places are given as seen from the viewer's ship."""
 
-from moondog.kit import Array, UInt8, UInt32, bits, count_bits, has, lowest_bit, rule, table
+from moondog.kit import Array, UInt8, UInt32, bits, copy_capped, count_bits, has, lowest_bit, rule, table
 from moondog.space_dogsbody.model import components
 from moondog.space_dogsbody.model.components import MAX_MISSIONS, MAX_PRICE, NONE, RESOURCES, Pack
 from moondog.space_dogsbody.model.sector import ALL_SPACES, DIRECTIONS, NEIGHBOUR, SIDE
@@ -12,7 +12,7 @@ from moondog.space_dogsbody.views import layout
 from moondog.space_dogsbody.views.bearings import NOWHERE, nearest, spaces_of
 from moondog.space_dogsbody.views.faces import NO_TILE, ShownPack
 from moondog.space_dogsbody.views.layout import FEW, Observation
-from moondog.space_dogsbody.views.outlook import Outlook, complete_card, point, point_to_tile
+from moondog.space_dogsbody.views.outlook import Outlook, bearing_to, bearing_to_tile, complete_card
 
 # The space next door as a set, which is empty at the edge.
 _BEYOND: Array[Array[int]] = table([[0 if to == NONE else 1 << to for to in ways] for ways in NEIGHBOUR], UInt32)
@@ -36,35 +36,34 @@ def observe_sector(state: State, pack: ShownPack, ship: Ship, outlook: Outlook, 
     for place in range(MAX_MISSIONS):
         destination = pack.card_faces[1 + ship.jobs[place].card].destination
         deliveries |= view.ship.missions[place].card.ready << outlook.places[destination]
-    _point_to_nearest(view.nearest.delivery, outlook, deliveries)
-    _point_to_nearest(view.nearest.missions, outlook, spaces_of(state, pack.tiles_with_missions))
-    _point_to_nearest(view.nearest.face_down, outlook, ALL_SPACES & ~state.face_up)
+    view.nearest.delivery = _bearing_to_nearest(outlook, deliveries)
+    view.nearest.missions = _bearing_to_nearest(outlook, spaces_of(state, pack.tiles_with_missions))
+    view.nearest.face_down = _bearing_to_nearest(outlook, ALL_SPACES & ~state.face_up)
 
 
 @rule
-def _point_to_nearest(bearing: layout.Bearing, outlook: Outlook, spaces: int) -> None:
-    point(bearing, outlook, nearest(outlook.space, spaces))
+def _bearing_to_nearest(outlook: Outlook, spaces: int) -> layout.Bearing:
+    return bearing_to(outlook, nearest(outlook.space, spaces))
 
 
 @rule
 def _observe_offers(state: State, pack: ShownPack, outlook: Outlook, view: Observation) -> None:
-    index = 0
-    for tile in bits(pack.tiles_with_missions):
-        for slot in range(pack.tiles[tile].mission_slots):
-            face, seen = pack.card_faces[1 + state.sites[tile].offers[slot]], view.offers[index]
-            point_to_tile(seen.place, outlook, tile)
-            seen.offer = face.shown
-            complete_card(face, outlook, seen.offer.card)
-            index += 1
+    for index in range(pack.slot_count):
+        slot = pack.slots[index]
+        face = pack.card_faces[1 + state.sites[slot.tile].offers[slot.index]]
+        seen = view.offers[index]
+        seen.place = bearing_to_tile(outlook, slot.tile)
+        seen.offer = face.shown
+        complete_card(face, outlook, seen.offer.card)
 
 
 @rule
 def _observe_resources(site: Site, view: Array[UInt8]) -> bool:
     """Whether there are any."""
+    copy_capped(view, site.resources, FEW)
     lying = 0
-    for resource in range(RESOURCES):
-        lying |= site.resources[resource]
-        view[resource] = min(site.resources[resource], FEW)
+    for count in site.resources:
+        lying |= count
     return lying != 0
 
 
@@ -95,7 +94,7 @@ def _observe_pirates(state: State, pack: Pack, outlook: Outlook, view: layout.Pi
     raided = 0
     for raider in range(components.MAX_RAIDERS):
         space = state.raiders[raider] if raider < state.raider_count else NOWHERE
-        point(view.raiders[raider], outlook, space)
+        view.raiders[raider] = bearing_to(outlook, space)
         raided |= 1 << space
     view.raider_bounty = pack.raider_bounty * (state.raider_count > 0)
     if not state.lair_destroyed:
@@ -111,14 +110,14 @@ def _observe_belts(state: State, pack: Pack, outlook: Outlook, view: Observation
     for tile in bits(pack.tiles_of_kind[Kind.ASTEROID_BELT]):
         if outlook.places[tile] != NOWHERE:
             belt, printed = view.belts[index], pack.tiles[tile]
-            point_to_tile(belt.place, outlook, tile)
+            belt.place = bearing_to_tile(outlook, tile)
             belt.yellow_squares, belt.red_squares = printed.yellow_squares, printed.red_squares
             space = _observe_resources(state.sites[tile], belt.resources) << state.space_of[tile]
             stocked |= space
             rich |= space * (printed.red_squares > 0)
         index += 1
-    _point_to_nearest(view.nearest.stocked_belt, outlook, stocked)
-    _point_to_nearest(view.nearest.rich_belt, outlook, rich)
+    view.nearest.stocked_belt = _bearing_to_nearest(outlook, stocked)
+    view.nearest.rich_belt = _bearing_to_nearest(outlook, rich)
     return stocked
 
 
@@ -129,22 +128,22 @@ def _observe_loot(state: State, pack: Pack, outlook: Outlook, view: Observation)
     for tile in bits(kinds[Kind.SALVAGE] | kinds[Kind.VORTEX] | kinds[Kind.LAIR]):
         if outlook.places[tile] != NOWHERE:
             loot, site = view.loot[index], state.sites[tile]
-            point_to_tile(loot.place, outlook, tile)
+            loot.place = bearing_to_tile(outlook, tile)
             loot.cash = min(site.cash, MAX_PRICE)
             loot.vortex, loot.lair = has(kinds[Kind.VORTEX], tile), has(kinds[Kind.LAIR], tile)
             stocked |= _observe_resources(site, loot.resources) << state.space_of[tile]
             cash |= (site.cash > 0) << state.space_of[tile]
         index += 1
-    _point_to_nearest(view.nearest.loot, outlook, stocked | cash)
+    view.nearest.loot = _bearing_to_nearest(outlook, stocked | cash)
     return stocked
 
 
 @rule
 def _observe_places(state: State, pack: Pack, outlook: Outlook, view: layout.PlacesView) -> None:
     kinds, gates = pack.tiles_of_kind, pack.tiles_of_kind[Kind.WARPGATE]
-    point_to_tile(view.bank, outlook, lowest_bit(kinds[Kind.BANK]))
-    point_to_tile(view.warpgates[0], outlook, lowest_bit(gates))
-    point_to_tile(view.warpgates[1], outlook, lowest_bit(gates & (gates - 1)))
+    view.bank = bearing_to_tile(outlook, lowest_bit(kinds[Kind.BANK]))
+    view.warpgates[0] = bearing_to_tile(outlook, lowest_bit(gates))
+    view.warpgates[1] = bearing_to_tile(outlook, lowest_bit(gates & (gates - 1)))
     wholesale, post = lowest_bit(kinds[Kind.WHOLESALE]), lowest_bit(kinds[Kind.TRADING_POST] | 1 << NO_TILE)
     _observe_vendor(state, outlook, wholesale, view.wholesale)
     for resource in range(RESOURCES):
@@ -161,17 +160,19 @@ def _observe_places(state: State, pack: Pack, outlook: Outlook, view: layout.Pla
 
 @rule
 def _observe_vendor(state: State, outlook: Outlook, tile: int, view: layout.VendorView) -> None:
-    point_to_tile(view.place, outlook, tile)
+    view.place = bearing_to_tile(outlook, tile)
     _observe_resources(state.sites[tile], view.stock)
 
 
 @rule
 def _observe_upgrades(state: State, pack: ShownPack, outlook: Outlook, view: Observation) -> None:
+    view.upgrades = pack.shown_upgrades
     for upgrade in range(components.UPGRADES):
         face = pack.upgrade_faces[upgrade]
-        view.upgrades[upgrade] = face.shown
-        seen = view.upgrades[upgrade]
-        point_to_tile(seen.station, outlook, face.station)
-        seen.lacking = count_bits(face.cost & ~outlook.tiles)
-        if pack.market and face.station != NO_TILE:
-            seen.surcharge = min(upgrades.surcharge(state, pack, face.station, upgrade), FEW)
+        view.upgrades[upgrade].station = bearing_to_tile(outlook, face.station)
+        view.upgrades[upgrade].lacking = count_bits(face.cost & ~outlook.tiles)
+    if pack.market:
+        for upgrade in range(components.UPGRADES):
+            station = pack.upgrade_faces[upgrade].station
+            if station != NO_TILE:
+                view.upgrades[upgrade].surcharge = min(upgrades.surcharge(state, pack, station, upgrade), FEW)

@@ -1,13 +1,9 @@
-"""Measures batches on a GPU, beside Pgx on the same card: python -m benchmarks.device"""
+"""Steps a second of batches on a GPU, beside Pgx on the same card."""
 
-import argparse
-import importlib.metadata
-import json
 import os
 import statistics
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -15,11 +11,7 @@ import torch
 import moondog
 import moondog_agents
 from benchmarks import ours
-from benchmarks.records import OUR_GAMES, RESULTS, rounded
-from moondog.storage import write_atomically
-from moondog_agents import formatting
 
-SIZES = (4096, 65536, 262144, 1048576)
 ROUNDS = 5
 STEPS = 10
 PARTING = 30  # steps, in which copies of one game drift apart
@@ -37,10 +29,10 @@ def _median_rate(steps: Callable[[], int], wait: Callable[[], object]) -> float:
     return statistics.median(rates)
 
 
-def _batch(games: moondog.Positions, size: int, dtype: str, spec: str) -> dict[str, Any]:
-    batch = ours.running(games, size, device="cuda", dtype=dtype)
+def our_rate(games: moondog.Positions, size: int, device: torch.device, dtype: str, spec: str) -> dict[str, Any]:
+    """The agent's choices count in the time, as they do for Pgx."""
+    batch = ours.running(games, size, device=device, dtype=dtype)
     agent = moondog_agents.make(spec, games.game)
-    torch.cuda.reset_peak_memory_stats()
 
     def play(count: int = STEPS) -> int:
         for _ in range(count):
@@ -48,12 +40,13 @@ def _batch(games: moondog.Positions, size: int, dtype: str, spec: str) -> dict[s
         return size * count
 
     play(PARTING)
-    rate = _median_rate(play, batch.check)
-    about = {"library": "Moondog", "game": games.game.id, "mode": f"{dtype}, {spec}", "size": size}
-    return about | {"steps_per_second": rate, "gigabytes": torch.cuda.max_memory_allocated() / 1e9}
+    rate = _median_rate(play, torch.get_device_module(device).synchronize)
+    batch.check()
+    mode = f"{dtype}, {spec}"
+    return {"library": "Moondog", "game": games.game.id, "mode": mode, "size": size, "steps_per_second": rate}
 
 
-def _pgx(name: str, size: int) -> dict[str, Any]:
+def pgx_rate(name: str, size: int) -> dict[str, Any]:
     """The whole loop is one compiled call, which is how Pgx is fastest. Its steps include those with one choice."""
     os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
     import jax
@@ -80,27 +73,3 @@ def _pgx(name: str, size: int) -> dict[str, Any]:
         play()
     rate = _median_rate(play, lambda: jax.block_until_ready(state))
     return {"library": "Pgx", "game": name, "mode": "random", "size": size, "steps_per_second": rate}
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--out", type=Path, default=RESULTS, help="a folder")
-    out = parser.parse_args().out
-    figures = []
-    for name in OUR_GAMES:
-        games = ours.scattered(moondog.load(f"{name}-v1", players=ours.PLAYERS))
-        figures += [_batch(games, size, "uint8", "random") for size in SIZES]
-        figures += [_batch(games, SIZES[-2], "float32", "random"), _batch(games, SIZES[-2], "uint8", "heuristic")]
-    figures += [_pgx("connect_four", SIZES[-1]), _pgx("backgammon", SIZES[1])]
-    libraries = {library: importlib.metadata.version(library) for library in ("torch", "numba", "jax", "pgx")}
-    report = {"machine": {"gpu": torch.cuda.get_device_name(), **libraries}, "figures": figures}
-    write_atomically(out / "device.json", f"{json.dumps(rounded(report), indent=1)}\n".encode())
-    rows = [
-        (f"{each['library']} {each['game']}, {each['mode']}", f"{each['size']:,}", f"{each['steps_per_second']:,.0f}")
-        for each in figures
-    ]
-    print(formatting.table(("", "games", "steps/s"), rows))
-
-
-if __name__ == "__main__":
-    main()

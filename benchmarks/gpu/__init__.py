@@ -1,0 +1,1 @@
+"""Everything that needs a GPU. `make gpu` runs it."""
