@@ -38,7 +38,7 @@ bench: $(INSTALLED)
 
 # It installs nothing, since a machine with a GPU often has its own torch and no network.
 gpu:
-	PYTHONPATH=envs:agents:$$PYTHONPATH $(or $(wildcard $(BIN)/python),$(PYTHON)) -m benchmarks.gpu
+	PYTHONPATH="$(CURDIR)/envs:$(CURDIR)/agents:$$PYTHONPATH" $(or $(wildcard $(BIN)/python),$(PYTHON)) -m benchmarks.gpu
 
 playthroughs: $(INSTALLED)
 	$(BIN)/python -m tests.playthroughs.record

@@ -61,8 +61,9 @@ def emit(units: Sequence[Unit], checked: bool) -> bytes:
     for kernel in kernels:
         module.get_function(kernel.symbol).linkage = binding.Linkage.internal
     tuning = binding.create_pipeline_tuning_options(speed_level=_target()["opt"])
-    # Both vectorisers go by the processor's name, and both made rules slower. `frontend.vectors` takes their place.
-    tuning.loop_vectorization = False
+    # A game's loops have a few turns, which LLVM cannot tell. Only kernels, such as that of the keys, have long ones.
+    tuning.loop_vectorization = not any(unit.provided for unit in units)
+    # Merging an observation's small stores gains next to nothing, and on AMD's Zen 3 it takes four times as long.
     tuning.slp_vectorization = False
     passes = binding.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)

@@ -233,5 +233,9 @@ class Batch:
             raise RuntimeError("call reset() on the batch first")
         return self._games
 
+    def __getstate__(self) -> dict[str, Any]:
+        # Another thread may step the games while they are copied, so a copy writes its blocks anew.
+        return vars(self) | {"_stale": np.full_like(self._stale, ALL_BLOCKS)}
+
     def __copy__(self) -> "Batch":
         return copy.deepcopy(self)

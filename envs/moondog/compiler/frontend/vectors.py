@@ -1,7 +1,7 @@
 """The compiled twins of the primitives that work on whole arrays.
 
 They are written as vectors of fixed widths, which every back end has or splits. LLVM's own vectorisers choose by the
-processor's name, and cannot tell that a rule's loops are short.
+processor's name, and cannot tell that a game's loops are short.
 """
 
 import ctypes
