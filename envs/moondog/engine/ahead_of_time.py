@@ -32,7 +32,7 @@ def whole_ptx(game: Game) -> str:
     if chooser.rating_units:
         units.append(choosers.rating_unit)
         kernels += choosers.rating_unit.kernels
-    key = [modules.digest(unit) for unit in units]
+    key = [modules.digest(unit, False) for unit in units]
     with locks.compiling:
         return cache.fetch(f"{game.id}.whole.cuda", key, lambda: ptx.emit(units, kernels).encode()).decode()
 

@@ -134,11 +134,10 @@ class Batch:
         if isinstance(positions, Positions) and positions.is_over.any():
             raise ValueError("a batch cannot go on from a game that is over")
         games = self._games
-        new = copy.copy(games)
-        new[:] = positions
+        states = games._copy_to_set(len(self), positions)
         with games._lock:
             self._stale.fill(ALL_BLOCKS)
-            games._states[:] = new._states
+            games._states[:] = states
             self._ended = games._device.zeros((len(self),), np.bool_)
             return self._first_step()
 

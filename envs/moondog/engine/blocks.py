@@ -53,8 +53,11 @@ def _no_blocks(state: Header, pack: Record, seat: int, stale: int, observation: 
     pass
 
 
+_NO_TABLE = Blocks()
+
+
 def parts_of(observe: Function) -> Parts:
-    parts: Parts = vars(observe).get("parts") or Parts((), _no_blocks, observe, Blocks())
+    parts: Parts = vars(observe).get("parts") or Parts((), _no_blocks, observe, _NO_TABLE)
     return parts
 
 

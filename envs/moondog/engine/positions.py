@@ -103,14 +103,18 @@ class Positions:
             ValueError: `positions` are of another game, device or length.
         """
         rows = selections.rows(self._device, self._states, "indices", indices)
+        states = self._copy_to_set(len(rows), positions)
+        with self._lock:
+            self._device.scatter(self._states, rows, states)
+
+    def _copy_to_set(self, count: int, positions: object) -> Values:
+        """A copy of the states of other positions, which must be fit to overwrite so many rows."""
         if not isinstance(positions, Positions):
             raise ValueError(f"rows are set from Positions, as game.stack gives, not from {checks.show(positions)}")
         _check_game(self.game, positions.game)
-        if (len(positions), positions.device) != (len(rows), self.device):
-            raise ValueError(f"{len(rows)} rows on {self.device} cannot be set from {positions!r}")
-        new = positions._copy()
-        with self._lock:
-            self._device.scatter(self._states, rows, new)
+        if (len(positions), positions.device) != (count, self.device):
+            raise ValueError(f"{count} rows on {self.device} cannot be set from {positions!r}")
+        return positions._copy()
 
     def step(self, actions: Any) -> None:
         """Takes one action in each row, in place.

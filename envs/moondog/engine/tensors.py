@@ -80,7 +80,7 @@ class Gpu(Device):
             return b"They agree."
 
         with locks.compiling:
-            key = [modules.digest(unit) for unit in linked], self._kind
+            key = [modules.digest(unit, False) for unit in linked], self._kind
             cache.fetch(f"{self.game.id}.{units[-1].name}.self-check", key, verdict)
         _proven.add((linked, self._kind))
 
