@@ -59,6 +59,7 @@ nav:
       - networks.md
       - benchmark.md
       - your-own-game.md
+      - card-games.md
       - your-own-agent.md
   - The games:
       - space-dogsbody.md

@@ -58,6 +58,7 @@ class PolicyAndValues(nn.Module):
         )
         self.policy = nn.Linear(width, game.num_actions)
         self.values = nn.Linear(width, game.players)
+        self.squash = nn.Tanh() if game.definition.payoff == "win" else nn.Identity()  # a score has no bounds
         # The first search then has neither a favourite action nor a false hope.
         nn.init.zeros_(self.policy.weight)
         nn.init.zeros_(self.values.weight)
@@ -65,7 +66,7 @@ class PolicyAndValues(nn.Module):
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
         """Returns logits [n, actions], and values [n, P] that are counted from the viewer, as observations are."""
         features = self.trunk(observations)
-        return self.policy(features), torch.tanh(self.values(features))
+        return self.policy(features), self.squash(self.values(features))
 
 
 class Transition(NamedTuple):
@@ -75,7 +76,7 @@ class Transition(NamedTuple):
     masks: Tensor  # [N, actions], which are legal
     players: Tensor  # [N], the seat that decides
     policies: Tensor  # [N, actions], the search's
-    values: Tensor  # [N, P], the search's, by seat
+    values: Tensor  # [N, P], the search's, by seat, of what is still to be earned
     rewards: Tensor  # [N, P], by seat
     dones: Tensor  # [N], whether the game ended and was dealt again
 
@@ -97,13 +98,14 @@ def self_play(network: moondog_agents.Network, batch: moondog.Batch, length: int
         seed = int(torch.randint(2**62, ()))
         found = moondog_agents.search(positions, network, config.simulations, seed, depth=config.depth)
         policies = torch.from_numpy(found.policy)
+        earned = positions.scores() if batch.game.definition.payoff == "score" else 0
         step = batch.step(torch.multinomial(policies, 1)[:, 0])
         transition = Transition(
             observations=torch.from_numpy(positions.observe()),
             masks=torch.from_numpy(positions.action_mask()),
             players=torch.from_numpy(positions.player),
             policies=policies,
-            values=torch.from_numpy(found.values),
+            values=torch.from_numpy(found.values - earned).float(),
             rewards=torch.from_numpy(step.rewards),
             dones=torch.from_numpy(step.terminated | step.truncated),
         )
@@ -114,12 +116,12 @@ def self_play(network: moondog_agents.Network, batch: moondog.Batch, length: int
 def lambda_returns(played: Transition, td_lambda: float) -> Tensor:
     """Returns the target of each step's values, [T, N, P], by seat.
 
-    It mixes the search's value there with the next step's target, or with the payoff where the game ended.
+    It mixes the search's value there with the step's reward and the next step's target.
     """
     returns = torch.empty_like(played.values)
     next_returns = played.values[-1]  # what follows the last step has not been searched
     for t in reversed(range(len(returns))):
-        future = torch.where(played.dones[t, :, None], played.rewards[t], next_returns)
+        future = played.rewards[t] + next_returns * ~played.dones[t, :, None]
         returns[t] = (1 - td_lambda) * played.values[t] + td_lambda * future
         next_returns = returns[t]
     return returns

@@ -209,7 +209,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("game", help="the name of any installed game, such as space_dogsbody")
     parser.add_argument("--steps", type=int, default=5_000_000, help="decisions to train on, in all seats")
     parser.add_argument("--players", type=int, help="by default, the fewest that the game takes")
-    parser.add_argument("--reward", default="win", help="win, rank, score or margin; the last two help in long games")
+    parser.add_argument("--reward", help="by default, the game's payoff; score or margin help in long games")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--device", default="cpu", help="cpu or cuda, for both the games and the network")
     parser.add_argument("--out", type=Path, help="the policy's file; by default, a new one under runs/")
@@ -218,9 +218,8 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
-    game = moondog.load(arguments.game, reward=arguments.reward)
-    if arguments.players is not None:
-        game = game.with_options(players=arguments.players)
+    options = {"players": arguments.players, "reward": arguments.reward}
+    game = moondog.load(arguments.game, **{name: value for name, value in options.items() if value is not None})
     model = train(game, arguments.steps, arguments.seed, arguments.device, Config())
 
     path = arguments.out or Path("runs", f"{game.id}-ppo-{time.time_ns()}.safetensors")

@@ -36,6 +36,14 @@ def percent_span(interval: Sequence[float]) -> str:
     return f"{interval[0]:.1%} to {interval[1]:.1%}"
 
 
+def payoff(amount: float) -> str:
+    return f"{amount:z,.3f}"
+
+
+def payoff_span(interval: Sequence[float] | None) -> str:
+    return "-" if interval is None else " to ".join(map(payoff, interval))
+
+
 def markdown_text(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|&~$!#]", r"\\\g<0>", printable(text))
 

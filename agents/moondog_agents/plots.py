@@ -55,10 +55,10 @@ def label_inches(names: Iterable[str]) -> float:
     return _INCHES_A_COLUMN * max((columns(shortened(name)) for name in names), default=0)
 
 
-def intervals(axes: "Axes", rows: Sequence[tuple[str, float, Sequence[float]]], label: str) -> None:
+def intervals(axes: "Axes", rows: Sequence[tuple[str, float, Sequence[float] | None]], label: str) -> None:
     """A dot with its interval for each (name, value, interval), the first at the top."""
-    for place, (_, value, (low, high)) in enumerate(rows):
-        axes.plot([low, high], [place, place], color="C0")
+    for place, (_, value, interval) in enumerate(rows):
+        axes.plot(interval or [value, value], [place, place], color="C0")
         axes.plot(value, place, "o", color="C0", markersize=4)
     names = [shortened(name) for name, _, _ in rows]
     axes.set_yticks(range(len(rows)), names, parse_math=False)

@@ -18,7 +18,7 @@ def play_first_legal(row: int, rules: compiled.Rules, states: compiled.States, p
     state = states[row]
     while not state.over:
         compiled.advance(rules, state, kit.nth_legal(state, 0))
-    payoffs[row] = compiled.win_payoff(state, 0)
+    payoffs[row] = compiled.payoff(rules, state, 0)
 
 
 positions = moondog.load("shackleton_base").new_positions(8, seed=0)
@@ -45,7 +45,7 @@ from moondog.compiler.cuda import cuda_block_size
 from moondog.compiler.records import Float64, extended, size_of, storage
 from moondog.engine.ahead_of_time import precompile, whole_ptx
 from moondog.engine.chance import fraction
-from moondog.engine.driver import Rules, advance, determinize, pack_of, win_payoff
+from moondog.engine.driver import Rules, advance, determinize, pack_of, payoff, win_payoff
 from moondog.engine.header import MAX_ACTIONS, rng_key_of
 from moondog.engine.heuristics import best_rated, rate
 from moondog.engine.kernels import States
@@ -66,6 +66,7 @@ __all__ = [
     "fraction",
     "mix",
     "pack_of",
+    "payoff",
     "precompile",
     "rate",
     "rng_key_of",

@@ -8,6 +8,7 @@ DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
 INTEGRATIONS = DOCS / "integrations.md"  # its examples are run in tests/integrations
 TUTORIAL = DOCS / "your-own-game.md"  # and these in tests/kit
+CARD_TUTORIAL = DOCS / "card-games.md"
 
 
 def anchors(text):

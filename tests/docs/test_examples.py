@@ -7,12 +7,12 @@ import pytest
 
 from moondog_agents.cli import main
 from moondog_agents.evaluation.scorecards import protocol
-from tests.docs.pages import INTEGRATIONS, PAGES, ROOT, TUTORIAL, anchors, blocks
+from tests.docs.pages import CARD_TUTORIAL, INTEGRATIONS, PAGES, ROOT, TUTORIAL, anchors, blocks
 
 EXAMPLES = blocks("python", [page for page in PAGES if page not in (INTEGRATIONS, TUTORIAL)])
 SCRIPTS = {
     name: code
-    for name, code in blocks("sh", [page for page in PAGES if page != TUTORIAL]).items()
+    for name, code in blocks("sh", [page for page in PAGES if page not in (TUTORIAL, CARD_TUTORIAL)]).items()
     if re.search("^moondog ", code, re.M)
 }
 TINY = "--minutes 0.001 --envs 16 --rollout 8 --layers 8 --evaluations 1 --curve-games 2 --final-games 2"

@@ -5,7 +5,7 @@ import numpy as np
 import pyspiel
 import pytest
 from open_spiel.python import rl_environment
-from open_spiel.python.algorithms import ismcts, mcts
+from open_spiel.python.algorithms import generate_playthrough, ismcts, mcts, outcome_sampling_mccfr
 
 import moondog
 import moondog.openspiel
@@ -25,6 +25,11 @@ def decisions(game, seed):
         if not state.is_chance_node():
             yield state
         state.apply_action(rng.choice(state.legal_actions()))
+
+
+def results_of(state):
+    outcomes = [(probability, state.child(outcome)) for outcome, probability in state.chance_outcomes()]
+    return [(probability, each.position.observe(0).tobytes()) for probability, each in outcomes or [(1, state)]]
 
 
 def twin_with_other_hidden_facts(state, seed):
@@ -65,10 +70,10 @@ def test_what_a_clone_holds_of_hidden_facts_changes_no_future(name):
     for step, state in enumerate(decisions(load(name), 2)):
         twin = twin_with_other_hidden_facts(state, step)
         for action in state.legal_actions()[:5]:
-            ways = (state, 0), (twin, 0), (state, 1)
-            seen = [each.child(action).child(luck).position.observe(0).tobytes() for each, luck in ways]
-            assert seen[0] == seen[1]
-            surprises += seen[0] != seen[2]
+            results = [results_of(each.child(action)) for each in (state, twin)]
+            assert results[0] == results[1]
+            assert sum(probability for probability, _ in results[0]) == pytest.approx(1)
+            surprises += len({seen for _, seen in results[0]}) > 1
     assert surprises
 
 
@@ -114,7 +119,7 @@ def test_mistakes_are_named(name):
     assert str(state) == before
     with pytest.raises(ValueError, match="players must be"):
         load(name, players=5)
-    with pytest.raises(ValueError, match="outcomes 0 to 255"):
+    with pytest.raises(ValueError, match=r"has the outcomes .* and not 256"):
         load(name).new_initial_state().apply_action(256)
 
 
@@ -139,3 +144,27 @@ def test_a_game_can_be_copied_and_another_version_has_its_own_name(name):
     assert pyspiel.load_game(moondog.openspiel.register(f"{name}-v0")).game.version == 0
     game = pickle.loads(pickle.dumps(load(name, players=3)))
     assert (game.game.version, next(decisions(game, 0)).num_players()) == (1, 3)
+
+
+def test_most_actions_have_no_chance_node_and_none_has_one_outcome(name):
+    nodes = [state.child(state.legal_actions()[0]).chance_outcomes() for state in decisions(load(name), 5)]
+    assert 0 < sum(map(bool, nodes)) < len(nodes) / 2
+    assert all(len(outcomes) != 1 for outcomes in nodes)
+
+
+def test_outcome_sampling_keeps_its_reach_probabilities_finite():
+    np.random.seed(0)
+    solver = outcome_sampling_mccfr.OutcomeSamplingSolver(load("shackleton_base", players=4))
+    solver.iteration()
+    assert all(np.isfinite(sums).all() for both in solver._infostates.values() for sums in both)
+
+
+def test_a_playthrough_can_be_written():
+    assert "IsTerminal() = True" in generate_playthrough.playthrough("moondog_space_dogsbody(max_rounds=2)", [], seed=0)
+
+
+def test_an_algorithm_that_needs_an_information_state_tensor_is_told_why_there_is_none(name):
+    game = load(name)
+    for ask in game.information_state_tensor_size, lambda: game.new_initial_state().information_state_tensor(0):
+        with pytest.raises(ValueError, match="does not hold a seat's whole past"):
+            ask()

@@ -274,11 +274,11 @@ def test_search_with_exact_values_corrects_a_policy_that_knows_nothing(pig):
     assert agreement(400) > 0.95
 
 
-def test_openspiel_takes_it_and_its_dice_are_fair(pig):
-    game, sixes = pyspiel.load_game(openspiel.register("pig")), 0
+def test_openspiel_takes_it_with_a_chance_node_for_each_die(pig):
+    game = pyspiel.load_game(openspiel.register("pig"))
     pyspiel.random_sim_test(game, num_sims=3, serialize=False, verbose=False)
-    for deal in range(12):
-        rolled = game.new_initial_state().child(0).child(0).child(0).child(deal).child(0)
-        totals = [rolled.child(luck).position.to_dict()["turn_total"] for luck, _ in rolled.chance_outcomes()]
-        sixes += totals.count(rolled.position.to_dict()["turn_total"] + 6)
-    assert sixes == pytest.approx(12 * 256 / 6, abs=60)
+    after_a_one = game.new_initial_state().child(0)  # the rival's first roll is forced too
+    assert after_a_one.chance_outcomes() == [(face, 1 / 6) for face in range(6)]
+    rolled = after_a_one.child(3).child(ROLL)
+    assert rolled.position.current_player == 1
+    assert [rolled.child(face).position.to_dict()["turn_total"] for face in range(1, 6)] == [6, 7, 8, 9, 10]

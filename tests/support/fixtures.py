@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import sys
+import warnings
 
 import gymnasium
 import pytest
@@ -9,7 +11,7 @@ import pytest
 import moondog
 from moondog.engine import catalogue
 from moondog_agents.cli import main
-from tests.kit import pigs
+from tests.kit import pigs, small_games
 from tests.support.games import OUR_GAMES
 
 QUIET_BROWSER = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -55,6 +57,8 @@ def register(monkeypatch, tmp_path):
     """Registers a copy of Pig for one test, and gives its definition."""
     monkeypatch.setattr(catalogue, "_registered", {})
     monkeypatch.setattr(catalogue, "_installed", lambda: catalogue.OURS)
+    monkeypatch.setattr(sys, "path", sys.path.copy())  # a game's file adds its folder
+    warnings.filterwarnings("ignore", "Overriding environment")  # PettingZoo's registry keeps earlier tests' games
     known = set(gymnasium.registry)
 
     def registered(*changes):
@@ -68,6 +72,16 @@ def register(monkeypatch, tmp_path):
     yield registered
     for name in set(gymnasium.registry) - known:
         del gymnasium.registry[name]
+
+
+@pytest.fixture
+def small_game(register, tmp_path):
+    """Registers one of the small games for one test, with changes to its source, and loads it."""
+
+    def loaded(name, *changes, **options):
+        return moondog.load(moondog.register(small_games.path(name, tmp_path, *changes)).id, **options)
+
+    return loaded
 
 
 @pytest.fixture

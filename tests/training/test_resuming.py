@@ -308,3 +308,14 @@ def test_the_command_says_where_the_policy_of_a_stopped_run_is(moondog_command, 
     monkeypatch.setattr(SelfPlayLearner, "update", interrupt)
     printed = moondog_command("selfplay space_dogsbody-v1 --envs 8 --layers 8 --out run", status=130)
     assert f"the policy so far is {Path('run', POLICY)}; to go on" in printed
+
+
+def test_an_entity_network_of_format_2_gives_the_same_outputs_and_trains_on(tmp_path):
+    """Moondog 0.4.0 left this checkpoint, and gave these outputs with its weights."""
+    shutil.copy(Path(__file__).with_name("format-2-entity.checkpoint"), tmp_path / CHECKPOINT)
+    game = load("space_dogsbody-v1")
+    result = moondog_agents.selfplay(game, tmp_path, resume=True, steps=128)
+    logits, values = Network.load(tmp_path / POLICY, game)(game.new_state(0).observe(0)[None])
+    released = [0.0109091, 0.0115258, 0.0086599, 0.0132054, 0.0059571, 0.0022222]
+    assert [*logits[0, 4:8], *values[0]] == pytest.approx(released, abs=1e-6)
+    assert (result.steps, moondog_agents.selfplay(game, tmp_path, resume=True, steps=256).steps) == (128, 256)

@@ -1,11 +1,12 @@
 """The `moondog` command."""
 
+import argparse
 import io
 import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import moondog
@@ -29,7 +30,7 @@ from moondog_agents.cli import (
     tournament,
     train,
 )
-from moondog_agents.cli.arguments import Parser, add_game_options
+from moondog_agents.cli.arguments import Parser, add_game_options, game_file, refuse_reward
 
 FAULT = 1
 MISTAKE = 2
@@ -40,6 +41,7 @@ _COMMANDS = (
     *(selfplay, train, match, tournament, benchmark, compare, exploit, balance, content),
     *(serve, play, replay, record, check, compile),
 )
+_PAYING = ("selfplay", "train", "record", "check")  # these use the option reward
 _OURS = (MissingExtra, moondog.AgentError, moondog.DeviceError, RuleError)
 _EXPLAINED = (ValueError, OSError, MemoryError, KeyboardInterrupt, *_OURS)
 
@@ -57,13 +59,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may be in a script that the output's encoding lacks
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        if (
-            words
-            and words[0] in commands.choices
-            and commands.choices[words[0]].get_default("option_names") is not None
-        ):
-            add_game_options(commands.choices[words[0]], words[1:])
-        parsed = parser.parse_args(words)
+        parsed = _parse(parser, commands.choices, words)
         with _ending_gently():
             parsed.run(parsed)
         sys.stdout.flush()
@@ -80,6 +76,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return FAULT
         return INTERRUPTED if isinstance(error, KeyboardInterrupt) else MISTAKE
     return 0
+
+
+def _parse(parser: Parser, commands: Mapping[str, argparse.ArgumentParser], words: list[str]) -> argparse.Namespace:
+    """The game comes first, since its options are flags."""
+    command = commands.get(words[0]) if words else None
+    file = game_file(words) if command is not None and words[0] != "compare" else None
+    if file is not None:
+        words = words.copy()
+        words[words.index(file)] = moondog.register(file).id
+    has_options = command is not None and command.get_default("option_names") is not None
+    if command is not None and has_options:
+        add_game_options(command, words[1:])
+    parsed = parser.parse_args(words, argparse.Namespace(game_file=file))
+    if has_options and parsed.command not in _PAYING:
+        refuse_reward(parsed)
+    return parsed
 
 
 def _cause(error: BaseException) -> str:

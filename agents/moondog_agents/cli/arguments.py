@@ -1,6 +1,7 @@
 """The arguments that the commands share."""
 
 import argparse
+import itertools
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -9,6 +10,8 @@ from typing import Any, NoReturn
 import moondog
 from moondog_agents import folders
 from moondog_agents.cli.output import progress_bar, shell_line
+
+_FLAGS_OF_FILES = ("--content", "--json", "--out", "--plot", "--record", "--settings")
 
 
 class Parser(argparse.ArgumentParser):
@@ -25,7 +28,24 @@ def flag(name: str) -> str:
 
 
 def games_help() -> str:
-    return f"{' or '.join(moondog.games())}: the newest version, unless a suffix such as -v0 names another"
+    names = " or ".join(moondog.games())
+    return f"{names}: the newest version, unless a suffix such as -v0 names another; or FILE.py, which registers a game"
+
+
+def add_game_file(parser: argparse.ArgumentParser) -> None:
+    """For a command whose file names its game."""
+    parser.add_argument("--game", metavar="FILE.py", help="the file that registers its game, if that is not installed")
+
+
+def game_file(words: Sequence[str]) -> str | None:
+    """The word that stands for a game's Python file, if there is one. It is needed before the words can be parsed."""
+    known = {*moondog.games(), *moondog.game_ids()}
+    for before, word in itertools.pairwise(words):
+        if word in known:
+            return None
+        if word.endswith(".py") and before not in _FLAGS_OF_FILES and not word.startswith(("-", "py:")):
+            return word
+    return None
 
 
 def add_game(parser: argparse.ArgumentParser) -> None:
@@ -71,6 +91,19 @@ def seats_for(parsed: argparse.Namespace, agents: int) -> int:
 
 def load_game(parsed: argparse.Namespace, **defaults: Any) -> moondog.Game:
     return moondog.load(parsed.game, **{**defaults, **given_options(parsed)})
+
+
+def refuse_reward(parsed: argparse.Namespace) -> None:
+    """For a command that pays no learner. A run that was begun with a reward may still be resumed with it."""
+    reward = given_options(parsed).get("reward")
+    if reward is None or getattr(parsed, "resume", None):
+        return
+    payoff = "win" if parsed.game is None else moondog.definition(parsed.game).payoff
+    if reward != payoff:
+        raise ValueError(
+            f"moondog {parsed.command} goes by the game's own payoff, which is the {payoff}, so it would ignore "
+            "--reward; that is for selfplay, train and record"
+        )
 
 
 def add_record(parser: argparse.ArgumentParser) -> None:

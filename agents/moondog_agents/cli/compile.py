@@ -18,6 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(parsed: argparse.Namespace) -> None:
     if parsed.out is not None and parsed.target != "cuda":
         raise ValueError("--out writes PTX, so it needs --target cuda")
+    if options := arguments.given_options(parsed):
+        raise ValueError(f"one build serves every option and pack, so leave out {arguments.flag(next(iter(options)))}")
     game = arguments.load_game(parsed)
     if parsed.out is not None:
         write_atomically(parsed.out, compiled.whole_ptx(game).encode())

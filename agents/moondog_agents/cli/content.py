@@ -6,7 +6,7 @@ import sys
 import moondog
 from moondog import packs
 from moondog.checks import printable
-from moondog_agents.cli.arguments import games_help
+from moondog_agents.cli.arguments import add_game_file, games_help
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,7 +14,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     export = verbs.add_parser("export", help="print the standard pack")
     export.add_argument("game", help=games_help())
     export.add_argument("--generated", type=int, metavar="SEED", help="print this generated pack instead")
-    verbs.add_parser("check", help="say whether a pack can be used, or what is wrong").add_argument("file")
+    check = verbs.add_parser("check", help="say whether a pack can be used, or what is wrong")
+    check.add_argument("file")
+    add_game_file(check)
 
 
 def run(parsed: argparse.Namespace) -> None:

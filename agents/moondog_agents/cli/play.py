@@ -41,7 +41,9 @@ def run(parsed: argparse.Namespace) -> None:
         moved_on = resumed is not None and parsed.resume.is_file() and parsed.resume.read_bytes() != resumed
         if moved_on:
             print(checks.printable(f"{parsed.resume} has changed meanwhile, so it is left as it is."))
-        _keep(table, replays, None if moved_on else parsed.resume, moved_on or parsed.record is not None)
+        _keep(
+            table, replays, None if moved_on else parsed.resume, moved_on or parsed.record is not None, parsed.game_file
+        )
 
 
 def _new_table(parsed: argparse.Namespace) -> Table:
@@ -91,7 +93,7 @@ def _rivals(game: Game, specs: list[str]) -> list[BatchAgent]:
     return [resolve(spec, game) for spec in (specs * count)[:count]]
 
 
-def _keep(table: Table, replays: ReplayFolder, resumed: Path | None, recording: bool) -> None:
+def _keep(table: Table, replays: ReplayFolder, resumed: Path | None, recording: bool, game_file: str | None) -> None:
     game = table.state.game
     replay = table.replay()
     if resumed is not None and replays.holds(resumed):
@@ -102,9 +104,10 @@ def _keep(table: Table, replays: ReplayFolder, resumed: Path | None, recording: 
     else:
         return
     if replay.is_over:
-        advice = f"To watch it again: {shell_line('moondog', 'replay', path)}"
+        its_game = [] if game_file is None else ["--game", game_file]
+        advice = f"To watch it again: {shell_line('moondog', 'replay', path, *its_game)}"
     else:
         specs = [agent.name for agent in table.seated if agent is not None]
         against = ["--against", *specs] if any(map(runs_code, specs)) else []
-        advice = f"To go on: {shell_line('moondog', 'play', game.id, '--resume', path, *against)}"
+        advice = f"To go on: {shell_line('moondog', 'play', game_file or game.id, '--resume', path, *against)}"
     print(checks.printable(f"The game is saved. {advice}"))

@@ -11,6 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", help="a replay, as --record leaves them")
     parser.add_argument("--html", type=arguments.output_file, metavar="OUT", help="write a page that steps through it")
     parser.add_argument("--gif", type=arguments.output_file, metavar="OUT", help="write an animation")
+    arguments.add_game_file(parser)
 
 
 def run(parsed: argparse.Namespace) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 from moondog import Game, definition
 from moondog_agents.cli import arguments, output
+from moondog_agents.specs import heuristic_of
 from moondog_agents.training import runs
 from moondog_agents.training.report import TrainingResult
 from moondog_agents.training.settings import LIMITS, Settings, read_settings
@@ -43,6 +44,8 @@ def run(
         flags = {name: value for name, value in flags.items() if value is not None}
         if LIMITS & set(flags):
             given = {name: value for name, value in given.items() if name not in LIMITS}
+        if not parsed.resume:
+            _refuse_unused(game, given | flags, flags)
         try:
             result = train(game, folder, given | flags)
         except KeyboardInterrupt as interruption:
@@ -51,3 +54,19 @@ def run(
             raise
     output.show(result, parsed)
     print(f"The policy is {folder / runs.POLICY}, and its learning curve {folder / runs.CURVE}")
+
+
+def _refuse_unused(game: Game, settings: dict[str, Any], flags: dict[str, Any]) -> None:
+    """Raises ValueError for a flag that the other settings, or the game, leave without any effect."""
+    has_no_teacher = not heuristic_of(game) and settings.get("teacher", "heuristic") == "heuristic"
+    imitates = settings.get("imitation", not settings.get("init")) or settings.get("imitation_coef")
+    reasons = {
+        "layers": settings.get("init") and "--init brings its own",
+        "architecture": settings.get("init") and "--init brings its own",
+        "imitation": has_no_teacher and f"{game.id} has no heuristic, and no --teacher is given",
+        "teacher": not imitates and "nothing is imitated",
+        "shaping": game.definition.payoff == "score" and f"{game.id} pays the score itself",
+    }
+    for name, reason in reasons.items():
+        if reason and flags.get(name):
+            raise ValueError(f"{arguments.flag(name)} would be ignored, since {reason}; leave it out")

@@ -13,8 +13,9 @@ LONGEST_QUOTE = 200  # characters of a reply that is asked again
 @functools.lru_cache(maxsize=64)
 def briefing(game: Game) -> str:
     """The same in every seat, so that a server can cache it."""
+    aim = "to win" if game.definition.payoff == "win" else "the highest final score of your own, on average"
     return (
-        "You are playing a board game, and your aim is to win. At each decision you are shown what has happened, the "
+        f"You are playing a board game, and your aim is {aim}. At each decision you are shown what has happened, the "
         f"position as you may know it, and your choices. These are the rules.\n\n{game.rules()}"
     )
 

@@ -29,6 +29,7 @@ Metadata = dict[str, str]  # of a safetensors file, in which each detail is JSON
 
 UNSAVED = "(in memory)"  # stands for the name of a file, among the hashes of an agent's weights
 
+_MEAN_RETURN = ("mean_return", "mean_return_interval")
 _TRAINER_SETTINGS = {"opponents", "teacher", "final_games"}  # some of the keys that every trainer has stored
 
 
@@ -56,18 +57,43 @@ def policy_packs(metadata: Metadata, game: Game) -> Metadata:
 def checkpoint(
     tensors: Tensors, metadata: Metadata, game: Game, load_network: Callable[[str], "Network"]
 ) -> tuple[Tensors, Metadata]:
-    """Brings a checkpoint of format 1 to format 2.
+    """Brings a checkpoint to format 3. `load_network` opens the network that the setting `init` names."""
+    if int(metadata["format"]) == 1:
+        tensors, metadata = _checkpoint_of_format_2(tensors, metadata, game, load_network)
+    if int(metadata["format"]) == 2 and "inputs/columns" in tensors:  # its network is a built-in one
+        tensors = _with_weighers(tensors) | {"inputs/takes_roots": np.array(False)}
+    curve = [_curve_point(point) for point in json.loads(metadata["curve"])]
+    return tensors, metadata | {"format": "3", "curve": json.dumps(curve)}
 
-    It gets its command, its sources, its restart and today's settings. The network that it began from becomes an ONNX
-    graph, with its training packs. `load_network` opens the network that the setting `init` names.
+
+def _with_weighers(tensors: Tensors) -> Tensors:
+    """Gives each pointer head a bilinear term of zeros, which changes no output.
+
+    The optimizer knows weights by their order, so its running means then start afresh.
     """
-    if int(metadata["format"]) > 1:
-        return tensors, metadata
+    weighers: Tensors = {}
+    for name, query in tensors.items():
+        if name.endswith(".query.weight"):
+            kind = name.removesuffix(".query.weight")
+            features = tensors[f"{kind}.encoder.weight"].shape[1]
+            weighers[f"{kind}.weigher.weight"] = np.zeros((features, query.shape[1]), np.float32)
+            weighers[f"{kind}.weigher.bias"] = np.zeros(features, np.float32)
+    if not weighers:
+        return tensors
+    return {name: tensor for name, tensor in tensors.items() if not name.startswith("optimizer.")} | weighers
+
+
+def _checkpoint_of_format_2(
+    tensors: Tensors, metadata: Metadata, game: Game, load_network: Callable[[str], "Network"]
+) -> tuple[Tensors, Metadata]:
+    """It gets its command, its sources, its restart and today's settings.
+
+    The network that it began from becomes an ONNX graph, with its training packs.
+    """
     metadata = {"command": json.dumps("train"), "sources": json.dumps(None), "restart": "[0, 0, 0]"} | metadata
     stored_settings = json.loads(metadata["settings"])
     changes = {
         "format": 2,
-        "curve": [_curve_point(point) for point in json.loads(metadata["curve"])],
         "settings": settings(stored_settings),
         "sources": _without_unsaved_agents(json.loads(metadata["sources"])),
     }
@@ -96,17 +122,28 @@ def training_result(data: Json) -> Json:
     unknown = dict.fromkeys(["weights", "training_packs", "variant_hashes", "agents"])
     curve = [_curve_point(point) for point in data["curve"]]
     standings = [_standing(standing) for standing in data["standings"]]
-    return unknown | {"stopped": False, "processes": 1} | data | {"curve": curve, "standings": standings}
+    return (
+        unknown
+        | {"stopped": False, "processes": 1, "ranked_by": "wins"}
+        | data
+        | {"curve": curve, "standings": standings}
+    )
 
 
 def exploit_result(data: Json) -> Json:
-    """Gives the results of `exploit` their count of the target's fallbacks."""
-    return {"target_fallbacks": 0} | data
+    """Gives the results of `exploit` their count of the target's fallbacks, their ranking and their mean payoffs."""
+    responses = [dict.fromkeys(_MEAN_RETURN) | response for response in data["responses"]]
+    added = {"target_fallbacks": 0, "ranked_by": "wins", "fair_share": 1 / data["options"]["players"]}
+    return added | data | {"responses": responses}
 
 
 def scorecard(data: Json) -> Json:
-    """Gives a scorecard its list of the tracks that were left out."""
-    return {"left_out": {}} | data
+    """Gives a scorecard its list of the tracks that were left out, and its ranking by wins."""
+    data = {"left_out": {}, "ranked_by": "wins", "payoff_range": None} | data
+    if not isinstance(data.get("tasks"), list):  # the reader says what is wrong with it
+        return data
+    unranked = {"mean_return": None, "returns": None}
+    return data | {"tasks": [unranked | task if isinstance(task, dict) else task for task in data["tasks"]]}
 
 
 def journal(header: Json, units: list[Json], resuming_run: Json) -> tuple[Json, list[Json]]:
@@ -130,7 +167,7 @@ def _curve_point(point: Json) -> Json:
 
 
 def _standing(standing: Json) -> Json:
-    return dict.fromkeys(["outright_win_rate", "outright_win_rate_interval", "mean_margin"]) | standing
+    return dict.fromkeys(["outright_win_rate", "outright_win_rate_interval", "mean_margin", *_MEAN_RETURN]) | standing
 
 
 def _derived_packs(metadata: Metadata, game: Game) -> set[str]:

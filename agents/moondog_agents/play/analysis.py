@@ -1,7 +1,9 @@
-"""Estimates of the probability of winning, for a hint and for the review of a game.
+"""Estimates of each seat's outlook, for a hint and for the review of a game.
 
-They come from the shipped network where it has a value for each seat, and otherwise from playouts. A choice is
-evaluated only in games that are determinized for the seat that makes it.
+An outlook is the probability of winning, or the expected payoff where agents are ranked by that.
+
+The estimates come from the shipped network where it has a value for each seat, and otherwise from playouts. A
+choice is evaluated only in games that are determinized for the seat that makes it.
 """
 
 import math
@@ -13,6 +15,7 @@ from numpy.typing import NDArray
 from moondog import Game, Positions, Replay, State
 from moondog.agents import masked_softmax
 from moondog_agents.networks.network import Network
+from moondog_agents.payoffs import payoff_unit, ranking_of
 from moondog_agents.searches.halving import HalvingSettings, SequentialHalving
 from moondog_agents.searches.rollouts import Integers
 from moondog_agents.specs import baseline_version, heuristic_of
@@ -42,6 +45,7 @@ class Evaluator:
     def __init__(self, game: Game) -> None:
         network = Network.load("ppo", game) if game.definition.part("policy") else None
         self.game = game
+        self.ranked_by = ranking_of(game)
         self._network = network if network is not None and network.seats > 1 else None
         self.effort = _WITH_A_NETWORK if self._network else _WITH_PLAYOUTS
         playouts = f"{'heuristic' if heuristic_of(game) else 'random'} playouts"
@@ -56,14 +60,18 @@ class Evaluator:
             return masked_softmax(positions.heuristic_values(), masks)
         return masked_softmax(np.zeros(masks.shape), masks)
 
-    def win_probs(self, positions: Positions) -> Floats:
-        """Returns each seat's probability of winning, [n, players]."""
+    def outlooks(self, positions: Positions) -> Floats:
+        """Returns each seat's outlook, [n, players]."""
         if self._network is None:
-            return np.maximum(positions.playouts("heuristic").astype(np.float64), 0)
+            returns = positions.playouts("heuristic").astype(np.float64)
+            return returns if self.ranked_by == "payoff" else np.maximum(returns, 0)
         players = self.game.players
         deciders = np.maximum(positions.player, 0)
         values = self._network(positions.observe())[1]
         by_seat = np.take_along_axis(values, (np.arange(players) - deciders[:, None]) % players, axis=1)
+        if self.ranked_by == "payoff":
+            earned = positions.scores() if self.game.definition.payoff == "score" else 0
+            return np.where(positions.is_over[:, None], positions.returns(), earned + by_seat)
         win_probs = np.clip(self._win_prob(by_seat - by_seat.mean(axis=1, keepdims=True)), 0.002, 1)
         return np.where(
             positions.is_over[:, None],
@@ -72,7 +80,7 @@ class Evaluator:
         )
 
     def after(self, positions: Positions, actions: Integers, samples: int) -> Floats:
-        """Returns the decider's probability of winning after each row's action, [n, samples].
+        """Returns the decider's outlook after each row's action, [n, samples].
 
         All rows are tried with common random numbers.
         """
@@ -82,9 +90,11 @@ class Evaluator:
         if self._network is None:
             ends = starts.determinize(seed=seeds)
             ends.step(actions)
-            return self.win_probs(ends)[np.arange(len(ends)), starts.player].reshape(-1, samples)
+            return self.outlooks(ends)[np.arange(len(ends)), starts.player].reshape(-1, samples)
         search = SequentialHalving(self._network, 1, HalvingSettings(margin_weight=0))
         payoffs = search.roll_out(starts, actions, seeds, np.full(len(starts), search.settings.depth))
+        if self.ranked_by == "payoff":
+            return payoff_unit(self.game) * payoffs.reshape(-1, samples)
         return np.clip(self._win_prob(payoffs), 0, 1).reshape(-1, samples)
 
     def _win_prob(self, payoff: Any) -> Any:
@@ -93,15 +103,15 @@ class Evaluator:
 
 
 def hint(state: State, evaluator: Evaluator) -> list[tuple[int, float]]:
-    """Returns the best few actions with the probability of winning after each, the best first."""
+    """Returns the best few actions with the outlook after each, the best first."""
     position = evaluator.game.stack([state]).determinize(seed=0)
     action_probs = evaluator.action_probs(position)[0]
     legal = state.legal_actions()
     # With nothing to tell the actions apart beforehand, more of them must be tried.
     count = HINTS if np.ptp(action_probs[legal]) else 8 * HINTS
     tried = sorted(legal, key=lambda action: -action_probs[action])[:count]
-    win_probs = evaluator.after(position[[0] * len(tried)], np.array(tried), evaluator.effort.hint_samples).mean(axis=1)
-    hints = zip(tried, win_probs.tolist(), strict=True)
+    outlooks = evaluator.after(position[[0] * len(tried)], np.array(tried), evaluator.effort.hint_samples).mean(axis=1)
+    hints = zip(tried, outlooks.tolist(), strict=True)
     return sorted(hints, key=lambda pair: -round(pair[1], 2))[:HINTS]
 
 
@@ -116,12 +126,13 @@ def analyse(replay: Replay, knower: int | None = None) -> dict[str, Any] | None:
     if knower is not None:
         positions = positions.determinize(knower, seed=0)
     points = np.unique(np.linspace(0, len(states) - 1, effort.points).round().astype(int))
-    win_probs = evaluator.win_probs(positions[np.repeat(points, effort.point_samples)])
-    means = win_probs.reshape(len(points), effort.point_samples, -1).mean(axis=1).round(3)
+    outlooks = evaluator.outlooks(positions[np.repeat(points, effort.point_samples)])
+    means = outlooks.reshape(len(points), effort.point_samples, -1).mean(axis=1).round(3)
     seats = range(evaluator.game.players) if knower is None else [knower]
     costly = [choice for seat in seats for choice in _costliest(replay, positions, seat, evaluator)]
     return {
         "by": evaluator.name,
+        "ranked_by": evaluator.ranked_by,
         "chances": list(zip(points.tolist(), means.tolist(), strict=True)),
         "costly": sorted(costly, key=lambda choice: choice["step"]),
     }
@@ -144,7 +155,8 @@ def _costliest(replay: Replay, positions: Positions, seat: int, evaluator: Evalu
     samples = evaluator.effort.review_samples
     gaps = evaluator.after(positions[rows], other, samples) - evaluator.after(positions[rows], taken, samples)
     losses = gaps.mean(axis=1)
-    clear = np.flatnonzero(losses > np.maximum(LEAST_LOSS, 2 * gaps.std(axis=1, ddof=1) / math.sqrt(samples)))
+    least_loss = LEAST_LOSS * payoff_unit(evaluator.game)
+    clear = np.flatnonzero(losses > np.maximum(least_loss, 2 * gaps.std(axis=1, ddof=1) / math.sqrt(samples)))
     return [
         {
             "step": int(rows[index]) + 1,

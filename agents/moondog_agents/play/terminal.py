@@ -38,6 +38,9 @@ def play(table: Table) -> None:
             break
         if not _decide(table, seat):
             return
+    if table.game.definition.payoff == "score":
+        print(f"\nYour payoff is {state.scores()[seat]:,}.")
+        return
     print("\nScores: " + ", ".join(f"Player {other} has {score}" for other, score in enumerate(state.scores())))
     verdict = "You won." if state.returns()[seat] > 0 else "You lost." if state.returns().any() else "A tie."
     print(f"The game was cut off. {verdict}" if state.truncated else verdict)
@@ -48,7 +51,7 @@ def _show(table: Table, seat: int) -> None:
     board = table.state.to_text(seat)
     print(f"\n{board}\n")
     for event in table.news(seat):
-        if event.kind == "chosen" or is_news(event):
+        if is_news(event):
             print(("" if event.kind == "chosen" else "  ") + in_words(event, table.game.action_phrases))
     print(f"\n{board.splitlines()[0]}")
 

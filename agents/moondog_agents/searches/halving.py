@@ -26,7 +26,7 @@ MAX_SIMULATIONS = 1_000_000
 
 
 class HalvingSettings(NamedTuple):
-    """The settings of `SequentialHalving`. A value is in units of the "win" payoff.
+    """The settings of `SequentialHalving`. A value is in units of `payoff_unit`, which is 1 for a win.
 
     Attributes:
         candidates: The most actions that are rolled out.
@@ -53,7 +53,7 @@ class SequentialHalving(BatchAgent):
 
     Args:
         network: Its policy picks the candidates and plays the rollouts, and its values score them. Those are taken to
-            be "win" payoffs, as self-play learns them under the default `reward`.
+            be what is yet to be earned, as self-play learns it under the default `reward`.
         simulations: The most positions that the network evaluates for one decision, besides the root.
         settings: The defaults are those of `guided-v1`.
     """

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from moondog import Positions, checks, rng
 from moondog.agents import masked_softmax
 from moondog_agents.networks.network import Floats, Network
+from moondog_agents.payoffs import payoff_unit
 from moondog_agents.searches import rollouts
 from moondog_agents.searches.halving import MAX_SIMULATIONS, HalvingSettings, policy_probs
 from moondog_agents.searches.rollouts import Candidates, Integers, Values
@@ -32,7 +33,7 @@ class SearchResult(NamedTuple):
     Attributes:
         actions: The likeliest action of `policy`, int64 [n].
         policy: The improved policy, float32 [n, actions]. Each row sums to 1, and an illegal action has 0.
-        values: Each seat's expected "win" payoff under that policy, float32 [n, players]. Column `s` is seat `s`, as in
+        values: Each seat's expected payoff under that policy, float32 [n, players]. Column `s` is seat `s`, as in
             `Positions.returns`.
     """
 
@@ -53,8 +54,9 @@ def search(
 
     Args:
         positions: The games, which are left as they are. The search runs on the CPU.
-        network: A `Network`, or what `Network.load` takes. Its values must be "win" payoffs. If it has only the
-            viewer's, the other seats share its opposite. Any temperature that it has is ignored.
+        network: A `Network`, or what `Network.load` takes. Its values must be what each seat has yet to earn, by the
+            game's default `reward`. If it has only the viewer's, the other seats share its opposite, so that is refused
+            in a game that has partners or is not zero-sum. Any temperature that it has is ignored.
         simulations: The most positions that the network evaluates for each row, besides that row itself.
         seed: It decides the candidates, the hidden facts and the chance. None draws one at random.
         depth: The most decisions in a rollout. Shallow ones are less noisy, and lean more on the network's values.
@@ -122,7 +124,7 @@ def _improve(roots: Positions, network: Network, simulations: int, depth: int) -
     np.put_along_axis(all_logits, drawn.actions, logits, axis=1)
     mean_payoffs = total_payoffs / np.maximum(rollout_counts, 1)[:, :, None]
     values = (masked_softmax(logits, drawn.active)[:, :, None] * mean_payoffs).sum(axis=1)
-    return masked_softmax(all_logits, masks), values
+    return masked_softmax(all_logits, masks), values * payoff_unit(roots.game)
 
 
 def _draw_candidates(probs: Floats, masks: NDArray[np.bool_], keys: Integers, width: int) -> Candidates:

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moondog import BatchAgent, Game, Positions, compiled, kit
+from moondog_agents.payoffs import payoff_unit
 from moondog_agents.searches import root, tree
 from moondog_agents.specs import heuristic_of
 
@@ -26,7 +27,7 @@ def _rate_at_random(state: kit.Header, pack: kit.Record, style: kit.Record, rati
         ratings.of[kit.nth_legal(state, nth)] = compiled.fraction(compiled.mix(key, nth))
 
 
-# This stands in where a game has no heuristic. Its score may mean anything, so only winning counts.
+# This stands in where a game has no heuristic. Its score may mean anything, so only the payoff counts.
 _RANDOM_PLAY = kit.Heuristic(
     _rate_at_random, temper=kit.Temper(rating_weight=1e-3, elimination_margin=1.5, win_weight=1)
 )
@@ -88,6 +89,7 @@ class TreeSearch(BatchAgent):
         workspace = layout(temper=heuristic.temper, simulations=self.simulations, style=style)
         for name in parts:
             setattr(workspace, f"{name}_offset", getattr(layout, name).offset)
+        workspace.score_unit = payoff_unit(self.game) if self.game.definition.payoff == "score" else 0
         workspace.root_rating_weight = self.root_trust * heuristic.temper.rating_weight
         workspace.candidates = self._candidates(has_ratings=heuristic is not _RANDOM_PLAY)
         return workspace

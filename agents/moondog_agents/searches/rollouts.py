@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from moondog import Positions, rng
 from moondog.kit import MAX_PLAYERS
 from moondog_agents.networks.network import MARGIN_UNIT, Floats, Network
+from moondog_agents.payoffs import has_partners, payoff_unit
 
 MOST_AT_ONCE = 8192  # rollouts, which bounds the memory that a large budget takes
 
@@ -104,8 +105,8 @@ def roll_out(
 ) -> Values:
     """Returns the lambda-returns of one rollout from each row, [rows, 2, players].
 
-    They are of each seat's "win" payoff, and of its final score margin: its score less the mean of its opponents'. The
-    margin is 0 unless the network predicts it.
+    They are of each seat's payoff, in units of `payoff_unit`, and of its final score margin: its score less the mean of
+    its opponents'. The margin is 0 unless the payoff is the win and the network predicts it.
 
     Args:
         network: Its policy plays every seat, and its values score the positions.
@@ -153,9 +154,13 @@ def _evaluate(network: Network, worlds: Positions) -> tuple[Floats, Values]:
     logits, outputs = network.forward(worlds.observe())
     outputs = outputs.reshape(len(worlds), -1)
     if outputs.shape[1] < players:  # it has only the viewer's value, so the others share its opposite
+        if not worlds.game.definition.is_zero_sum or has_partners(worlds.game):
+            raise ValueError("in this game a search needs a network with a value for each seat, as `selfplay` gives")
         outputs = outputs[:, :1] * np.array([1.0, *[-1 / (players - 1)] * (players - 1)])
     columns = (np.arange(players) - worlds.player[:, None]) % players  # the network counts seats from the viewer
     payoffs = np.take_along_axis(outputs, columns, axis=1)
+    if worlds.game.definition.payoff == "score":  # a value is what is still to be scored
+        payoffs = payoffs + worlds.scores()
     if not network.predicts_margins:
         return logits, _values(network, worlds, payoffs, 0.0)
     margins_to_gain = np.take_along_axis(outputs, MAX_PLAYERS + columns, axis=1) / MARGIN_UNIT
@@ -163,9 +168,14 @@ def _evaluate(network: Network, worlds: Positions) -> tuple[Floats, Values]:
 
 
 def _values(network: Network, worlds: Positions, payoffs: NDArray[Any], margins_to_gain: Any) -> Values:
-    players = worlds.game.players
+    game = worlds.game
+    if game.definition.is_zero_sum:
+        payoffs = _centred(payoffs)
+    if game.definition.payoff == "score":
+        return np.stack([payoffs / payoff_unit(game), np.zeros_like(payoffs)], axis=1)
+    players = game.players
     margins = _centred(worlds.scores()) * players / (players - 1) + margins_to_gain
-    return np.stack([_centred(payoffs), margins * network.predicts_margins], axis=1)
+    return np.stack([payoffs, margins * network.predicts_margins], axis=1)
 
 
 def _centred(values: NDArray[Any]) -> Any:

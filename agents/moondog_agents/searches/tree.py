@@ -49,6 +49,7 @@ class Workspace(Record):
     simulations: int
     candidates: int  # the most actions that are simulated at the root
     root_rating_weight: float  # it takes the place of `temper.rating_weight` at the root
+    score_unit: float  # the score whose utility is 1, in a game whose payoff is the score; otherwise 0
     nodes_used: int
     style_offset: int  # the heuristic's weights
     nodes_offset: int  # an array of nodes
@@ -198,8 +199,11 @@ def _back_up(workspace: Workspace, state: Header, path: _Path) -> None:
 def _utility(workspace: Workspace, state: Header, seat: int) -> float:
     """A blend of the result and the lead over the best opponent, from -1 to 1. The lead is far less noisy.
 
-    A rollout that has stopped at `LONGEST_ROLLOUT` has no result, so it is valued by its lead alone.
+    A rollout that has stopped at `LONGEST_ROLLOUT` has no result, so it is valued by its lead alone. Where the payoff
+    is the score, the utility is in proportion to that, and owes nothing to the other seats'.
     """
+    if workspace.score_unit > 0:
+        return state.scores[seat] / workspace.score_unit
     if state.truncated and not state.ranked:  # it was cut off without a result
         return 0.0
     best_opponent = -(1 << 31)

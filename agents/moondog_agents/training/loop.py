@@ -21,10 +21,11 @@ from moondog.rng import Purpose, mix
 from moondog.storage import discard_drafts, hashes
 from moondog_agents import folders
 from moondog_agents.evaluation.arena.results import provenance
-from moondog_agents.evaluation.arena.standings import win_cells
+from moondog_agents.evaluation.arena.standings import cells
 from moondog_agents.networks.generators import own_random_generators, seed_generators
 from moondog_agents.networks.network import Network
 from moondog_agents.networks.tensor_files import Tensors
+from moondog_agents.payoffs import ranking_of
 from moondog_agents.specs import heuristic_of
 from moondog_agents.training import finished, launch, report, runs
 from moondog_agents.training.dashboard import Dashboard
@@ -128,6 +129,7 @@ class _Training:
         self.run = run
         self.learner = learner
         self.callback = callback or (lambda metrics: None)
+        self.ranked_by = ranking_of(game)
         self.is_stopped = False
         self.slowest_update = 0.0
         finished.set_aside(folder, runs.POLICY, runs.BEST, runs.CURVE)
@@ -161,7 +163,8 @@ class _Training:
             if self._has_time() and run.is_curve_point_due:
                 metrics |= self._add_curve_point()
                 run.seconds = time.monotonic() - began
-                bar.set_postfix({each.opponent: win_cells(each)[0] for each in run.curve[-1].standings}, refresh=False)
+                figures = {each.opponent: cells(each, self.ranked_by)[0] for each in run.curve[-1].standings}
+                bar.set_postfix(figures, refresh=False)
             self.checkpoint = self._new_checkpoint()
             self.dashboard.show(run.steps, metrics)
             bar.update(run.progress - bar.n)
@@ -205,7 +208,7 @@ class _Training:
         settings = self.run.settings
         standings = report.evaluate(self.game, policy, settings.curve_games, _seed(settings, steps=0))
         if isinstance(policy, Network):
-            self.run.keep_if_best(self.folder, policy, standings[-1])
+            self.run.keep_if_best(self.folder, policy, standings[-1], self.ranked_by)
         return standings
 
     def _new_checkpoint(self) -> _Checkpoint:
@@ -231,7 +234,8 @@ class _Training:
         standings = report.evaluate(game, policy, run.settings.final_games, run.settings.seed)
         curve = [point for point in run.curve if point.steps < run.steps]
         curve.append(CurvePoint(run.steps, run.seconds, standings))
-        report.plot_curve(self.folder / runs.CURVE, f"PPO on {game.definition.title}, {game.players} players", curve)
+        title = f"PPO on {game.definition.title}, {game.players} players"
+        report.plot_curve(self.folder / runs.CURVE, title, curve, self.ranked_by)
         result = TrainingResult(
             **provenance("training", game, run.settings.seed),
             settings=dataclasses.asdict(run.settings),
@@ -243,6 +247,7 @@ class _Training:
             **dataclasses.asdict(run.sources),
             stopped=self.is_stopped,
             processes=launch.processes(),
+            ranked_by=self.ranked_by,
         )
         result.save(self.folder / folders.RESULTS)
         self.dashboard.show(run.steps, curve[-1].metrics())
@@ -250,7 +255,15 @@ class _Training:
 
 
 def _adapted_to_game(game: Game, settings: Settings) -> Settings:
-    """Turns imitation off in a game that has no heuristic, where `random` would be the teacher."""
+    """Turns off the aids that would mislead in this game.
+
+    Without a heuristic, `random` would be the teacher. And where the payoff is the score, a reward for the margin would
+    set partners against each other.
+    """
+    if game.definition.payoff == "score":
+        if settings.shaping not in (0, type(settings)().shaping):
+            raise ValueError(f"{game.id} pays the score itself, so shaping has no use in it; leave that out")
+        settings = settings.changed({"shaping": 0})
     if settings.teacher == "heuristic" and not heuristic_of(game):
         return settings.changed({"imitation": 0})
     return settings

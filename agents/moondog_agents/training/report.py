@@ -14,7 +14,8 @@ from moondog_agents import formatting, migrations, plots
 from moondog_agents.evaluation.arena.intervals import Interval
 from moondog_agents.evaluation.arena.match import match
 from moondog_agents.evaluation.arena.results import Result
-from moondog_agents.evaluation.arena.standings import WIN_COLUMNS, win_cells
+from moondog_agents.evaluation.arena.standings import COLUMNS, cells
+from moondog_agents.payoffs import Ranking
 from moondog_agents.specs import heuristic_of
 
 Callback = Callable[[dict[str, float]], Any]
@@ -34,6 +35,8 @@ class Standing:
         win_rate_interval: The 95% interval of that rate.
         mean_score: The mean of its final scores.
         mean_margin: That mean less the baseline's, or None if it was not recorded.
+        mean_return: The mean of its payoffs, or None likewise.
+        mean_return_interval: The 95% interval of that mean, or None.
     """
 
     outright_win_rate: float | None
@@ -45,6 +48,8 @@ class Standing:
     win_rate_interval: Interval
     mean_score: float
     mean_margin: float | None
+    mean_return: float | None
+    mean_return_interval: Interval | None
 
 
 @dataclass(frozen=True)
@@ -71,6 +76,7 @@ class CurvePoint:
                 "truncated": standing.truncated / standing.games,
                 "score": standing.mean_score,
                 "margin": standing.mean_margin,
+                "return": standing.mean_return,
             }
             metrics |= {f"{name}/{standing.opponent}": value for name, value in figures.items() if value is not None}
         return metrics
@@ -98,6 +104,7 @@ class TrainingResult(Result):
         agents: The `name` and the hashes of the `weights` of each opponent and teacher, by its spec.
         stopped: Whether the callback ended the run before its limit.
         processes: How many processes it last trained in.
+        ranked_by: What its table and its curve show: outright "wins", or the mean "payoff".
         model: The torch module that `selfplay` trained, on its device. It is None otherwise, and is not in the file.
     """
 
@@ -112,6 +119,7 @@ class TrainingResult(Result):
     agents: dict[str, dict[str, Any]] | None
     stopped: bool
     processes: int
+    ranked_by: Ranking
 
     model = None  # not a field, so that it is neither stored nor compared
 
@@ -140,14 +148,15 @@ class TrainingResult(Result):
                 standing.opponent,
                 f"{standing.games:,}",
                 f"{standing.truncated:,}",
-                *win_cells(standing),
+                *cells(standing, self.ranked_by),
                 f"{standing.mean_score:.1f}",
             )
             for standing in self.standings
         ]
         title = f"{self._name}, {self.options['players']} players: {self.steps:,} steps in {self.seconds:.0f} s"
         title = f"{title}; {self._setting}"
-        return f"{title}\n" + formatting.table(("PPO against", "games", "truncated", *WIN_COLUMNS, "mean score"), rows)
+        header = ("PPO against", "games", "truncated", *COLUMNS[self.ranked_by], "mean score")
+        return f"{title}\n{formatting.table(header, rows)}"
 
 
 def evaluate(game: Game, policy: Any, games: int, seed: int) -> list[Standing]:
@@ -167,28 +176,38 @@ def evaluate(game: Game, policy: Any, games: int, seed: int) -> list[Standing]:
             win_rate_interval=own.win_rate_interval,
             mean_score=own.mean_score,
             mean_margin=own.mean_score - statistics.fmean(agent.mean_score for agent in result.agents[1:]),
+            mean_return=own.mean_return,
+            mean_return_interval=own.mean_return_interval,
         )
         standings.append(standing)
     return standings
 
 
-def plot_curve(path: Path, title: str, curve: Sequence[CurvePoint]) -> None:
-    """Draws the outright wins, the truncated games and the scores over the run."""
+def plot_curve(path: Path, title: str, curve: Sequence[CurvePoint], ranked_by: Ranking) -> None:
+    """Draws the outright wins or the mean payoff, the truncated games and the scores over the run."""
     figure = plots.new_figure(12, 3.6)
-    wins, truncations, scores = figure.subplots(1, 3)
+    headline, truncations, scores = figure.subplots(1, 3)
     steps = [point.steps / 1e6 for point in curve]
     by_baseline = zip(*(point.standings for point in curve), strict=True)
     for series, marker in zip(by_baseline, ["o", "s"], strict=False):
-        # None becomes NaN: a point whose outright wins are unknown is left out.
-        rates = np.array([standing.outright_win_rate for standing in series], float)
-        intervals = np.array([standing.outright_win_rate_interval or (None, None) for standing in series], float)
-        wins.plot(steps, 100 * rates, marker=marker, label=f"against {series[0].opponent}")
-        wins.fill_between(steps, 100 * intervals[:, 0], 100 * intervals[:, 1], alpha=0.2)
+        values, lows, highs = np.array([_headline(standing, ranked_by) for standing in series]).T
+        headline.plot(steps, values, marker=marker, label=f"against {series[0].opponent}")
+        headline.fill_between(steps, lows, highs, alpha=0.2)
         truncations.plot(steps, [100 * standing.truncated / standing.games for standing in series], marker=marker)
         scores.plot(steps, [standing.mean_score for standing in series], marker=marker)
-    wins.set(xlabel="million steps", ylabel="outright wins, % (95% interval)", ylim=(-2, 102))
+    if ranked_by == "wins":
+        headline.set(xlabel="million steps", ylabel="outright wins, % (95% interval)", ylim=(-2, 102))
+    else:
+        headline.set(xlabel="million steps", ylabel="mean payoff (95% interval)")
     truncations.set(xlabel="million steps", ylabel="truncated games, %", ylim=(-2, 102))
     scores.set(xlabel="million steps", ylabel="mean score")
-    wins.legend()
+    headline.legend()
     figure.suptitle(title)
     plots.save(figure, path)
+
+
+def _headline(standing: Standing, ranked_by: Ranking) -> Any:
+    """The figure and the ends of its interval. What is unknown becomes NaN, which a plot leaves out."""
+    if ranked_by == "payoff":
+        return np.array([standing.mean_return, *(standing.mean_return_interval or (None, None))], float)
+    return 100 * np.array([standing.outright_win_rate, *(standing.outright_win_rate_interval or (None, None))], float)

@@ -11,6 +11,7 @@ from moondog_agents import folders, migrations
 from moondog_agents.networks import tensor_files
 from moondog_agents.networks.network import Network
 from moondog_agents.networks.tensor_files import Tensors
+from moondog_agents.payoffs import Ranking
 from moondog_agents.training import finished
 from moondog_agents.training.report import CurvePoint, Standing, TrainingResult
 from moondog_agents.training.settings import CHANGEABLE, Settings
@@ -92,13 +93,13 @@ class Run:
         details |= dataclasses.asdict(self.sources)
         network.with_training_packs(self.sources.training_packs).save(path, details)
 
-    def keep_if_best(self, folder: Path, network: Network, standing: Standing) -> None:
+    def keep_if_best(self, folder: Path, network: Network, standing: Standing, ranked_by: Ranking) -> None:
         """Writes the best policy, unless the one in the folder fared better on the same deals.
 
-        Wins come first, and the margin breaks ties. The file holds its own rating, since it may be newer than the
-        checkpoint from which a killed run goes on.
+        Wins or the payoff come first, and the margin breaks ties. The file holds its own rating, since it may be newer
+        than the checkpoint from which a killed run goes on.
         """
-        rating = [standing.win_rate, standing.mean_margin]
+        rating = [standing.win_rate if ranked_by == "wins" else standing.mean_return, standing.mean_margin]
         path = folder / BEST
         if not path.exists() or rating >= json.loads(tensor_files.load(path, "policy", None)[1].get("rating", "[]")):
             self.save_policy(path, network, rating=rating)

@@ -8,8 +8,16 @@ from collections.abc import Callable
 
 from moondog import checks
 from moondog.checks import IllegalAction
+from moondog.engine.game import Game
 
-FORFEIT_REWARD = -1.0
+
+def forfeit_reward(game: Game) -> float:
+    """Where scores are paid and their range is known, a forfeit costs more than playing on ever could."""
+    score_range = game.definition.score_range
+    if score_range is None or game.options["reward"] not in ("score", "margin"):
+        return -1.0
+    least, most = score_range
+    return min(-1.0, float(least - most))
 
 
 def terminates(on_truncation: str) -> bool:

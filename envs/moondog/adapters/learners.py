@@ -8,7 +8,7 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from moondog import checks
-from moondog.adapters.forfeits import FORFEIT_REWARD, Forfeits, step_limit, terminates
+from moondog.adapters.forfeits import Forfeits, forfeit_reward, step_limit, terminates
 from moondog.agents.seated import CALLER, SeatedGames
 from moondog.agents.specs import resolve
 from moondog.engine import position_kernels
@@ -132,7 +132,7 @@ class Learners:
         if forfeited is None:
             forfeited = np.zeros(len(rows), np.bool_)
         else:
-            rewards[forfeited] = FORFEIT_REWARD
+            rewards[forfeited] = forfeit_reward(self.game)
             ended |= forfeited
         if self._terminates:
             truncated[:] = False

@@ -1,6 +1,7 @@
 """Registers every game with Gymnasium and PettingZoo, and makes the environments that need an extra."""
 
 import importlib.util
+import os
 from typing import TYPE_CHECKING, Any
 
 from moondog.engine import catalogue
@@ -13,16 +14,22 @@ if TYPE_CHECKING:
     from moondog.adapters.sb3 import LearnerVecEnv
 
 
-def register(definition: Definition[Any, Any, Any]) -> None:
-    """Makes a game that is not installed known to `load`, the adapters and the agents, in this process.
+def register(definition: Definition[Any, Any, Any] | str | os.PathLike[str]) -> Definition[Any, Any, Any]:
+    """Makes a game that is not installed known to `load`, the adapters and the agents, and returns its definition.
+
+    Args:
+        definition: A `kit.Definition`, or the path of a Python file that registers or defines one. The file is run.
 
     Raises:
-        ValueError: It is not a `kit.Definition`, or another game of its name and version is installed.
+        ValueError: It is neither, or another game of its name and version is installed.
+        RuleError: The file raises an exception.
     """
-    known = catalogue.ids()
-    catalogue.add(definition)
-    if (definition.name, definition.version) not in known:
-        _announce(definition.name, definition.version)
+    if isinstance(definition, str | os.PathLike):
+        definition = catalogue.add_file(definition)
+    else:
+        catalogue.add(definition)
+    _announce(definition.name, definition.version)
+    return definition
 
 
 def _announce(name: str, version: int) -> None:
@@ -31,10 +38,13 @@ def _announce(name: str, version: int) -> None:
     import gymnasium
     import pettingzoo
 
+    id_in_gymnasium = f"moondog/{name.title().replace('_', '')}-v{version}"
+    if id_in_gymnasium in gymnasium.registry:
+        return
     arguments = {"game": f"{name}-v{version}"}
     pettingzoo.register("aec", f"moondog/{name}-v{version}", "moondog:env", kwargs=arguments)
     gymnasium.register(
-        f"moondog/{name.title().replace('_', '')}-v{version}",
+        id_in_gymnasium,
         entry_point="moondog.adapters.single:LearnerEnv",
         vector_entry_point="moondog.adapters.vector:LearnerVectorEnv",
         kwargs=arguments,

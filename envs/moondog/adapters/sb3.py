@@ -24,7 +24,7 @@ Info = dict[str, Any]
 class LearnerVecEnv(Members, VecEnv):
     """A stable-baselines3 `VecEnv` with one learner in each game, made by `moondog.sb3_vec_env`.
 
-    The info of a game that has ended also has `is_success`, and the `scores` by seat.
+    The info of a game that has ended also has the `scores` by seat, and `is_success` if the payoff is the win.
     """
 
     def __init__(self, learners: Learners, seed: int | None, render_mode: str | None = None) -> None:
@@ -109,13 +109,14 @@ class LearnerVecEnv(Members, VecEnv):
     def _ending(self, row: int, observation: NDArray[np.float32], outcome: Outcome) -> Info:
         end = self.learners.state(row)
         length = int(self.learners.lengths[row])
+        has_won = bool(end.returns()[self.learners.seats[row]] > 0 and not end.truncated)
         return {
             "terminal_observation": observation,
             "TimeLimit.truncated": bool(outcome.truncated[row] and not outcome.terminated[row]),
             "episode": {"r": float(self._returns[row]), "l": length, "t": time.time() - self._began},
             "illegal_action": bool(outcome.forfeited[row]),
             "cut_off": end.truncated,
-            "is_success": bool(end.returns()[self.learners.seats[row]] > 0 and not end.truncated),
+            **({"is_success": has_won} if self.game.definition.payoff == "win" else {}),
             "scores": end.scores(),
         }
 

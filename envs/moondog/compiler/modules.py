@@ -10,7 +10,7 @@ from moondog.compiler.units import Unit
 
 
 @functools.cache
-def digest(unit: Unit, checked: bool = False) -> str:
+def digest(unit: Unit, checked: bool) -> str:
     """It differs whenever the unit's code does."""
     return Fingerprint(unit, checked).digest
 

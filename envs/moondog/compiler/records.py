@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Self, TypeV
 
 import numpy as np
 
+from moondog.compiler.places import at_their_line
+
 T = TypeVar("T")
 
 
@@ -47,25 +49,54 @@ class Array(Generic[T]):
         def __setitem__(self, index: int, value: T) -> None: ...
 
 
+class _Lengths(tuple[int, ...]):
+    """What `sized` gives."""
+
+
 def sized(*lengths: int) -> Any:
-    """The lengths of an `Array` field, outermost first."""
-    return lengths
+    """The lengths of an `Array` field, outermost first. `Array[Array[int]]` takes two."""
+    return _Lengths(lengths)
 
 
 def storage(annotation: Any, lengths: Sequence[int] = ()) -> Any:
     """The ctypes type that holds a value of this annotation."""
+    if annotation is Array:
+        raise TypeError("an Array needs the type of its items, as in `Array[UInt8]`")
     if get_origin(annotation) is Array:
-        if not isinstance(lengths, tuple) or not lengths:
-            raise TypeError("an Array in a record needs its length, as in `= sized(4)`")
+        if not lengths:
+            raise TypeError("an Array needs its length, as in `= sized(4)`")
         return storage(get_args(annotation)[0], lengths[1:]) * lengths[0]
     if get_origin(annotation) is Annotated:
-        return get_args(annotation)[1]
+        stored = get_args(annotation)[1]
+        if not isinstance(stored, type):
+            raise TypeError(f"a largest value goes with a byte; write `Annotated[UInt8, {stored!r}]`")
+        return stored
     if isinstance(annotation, type) and issubclass(annotation, ctypes.Structure | ctypes.Array | ctypes.c_float):
         return annotation
     if isinstance(annotation, NamesType) or annotation in _BUILTINS:
         return _BUILTINS.get(annotation, ctypes.c_int16)
     kinds = "int, bool, float, a sized integer such as UInt8, a Record, or an Array of these"
     raise TypeError(f"rules have no {getattr(annotation, '__name__', annotation)}; use {kinds}")
+
+
+def _field_storage(annotation: Any, given: Any) -> Any:
+    """`given` is what follows the field's `=`, or None."""
+    depth = 0
+    item = annotation
+    while get_origin(item) is Array:
+        depth += 1
+        (item,) = get_args(item)
+    if not isinstance(given, _Lengths):
+        if depth:
+            raise TypeError(f"an Array needs its length, as in `= sized({', '.join('4' * depth)})`")
+        return storage(annotation)
+    if not given or not all(isinstance(length, int | np.integer) and length > 0 for length in given):
+        raise TypeError(f"a length is a whole number of at least 1, as in `sized(4)`, unlike {list(given)}")
+    if len(given) != depth and annotation is not Array:
+        lengths = ", ".join(map(str, given))
+        wanted = "Array[" * len(given) + "..." + "]" * len(given)
+        raise TypeError(f"each length in sized needs an Array of its own, so `sized({lengths})` goes with `{wanted}`")
+    return storage(annotation, given)
 
 
 if TYPE_CHECKING:
@@ -83,18 +114,28 @@ else:
     class _RecordType(type(ctypes.Structure)):
         def __init__(cls, *args):
             super().__init__(*args)
-            stored = []
             cls._given = dict(getattr(cls, "_given", {}))
-            for name, annotation in inspect.get_annotations(cls, eval_str=True).items():
+            annotations = inspect.get_annotations(cls, eval_str=True)
+            assigned = [name for name, value in vars(cls).items() if isinstance(value, _Lengths | int | float | list)]
+            stored = []
+            for name in dict.fromkeys([*annotations, *(name for name in assigned if name[0].islower())]):
                 try:
-                    stored.append((name, storage(annotation, vars(cls).get(name, ()))))
-                    if name in vars(cls) and get_origin(annotation) is not Array:
-                        cls._given[name] = vars(cls)[name]
-                        if not hasattr(cls, "_has_defaults"):
-                            raise TypeError("a record starts as zeros, so it takes no default")
+                    stored.append((name, cls._declare(name, annotations.get(name))))
                 except TypeError as error:
-                    raise TypeError(f"{cls.__name__}.{name}: {error}") from None
+                    raise TypeError(at_their_line(f"{cls.__name__}.{name}: {error}", rf"^\s*{name}\s*[:=]")) from None
             cls._fields_ = stored
+
+        def _declare(cls, name, annotation):
+            given = vars(cls).get(name)
+            if annotation is None:
+                example = "Array[UInt8] = sized(4)" if isinstance(given, _Lengths | list) else "int"
+                raise TypeError(f"a field needs its type, as in `{name}: {example}`")
+            stored = _field_storage(annotation, given)
+            if name in vars(cls) and not isinstance(given, _Lengths):
+                if not hasattr(cls, "_has_defaults"):
+                    raise TypeError("a record starts as zeros, so it takes no default; give it its value in set_up")
+                cls._given[name] = given
+            return stored
 
     class Record(ctypes.Structure, metaclass=_RecordType):
         """Subclass and annotate the fields. A subclass starts with its parent's fields."""
@@ -142,6 +183,16 @@ def layout(ctype: Any) -> str:
     if issubclass(ctype, ctypes.Array):
         return f"{ctype._length_}*{layout(ctype._type_)}"
     return str(np.dtype(ctype).str)
+
+
+def name_of(ctype: Any) -> str:
+    """A stored type's name, as an author writes it."""
+    if issubclass(ctype, ctypes.Array):
+        return f"Array[{name_of(ctype._type_)}]"
+    if issubclass(ctype, Record):
+        return str(ctype.__name__)
+    name = np.dtype(ctype).name
+    return {"int64": "int", "float32": "float", "bool": "bool"}.get(name) or name.title().replace("Uint", "UInt")
 
 
 def to_plain(value: Any) -> Any:

@@ -92,6 +92,8 @@ class BaseGame:
         rules = extended(Rules, pack=pack_type, **later_packs)(
             players=self.players,
             reward=Reward[self._options["reward"].upper()],
+            pays_score=self._definition.payoff == "score",
+            secret_choices=self._definition.has_secret_choices,
             actions=self.num_actions,
             max_decisions=self._definition.max_decisions,
             state_bytes=size_of(self._definition.state),
@@ -261,7 +263,11 @@ class BaseGame:
     @functools.cached_property
     def _narrator(self) -> Narrator:
         vocabularies = {**self._content.names, "action": self._action_names}
-        return Narrator(self._definition.events, vocabularies, self._content.polish)
+        definition = self._definition
+        public = {family + choice for family in definition.public_actions for choice in range(len(family.names))}
+        return Narrator(
+            definition.events, vocabularies, self._content.polish, public if definition.has_secret_choices else None
+        )
 
     @functools.cached_property
     def _identity(self) -> tuple[Any, ...]:

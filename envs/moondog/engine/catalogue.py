@@ -2,8 +2,13 @@
 
 import functools
 import importlib.metadata
+import importlib.util
+import os
 import pkgutil
 import re
+import sys
+from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from moondog import checks
@@ -21,6 +26,7 @@ OURS = {
 NAME = r"[a-z][a-z0-9_]*"
 
 _registered: dict[str, Definition[Any, Any, Any]] = {}
+_files: dict[Definition[Any, Any, Any], str] = {}  # of those that came from `add_file`
 
 
 @functools.cache
@@ -56,6 +62,52 @@ def add(definition: Definition[Any, Any, Any]) -> None:
         _registered[definition.id] = definition
     elif find(definition.id) is not definition:
         raise ValueError(f"another {definition.id} is installed; give yours another name or version")
+
+
+def add_file(path: str | os.PathLike[str]) -> Definition[Any, Any, Any]:
+    """Runs a Python file, and adds the one game that it registers. If it registers none, that is the one it defines."""
+    shown = checks.printable(os.fspath(path))
+    file = Path(path).resolve()
+    if file.suffix != ".py" or not file.is_file():
+        raise ValueError(f"{shown}: no such Python file")
+    before = set(_registered.values())
+    try:
+        module = _run(file)
+    except RuleError:
+        raise
+    except Exception as error:  # the author's code may raise anything
+        raise RuleError(checks.raised(error)) from error
+    found = {each for each in _registered.values() if each not in before}
+    found = found or {value for value in vars(module).values() if isinstance(value, Definition)}
+    if len(found) != 1:
+        has = ", ".join(sorted(each.id for each in found)) or "no kit.Definition"
+        raise ValueError(f"{shown} must register one game, with moondog.register, and it has {has}")
+    (game,) = found
+    add(game)
+    _files[game] = str(file)
+    return game
+
+
+def _run(file: Path) -> ModuleType:
+    """It can import its neighbours, as a script can. It takes its own name only where that hides no other module."""
+    if str(file.parent) not in sys.path:
+        sys.path.append(str(file.parent))
+    importlib.invalidate_caches()
+    name = file.stem
+    own = importlib.util.find_spec(name) if name.isidentifier() and name != "__main__" else None
+    if own is None or own.origin is None or Path(own.origin).resolve() != file:
+        name = f"moondog_file_{len(_files)}"
+    spec = importlib.util.spec_from_file_location(name, file)
+    assert spec is not None
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    exec(compile(file.read_bytes(), str(file), "exec"), vars(module))  # cached bytecode could miss a quick edit
+    return module
+
+
+def file_of(id: str) -> str | None:
+    """The path that `add_file` read a game from, if it did."""
+    found = _registered.get(id)
+    return None if found is None else _files.get(found)
 
 
 def find(id: str) -> Definition[Any, Any, Any] | None:

@@ -3,10 +3,11 @@
 import math
 from enum import auto
 
-from moondog.compiler import bits, count_bits, mix, rule
-from moondog.compiler.records import Array, Names, Record, UInt8
+from moondog.compiler import beyond, bits, count_bits, mix, rule
+from moondog.compiler.records import Array, Names, Record, UInt8, sized
 
 _LOG_2 = math.log(2)
+LONGEST_SCRIPT = 64  # draws
 _SMALL = 62  # numbers below this fit in a set of bits
 
 
@@ -28,8 +29,18 @@ class Purpose(Names):
 
 
 class Stream(Record):
-    key: int
+    key: int  # a negative one says how many bytes further on a Script lies
     drawn: int
+
+
+class Script(Record):
+    """Dictates the first draws of one step, and notes all of them. That lets a solver walk every outcome of chance."""
+
+    key: int  # for the draws that it does not dictate
+    dictated: int
+    length: int  # it goes on counting when the arrays are full
+    counts: Array[int] = sized(LONGEST_SCRIPT)  # of each draw's outcomes; a draw with only one is left out
+    outcomes: Array[int] = sized(LONGEST_SCRIPT)
 
 
 @rule
@@ -68,9 +79,22 @@ def log(number: float) -> float:
 
 
 @rule
+def _scripted(script: Script, count: int) -> int:
+    if count <= 1:
+        return 0
+    index = script.length
+    script.length += 1
+    if index < LONGEST_SCRIPT:
+        script.counts[index] = count
+    return script.outcomes[index] if index < script.dictated else scale(mix(script.key, index), count)
+
+
+@rule
 def below(stream: Stream, count: int) -> int:
     """Draws a whole number from 0 to `count - 1`, each as likely as the next."""
     stream.drawn += 1
+    if stream.key < 0:
+        return _scripted(beyond(Script, stream, -stream.key), count)
     return scale(mix(stream.key, stream.drawn), count)
 
 

@@ -95,7 +95,7 @@ def play_out(row: int, rules: Rules, states: States, settings: Record, seed: int
         else:
             driver.stop(state, Fault.NO_CHOICE)
     for seat in range(rules.players):
-        returns[row * rules.players + seat] = driver.win_payoff(state, seat)
+        returns[row * rules.players + seat] = driver.payoff(rules, state, seat)
     return state.fault != 0
 
 

@@ -3,7 +3,7 @@
 import functools
 import pkgutil
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Self, TypeVar
 
@@ -21,6 +21,12 @@ from moondog.engine.heuristics import Heuristic
 S = TypeVar("S", bound=Header)
 P = TypeVar("P", bound=Record)
 V = TypeVar("V", bound=Record)
+
+GOALS = {
+    "win": "The highest score at the end wins.",
+    "score": "Your payoff is your own score at the end, whatever the others score.",
+}
+"""By payoff, for a game that states no goal of its own."""
 
 
 @dataclass(frozen=True)
@@ -104,6 +110,20 @@ class Definition(ABC, Generic[S, P, V]):
     observe: Callable[[S, P, int, V], None]
     redraw: Callable[[S, P, int], None] = nothing_hidden
 
+    public_actions: Collection[Actions] = ()
+    """In a game with hidden facts, the families of actions that the other seats are told of. The rest are secret."""
+    open_choices: bool = False
+    """Whether every seat can tell what is legal for the others. Then all actions are public, and so is being forced."""
+    perfect_recall: bool = False
+    """Whether a seat's observation holds all that it has ever seen and done. OpenSpiel's deep solvers need that."""
+
+    payoff: str = "win"
+    """What a seat plays for: "win", or "score" for its own final score."""
+    score_range: tuple[int, int] | None = None
+    """The lowest and the highest final score, if the payoff is the score and they are known."""
+    zero_sum: bool = False
+    """Whether the final scores always add up to 0, if the payoff is the score."""
+
     phrases: Sequence[str] = ()
     """For each action, the words that follow "chooses to" at the table. Without them, it gives the name."""
     describe: Callable[[S, Any, int], str] | None = None
@@ -115,7 +135,7 @@ class Definition(ABC, Generic[S, P, V]):
     """From the same data: a `Scene`, for the table in a browser."""
     locate: Callable[[S, Any, int], Any] | None = None
     """A legal action's `Place` in that scene, and in a long menu."""
-    goal: str = "The highest score at the end wins."
+    goal: str = GOALS["win"]
     rules: Callable[[Any, Mapping[str, Any]], str] | None = None
     heuristic: Heuristic | str | None = None
 
@@ -138,6 +158,26 @@ class Definition(ABC, Generic[S, P, V]):
         return f"{self.name}-v{self.version}"
 
     @property
+    def has_hidden_facts(self) -> bool:
+        """Whether it has a `redraw`."""
+        return self.redraw is not nothing_hidden
+
+    @property
+    def has_secret_choices(self) -> bool:
+        """Whether a seat learns only the `public_actions` of the others, and never whether they were forced."""
+        return self.has_hidden_facts and not self.open_choices
+
+    @property
+    def payoff_range(self) -> tuple[int, int] | None:
+        """The lowest and the highest payoff, if they are known."""
+        return (-1, 1) if self.payoff == "win" else self.score_range
+
+    @property
+    def is_zero_sum(self) -> bool:
+        """Whether the payoffs are known to add up to 0."""
+        return self.payoff == "win" or self.zero_sum
+
+    @property
     def all_options(self) -> list[Option]:
         """The options that every game has, followed by this game's own."""
         least = min(self.players)
@@ -145,7 +185,7 @@ class Definition(ABC, Generic[S, P, V]):
         return [
             Option.integer("players", least, least, max(self.players), "how many seats there are"),
             Option("content", pack_names.STANDARD, pack_names.checked, content_help, str),
-            Option("reward", "win", _checked_reward, "win, rank, score or margin", str),
+            Option("reward", self.payoff, _checked_reward, "what a learner is paid: win, rank, score or margin", str),
             *self.options,
         ]
 

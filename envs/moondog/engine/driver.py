@@ -71,6 +71,8 @@ class Rules(Record):
 
     players: int
     reward: int
+    pays_score: bool  # the payoff is the final score, and not the win
+    secret_choices: bool  # a seat may not know what is legal for another
     actions: int
     max_decisions: int
     state_bytes: int
@@ -130,23 +132,30 @@ def stop(state: Header, fault: int) -> None:
 
 
 @rule
+def _list_anew(rules: Rules, state: Header) -> None:
+    clear(state.legal)
+    if not state.over:
+        list_legal(state, pack_of(rules, state))
+    count = 0
+    for word in state.legal:
+        count += count_bits(word)
+    state.legal_count = count
+    if count == 0 and not state.over:
+        stop(state, Fault.DEAD_END)
+
+
+@rule
 def settle(rules: Rules, state: Header) -> None:
     """Lists the legal actions, taking every decision that has only one answer."""
     for _ in range(LONGEST_CHAIN):
         if state.player >= state.players:
             return stop(state, Fault.NO_SUCH_SEAT)
-        clear(state.legal)
-        if not state.over:
-            list_legal(state, pack_of(rules, state))
-        count = 0
-        for word in state.legal:
-            count += count_bits(word)
-        state.legal_count = count
-        if count > 1 or state.over:
+        _list_anew(rules, state)
+        if state.legal_count > 1 or state.over:
             return None
-        if count == 0:
-            return stop(state, Fault.DEAD_END)
         action = nth_legal(state, 0)
+        if rules.secret_choices:  # or the count would tell a rival which were forced
+            state.decisions += 1
         report(state, FORCED, state.player, action)
         apply(state, pack_of(rules, state), action)
     return stop(state, Fault.ENDLESS_CHAIN)
@@ -154,6 +163,12 @@ def settle(rules: Rules, state: Header) -> None:
 
 @rule
 def deal(rules: Rules, state: Header, seed: int) -> None:
+    clear_for_deal(rules, state, seed)
+    finish_deal(rules, state)
+
+
+@rule
+def clear_for_deal(rules: Rules, state: Header, seed: int) -> None:
     log = state.log
     clear_bytes(state, rules.state_bytes)
     state.seed = seed
@@ -161,6 +176,10 @@ def deal(rules: Rules, state: Header, seed: int) -> None:
     state.log = log
     state.pack_index = scale(mix(seed, Purpose.PACK), rules.packs)
     open_stream(state.chance, seed, Purpose.DEAL)
+
+
+@rule
+def finish_deal(rules: Rules, state: Header) -> None:
     set_up(state, pack_of(rules, state))
     settle(rules, state)
     if state.over and not state.fault:
@@ -221,6 +240,8 @@ def determinize(rules: Rules, state: Header, seat: int, seed: int) -> None:
     state.seed = -1 - seed
     open_stream(state.chance, seed, Purpose.REDRAW)
     redraw(state, pack_of(rules, state), seat)
+    if rules.secret_choices and seat != state.player:  # the old list would show a rival's real hand
+        _list_anew(rules, state)
     # What rivals have been paid would give away their hidden scores.
     for other in range(state.players):
         if other != seat or rules.reward == Reward.MARGIN:
@@ -301,6 +322,14 @@ def win_payoff(state: Header, seat: int) -> float:
     if winners == state.players:
         return 0.0
     return 1 / winners if _rivals_ahead_and_behind(state, seat)[0] == 0 else -1 / (state.players - winners)
+
+
+@rule
+def payoff(rules: Rules, state: Header, seat: int) -> float:
+    """What the game pays a seat in the end. It is 0 until then."""
+    if rules.pays_score:
+        return state.scores[seat] if state.over else 0.0
+    return win_payoff(state, seat)
 
 
 @rule

@@ -1,11 +1,13 @@
 """What rules report as they run, and how a report becomes text."""
 
+import re
 import string
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
 from moondog.compiler import RuleError, beyond, rule
+from moondog.compiler.places import at_their_line
 from moondog.compiler.records import Array, Int8, Int16, Int32, Names, Record, sized
 from moondog.engine.header import Header
 
@@ -20,6 +22,21 @@ def _fields_of(template: str) -> list[str]:
     return [name for _, name, _, _ in string.Formatter().parse(template) if name and name != "seat"]
 
 
+def _check_event(template: object, private: object) -> None:
+    example = '`DRAWS = "{seat} draws {card}", True`'
+    if not isinstance(template, str):
+        raise TypeError(at_their_line(f"an event is a sentence, as in {example}", r"^\s+\w+\s*=\s*[^\s\"']"))
+    if any(name is not None and not name.isidentifier() for _, name, _, _ in string.Formatter().parse(template)):
+        problem = f"each field of an event has a name, as in {example}"
+    elif not isinstance(private, bool):
+        problem = f"only True may follow an event's sentence, which makes it private, as in {example}"
+    elif len(_fields_of(template)) > 3:
+        problem = "an event has at most three fields besides its seat; split this one in two"
+    else:
+        return
+    raise ValueError(at_their_line(problem, re.escape(template)))
+
+
 class Events(Names):
     """Each member is a sentence about `{seat}` with up to three more fields, reported in order.
 
@@ -32,8 +49,7 @@ class Events(Names):
     private: bool
 
     def __new__(cls, template: str, private: bool = False) -> Self:
-        if len(_fields_of(template)) > 3:
-            raise ValueError(f"an event has at most three fields besides its seat, unlike {template!r}")
+        _check_event(template, private)
         member = int.__new__(cls, len(cls.__members__))
         member._value_ = len(cls.__members__)
         member.template = template
@@ -95,9 +111,14 @@ class Narrator:
     """Turns a game's reports into events."""
 
     def __init__(
-        self, events: type[Events], vocabularies: Mapping[str, Sequence[str]], polish: Callable[[str], str]
+        self,
+        events: type[Events],
+        vocabularies: Mapping[str, Sequence[str]],
+        polish: Callable[[str], str],
+        public_actions: Container[int] | None,
     ) -> None:
-        """`vocabularies` must include "action", for the engine's own events."""
+        """`vocabularies` must include "action". `public_actions` is None in a game whose choices are no secret."""
+        self._public_actions = public_actions
         self._vocabularies = vocabularies
         self._polish = polish
         self._kinds = {
@@ -116,6 +137,10 @@ class Narrator:
         if entry.kind not in self._kinds:
             raise RuleError(f"a rule reported event {entry.kind}, which the definition's `events` does not have")
         kind, template, private = self._kinds[entry.kind]
+        if entry.kind in (CHOSEN, FORCED) and self._public_actions is not None:
+            private = entry.values[0] not in self._public_actions
+            if not private:  # that it was forced would tell what else its player holds
+                kind, template, _ = self._kinds[CHOSEN]
         words: dict[str, int | str] = {
             name: known[number] if (known := self._vocabularies.get(name.removeprefix("_"))) is not None else number
             for name, number in zip(self._fields[entry.kind], entry.values, strict=False)

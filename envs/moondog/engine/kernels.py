@@ -19,6 +19,13 @@ def deal(rules: Rules, state: Header, seed: int) -> bool:
 
 
 @unit.kernel()
+def finish_deal(rules: Rules, state: Header, argument: int) -> bool:
+    """Deals onto a state that has only its header. It ignores `argument`, which lets it be called as `step` is."""
+    driver.finish_deal(rules, state)
+    return not state.fault
+
+
+@unit.kernel()
 def settle(rules: Rules, state: Header) -> None:
     driver.settle(rules, state)
 
@@ -48,8 +55,8 @@ def write_mask(rules: Rules, state: Header, seat: int, mask: Array[UInt8]) -> No
 
 
 @unit.kernel()
-def win_payoff(state: Header, seat: int) -> float:
-    return driver.win_payoff(state, seat)
+def payoff(rules: Rules, state: Header, seat: int) -> float:
+    return driver.payoff(rules, state, seat)
 
 
 @unit.kernel()
@@ -79,4 +86,4 @@ def playouts(rules: Rules, start: Header, state: Header, seed: int, returns: Arr
             return
         lengths[game] = state.decisions - start.decisions
         for seat in range(state.players):
-            returns[game * state.players + seat] = driver.win_payoff(state, seat)
+            returns[game * state.players + seat] = driver.payoff(rules, state, seat)

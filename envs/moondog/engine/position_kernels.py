@@ -145,7 +145,7 @@ def read_scores(row: int, rules: Rules, states: States, scores: Ints) -> None:
 @_kernel
 def read_returns(row: int, rules: Rules, states: States, returns: Array[Float64]) -> None:
     for seat in range(rules.players):
-        returns[row * rules.players + seat] = driver.win_payoff(states[row], seat)
+        returns[row * rules.players + seat] = driver.payoff(rules, states[row], seat)
 
 
 @_kernel

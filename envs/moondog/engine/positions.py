@@ -183,7 +183,7 @@ class Positions:
         return self._read(kernels.read_scores, np.int64, self.game.players)
 
     def returns(self) -> Values:
-        """Returns each seat's "win" payoff, which is 0 until the end: float64 [n, players]."""
+        """Returns the game's payoff to each seat, which is 0 until the end: float64 [n, players]."""
         return self._read(kernels.read_returns, np.float64, self.game.players)
 
     def keys(self) -> Values:
@@ -230,7 +230,7 @@ class Positions:
             seed: It decides the hidden facts, the chance and the agent's choices.
 
         Returns:
-            Each seat's "win" payoff, float32 [n, players].
+            Each seat's payoff, float32 [n, players].
         """
         chooser = choosers.named(self.game.definition, agent)
         key = checks.seed(seed)

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from moondog import checks
 from moondog.checks import IllegalAction
 from moondog.compiler import RuleError, copy_bytes
-from moondog.compiler.records import extended, fields, to_plain
+from moondog.compiler.records import extended, fields, size_of, to_plain
 from moondog.engine.base_game import BaseGame
-from moondog.engine.definition import nothing_hidden
+from moondog.engine.chance import Script
 from moondog.engine.driver import FAULTS, is_decided
 from moondog.engine.events import Event, Log
 from moondog.engine.header import MAX_ACTIONS, Header, rng_key_of
@@ -25,7 +25,7 @@ class Playouts(NamedTuple):
     """The results of `n` games that were played to their end.
 
     Attributes:
-        returns: The "win" payoff of each seat, [n, players].
+        returns: The payoff of each seat, [n, players].
         decisions: How many decisions each playout took, [n].
     """
 
@@ -84,7 +84,7 @@ class State:
 
     @property
     def decisions(self) -> int:
-        """How many decisions have been taken, by all seats. Those with only one answer do not count."""
+        """How many decisions have been taken, by all seats. A forced one counts only where choices are secret."""
         return self._record.decisions
 
     @property
@@ -167,8 +167,9 @@ class State:
         return np.array(list(self._record.scores)[: self._record.players], np.int64)
 
     def returns(self) -> NDArray[np.float64]:
-        """Returns each seat's "win" payoff, whatever the game's `reward` is: [players]. It is 0 until the end."""
-        return np.array([self._game._kernels.win_payoff(self._record, seat) for seat in range(self._record.players)])
+        """Returns the game's payoff to each seat, whatever its `reward` is: [players]. It is 0 until the end."""
+        game = self._game
+        return np.array([game._kernels.payoff(game._rules, self._record, seat) for seat in range(self._record.players)])
 
     def collect_reward(self, player: int) -> float:
         """Returns what a seat has earned by the game's `reward` option, and marks it as paid.
@@ -192,12 +193,13 @@ class State:
             "is_over": self.is_over,
             "truncated": self.truncated,
             "returns": self.returns().tolist(),
+            **({} if game.definition.payoff == "win" else {"payoff": game.definition.payoff}),
             **(to_dict(self._record, game.content, viewer) if to_dict else self._fields(viewer)),
         }
 
     def _fields(self, viewer: int | None) -> dict[str, Any]:
         """Where some fields are hidden, nothing tells which, so a viewer gets their observation instead."""
-        if viewer is not None and self._game.definition.redraw is not nothing_hidden:
+        if viewer is not None and self._game.definition.has_hidden_facts:
             seen = self.observe(viewer).astype(float).round(4).tolist()
             return {"observation": dict(zip(self._game.observation_names, seen, strict=True))}
         own = {name: value for name, value in to_plain(self._record).items() if name not in fields(Header)}
@@ -256,19 +258,30 @@ class State:
             raise self._refusal(action)
         return number
 
-    def _logged(self, kernel: Callable[..., Any], argument: int, log: list[Event] | None) -> Any:
-        """Runs a kernel. For a log, it runs on a longer copy of the record, which has room for the events."""
+    def _logged(
+        self, kernel: Callable[..., Any], argument: int, log: list[Event] | None, script: Script | None = None
+    ) -> Any:
+        """Runs a kernel. For a log, it runs on a longer copy of the record, which has room for the events.
+
+        With a log, a `script` takes the place of the state's chance, and is filled in.
+        """
         game = self._game
         if log is None:
             return kernel(game._rules, self._record, argument)
         if not isinstance(log, list):
             raise TypeError(f"log must be a list or None, not {checks.show(log)}")
         size = game._rules.state_bytes
-        kind = extended(game.definition.state, _reports=Log)
+        kind = extended(game.definition.state, _reports=Log, _script=Script)
         logged = kind()
         copy_bytes(logged, self._record, size)
         logged.log = kind._reports.offset
+        if script is not None:
+            logged._script = script
+            logged.chance.key = fields(Header)["chance"][0] - kind._script.offset
         result = kernel(game._rules, logged, argument)
+        if script is not None:
+            copy_bytes(script, logged._script, size_of(Script))
+            logged.chance.key = script.key
         logged.log = 0
         copy_bytes(self._record, logged, size)
         if not logged.fault:

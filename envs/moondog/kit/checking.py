@@ -10,13 +10,15 @@ from moondog.engine import catalogue
 from moondog.engine.definition import Definition
 from moondog.engine.entities import entities_of
 from moondog.engine.game import Game
-from moondog.kit.contract import Broken, Referee
+from moondog.kit.broken import Broken
+from moondog.kit.contract import Referee
 
 # Plain Python is a thousand times slower, so it plays only the first few games and decisions.
 PLAIN_GAMES = 30
 PLAIN_DECISIONS = 300
 CLOSE_LOOKS = 3  # the chance of the slow checks at decision n is this over n
 CARE = 0.8  # in every other game, the heuristic's share of the choices: random play seldom reaches an ending
+MORE_GAMES = 2000  # compiled playouts, where no checked game has had a winner
 _ACTIONS_SHOWN = 200
 
 
@@ -59,12 +61,16 @@ def check_game(
     games = checks.integer("games", games, 1)
     seed = checks.seed(seed)
     decisions = 0
+    payoffs_seen: set[float] = set()
     for number in range(games):
         referee = referees[number % len(referees)]
         dealt = mix(seed, number) >> 32
         actions = list[int]()
         try:
-            _play(referee, dealt, number // len(referees), number < PLAIN_GAMES, actions)
+            returns = _play(referee, dealt, number // len(referees), number < PLAIN_GAMES, actions)
+            payoffs_seen.update(returns)
+            if number == games - 1 and len(payoffs_seen) == 1:
+                _check_that_play_matters(referee.game, returns[0])
         except Exception as error:
             plain = isinstance(error, Broken | RuleError) or checks.raised(error).startswith(f"{type(error).__name__}:")
             problem = str(error) if plain else checks.raised(error)
@@ -75,15 +81,30 @@ def check_game(
     return Checked(games, decisions)
 
 
-def _play(referee: Referee, seed: int, number: int, with_plain: bool, actions: list[int]) -> None:
+def _check_that_play_matters(game: Game, payoff: float) -> None:
+    """Every game so far has paid every seat the same. That may be chance, so many more are played first."""
+    if (game.new_positions(MORE_GAMES, seed=0).playouts("heuristic") != payoff).any():
+        return
+    in_all = f"in these games and {MORE_GAMES:,} more"
+    if game.definition.payoff == "score":
+        raise Broken(f"nobody can win: every score is {payoff:g} at the end, {in_all}; set state.scores")
+    raise Broken(
+        f"nobody can win: all seats tie, {in_all}; set state.scores, or if the players are on one side, "
+        'give the definition payoff="score"'
+    )
+
+
+def _play(referee: Referee, seed: int, number: int, with_plain: bool, actions: list[int]) -> list[float]:
+    """Returns the payoffs."""
     luck = random.Random(seed)
     state = referee.deal(seed, with_plain)
     while True:
         referee.look(state, luck)
         if state.is_over or luck.random() * len(actions) < CLOSE_LOOKS:
-            referee.look_closely(state, luck)
+            referee.look_closely(state, luck, state.is_over or not actions)
         if state.is_over:
-            return
+            returns: list[float] = state.returns().tolist()
+            return returns
         careful = number % 2 and referee.heuristic is not None and luck.random() < CARE
         ratings = referee.ratings(state) if careful else dict.fromkeys(state.legal_actions(), 0.0)
         actions.append(max(ratings, key=lambda action: (ratings[action], luck.random())))

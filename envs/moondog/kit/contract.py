@@ -1,6 +1,8 @@
 """The contract that every game keeps, as checks of one position or one step."""
 
+import contextlib
 import ctypes
+import itertools
 import json
 import math
 import random
@@ -12,7 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moondog.compiler import Unit
-from moondog.compiler.records import Record, extended, fields, to_plain
+from moondog.compiler.records import Record, extended, fields
+from moondog.compiler.units import FAULTS
 from moondog.engine import heuristics, kernels
 from moondog.engine.blocks import parts_of
 from moondog.engine.driver import Rules, pack_of
@@ -21,17 +24,16 @@ from moondog.engine.game import Game
 from moondog.engine.header import Header
 from moondog.engine.heuristics import Ratings
 from moondog.engine.state import State
+from moondog.kit.broken import Broken, difference
+from moondog.kit.knowledge import Recall, World, check_announced, check_unseen
 
+_ACTIONS_COMPARED = 3  # in a close look
 _unit = Unit("ratings")
 
 
 @_unit.kernel()
 def rate(rules: Rules, state: Header, style: Record, ratings: Ratings) -> None:
     heuristics.rate(state, pack_of(rules, state), style, ratings)
-
-
-class Broken(Exception):
-    """The game has broken the contract."""
 
 
 class Referee:
@@ -45,24 +47,38 @@ class Referee:
         self._floats = extended(Record, **dict.fromkeys(self._names, ctypes.c_float))
         self.heuristic = definition.part("heuristic")
         self._rater = self.heuristic and self.game._link(_unit, self.heuristic.unit)
+        self._recall = Recall() if definition.perfect_recall else None
 
     def deal(self, seed: int, with_plain: bool) -> State:
-        state = self.game.new_state(seed, [])
+        world, other = (World(self.game.new_state(each, log := list[Event]()), log) for each in (seed, seed + 1))
+        state = world.state
         self._compare("set_up", State(self.game, self._definition.state()), "deal", (seed,), state._record, with_plain)
-        self._check_unseen([(self.game.new_state(each, log := list[Event]()), log) for each in (seed, seed + 1)])
+        check_unseen(world, other)
+        if self._recall is not None:
+            self._recall.deal(world)
         return state
 
     def step(self, state: State, action: int, with_plain: bool, luck: random.Random) -> None:
         before = state.clone()
         log = list[Event]()
-        state.step(action, log if with_plain else None)
+        state.step(action, log if with_plain or self._recall else None)
         self._compare("apply", before, "step", (action,), state._record, with_plain)
         if state.truncated and state._record.decisions >= self._definition.max_decisions:
             raise Broken(f"an endless game: it is not over after max_decisions, which is {state._record.decisions:,}")
         if with_plain and state._record.chance.drawn != before._record.chance.drawn:
             before._record.chance.key = luck.getrandbits(63)
-            before.step(action, other_log := list[Event]())
-            self._check_unseen([(state, log), (before, other_log)])
+            check_unseen(World(state, log), World.after(before, action))
+        if self._recall is not None:
+            self._recall.follow(World(state, log))
+        if state.is_over:
+            self._check_payoffs(state.returns().tolist())
+
+    def _check_payoffs(self, returns: list[float]) -> None:
+        least, most = self._definition.score_range or (-math.inf, math.inf)
+        if not least <= min(returns) <= max(returns) <= most:
+            raise Broken(f"the scores end as {returns}, outside the score_range of {least} to {most}")
+        if self._definition.zero_sum and sum(returns) != 0:
+            raise Broken(f"the scores end as {returns}, which do not add up to 0 as zero_sum says")
 
     def look(self, state: State, luck: random.Random) -> None:
         """The quick checks, for every position."""
@@ -78,12 +94,12 @@ class Referee:
         self._check_blocks(record, seat)
         self._builds[0].settle(self.game._rules, record)
         if bytes(record) != before:
-            raise Broken(f"observe or list_legal changes {_difference(type(record).from_buffer_copy(before), record)}")
+            raise Broken(f"observe or list_legal changes {difference(type(record).from_buffer_copy(before), record)}")
         twin = self._relisted(state.determinize(seat, luck.getrandbits(63)), seat)
         if (differing := np.flatnonzero(twin.observe(seat) != observation)).size:
             raise self._leak(seat, f"its observation's {self._names[differing[0]]}")
 
-    def look_closely(self, state: State, luck: random.Random) -> None:
+    def look_closely(self, state: State, luck: random.Random, is_first_or_last: bool) -> None:
         seat = state._record.player if luck.random() < 0.5 else luck.randrange(self.game.players)
         seed = luck.getrandbits(63)
         twin = state.determinize(seat, seed)
@@ -97,9 +113,20 @@ class Referee:
                 raise self._leak(seat, what)
         self._compare("redraw", state, "determinize", (seat, seed), twin._record, True)
         self._compare("observe", state, "observe", (seat,), self._floats.from_buffer(state.observe(seat)), True)
-        if state.is_over or not state._record.decisions:
+        if is_first_or_last:
             state.to_text()
             ElementTree.fromstring(state.to_svg(seat))
+        if self._definition.has_hidden_facts and not state.is_over:
+            self._compare_actions(state, luck)
+
+    def _compare_actions(self, state: State, luck: random.Random) -> None:
+        legal = state.legal_actions()
+        # A mistake in one of these steps is found when it is played, with the actions that show it.
+        with contextlib.suppress(*FAULTS):
+            worlds = [World.after(state, action) for action in luck.sample(legal, min(len(legal), _ACTIONS_COMPARED))]
+            for one, other in itertools.combinations(worlds, 2):
+                check_announced(one, other, state._record.player)
+                check_unseen(one, other)
 
     def ratings(self, state: State) -> dict[int, float]:
         ratings = Ratings()
@@ -140,11 +167,13 @@ class Referee:
 
     def _relisted(self, twin: State, seat: int) -> State:
         """Whether a decision is asked at all, and what is legal in it, must not depend on a secret either."""
-        if seat == twin.current_player:
+        if seat == twin.current_player or self._definition.open_choices:
             listed = twin.clone()._record
             self._builds[0].settle(self.game._rules, listed)
             if bytes(listed) != bytes(twin._record):
                 raise self._leak(seat, "which actions are legal")
+        if twin._record.fault:
+            raise Broken(f"a dead end: after redraw for seat {seat}, whoever decides has no legal action")
         return twin
 
     def _compare(
@@ -157,25 +186,7 @@ class Referee:
             with self._definition.unit.plain():
                 run(self.game._rules, record, *given, *more)
             if bytes(found) != bytes(expected):
-                raise Broken(f"compiled play differs from {way}: {rule} leaves {_difference(expected, found)}")
-
-    def _check_unseen(self, worlds: list[tuple[State, list[Event]]]) -> None:
-        """Two outcomes of chance that look the same to a seat must be the same to it, once determinized."""
-        for seat in range(self.game.players):
-            told = [[event for event in log if event.visible_to(seat)] for _, log in worlds]
-            (one, _), (other, _) = worlds
-            if told[0] == told[1] and (one.observe(seat) == other.observe(seat)).all():
-                first, second = (each.determinize(seat, 0)._record for each in (one, other))
-                if bytes(first) != bytes(second) and one.to_dict(seat) == other.to_dict(seat):
-                    unseen = _difference(first, second)
-                    raise Broken(
-                        f"a leak: seat {seat} is never shown {unseen}, yet redraw leaves it for a search to see"
-                    )
+                raise Broken(f"compiled play differs from {way}: {rule} leaves {difference(expected, found)}")
 
     def _leak(self, seat: int, what: str) -> Broken:
         return Broken(f"a leak: for seat {seat}, {what} depends on future chance or on a fact that redraw hides")
-
-
-def _difference(one: Any, other: Any) -> str:
-    values = [(name, to_plain(getattr(one, name)), to_plain(getattr(other, name))) for name in fields(type(one))]
-    return next((f"{name} ({a!s:.80} or {b!s:.80})" for name, a, b in reversed(values) if a != b), "the sign of a zero")

@@ -3,21 +3,24 @@
 import contextlib
 import ctypes
 import importlib
+import itertools
 import pickle
 import re
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from moondog import checks
+from moondog.compiler.places import at_their_line
 from moondog.compiler.records import Record, fields
 from moondog.compiler.units import mistake, slots
 from moondog.engine import blocks, catalogue, definition, observations
 from moondog.engine.actions import Actions
-from moondog.engine.definition import GeneratedPack, P, PackSource, S, V
+from moondog.engine.definition import GOALS, GeneratedPack, P, PackSource, S, V
 from moondog.engine.driver import MAX_BYTE_FEATURES
+from moondog.engine.events import Events
 from moondog.engine.header import MAX_ACTIONS, MAX_PLAYERS, MIN_PLAYERS, Header
 from moondog.engine.pack_names import STANDARD, seeds_of
 from moondog.kit import plain
@@ -52,6 +55,8 @@ class Definition(definition.Definition[S, P, V]):
 
     to_text: Callable[[dict[str, Any]], str] = plain.to_text
     to_svg: Callable[[dict[str, Any]], str] = plain.to_svg
+    names: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Words for the fields of events, such as {"card": CARDS}, beside any that `read_pack` gives."""
     standard_pack: Path | None = None
     read_pack: Callable[[Entry, Mapping[str, Any]], Content[P]] | None = None
     """Without it, each field of the rules' pack is the option of that name."""
@@ -64,38 +69,61 @@ class Definition(definition.Definition[S, P, V]):
         object.__setattr__(self, "title", self.title or str(self.name).replace("_", " ").title())
         checks.integer("version", self.version, 0, 10**6)
         checks.integer("max_decisions", self.max_decisions, 1, 2**32 - 1)
-        for holds, problem in self._requirements():
+        for part, holds, problem in itertools.chain(self._requirements(), self._requirements_of_play()):
             if not holds:
-                raise ValueError(f"the definition of {checks.show(self.name)}: {problem}")
+                raise ValueError(at_their_line(f"the definition of {checks.show(self.name)}: {problem}", rf"\b{part}="))
+        if self.goal in GOALS.values():
+            object.__setattr__(self, "goal", GOALS[self.payoff])
         for function in self.unit.provided.values():
             self._check_parameter(function, 0, self.state)
         self._check_parameter(self.observe, 3, self.observation)
         if blocks.parts_of(self.observe).blocks:
             blocks.check_sizes(self.state, self.observation)
 
-    def _requirements(self) -> Any:
-        """Each is worked out only if those before it hold."""
+    def _requirements(self) -> Iterator[tuple[str, object, str]]:
+        """Yields a part, whether it is right, and what to say if not. Each is worked out only if those before hold."""
         named = isinstance(self.name, str) and re.fullmatch(catalogue.NAME, self.name)
-        yield named and len(self.name) <= MAX_NAME_LENGTH, "a name is a short word of small letters, digits and _"
+        is_short = named and len(self.name) <= MAX_NAME_LENGTH
+        yield "name", is_short, "a name is a short word of small letters, digits and _"
         counts = sorted(self.players) if isinstance(self.players, Sequence) else []
         whole = counts and counts == list(range(max(MIN_PLAYERS, counts[0]), min(MAX_PLAYERS, counts[-1]) + 1))
-        yield whole, f"players must list a run of counts from {MIN_PLAYERS} to {MAX_PLAYERS}, such as (2, 3)"
-        for part, parent in ("state", Header), ("observation", Record), ("actions", Actions):
+        run = f"a run of counts from {MIN_PLAYERS} to {MAX_PLAYERS}, such as (2, 3) or (4,)"
+        yield "players", whole, f"players must list {run}"
+        for part, parent in ("state", Header), ("observation", Record), ("actions", Actions), ("events", Events):
             kind = getattr(self, part)
-            yield isinstance(kind, type) and issubclass(kind, parent), f"{part} must be a subclass of {parent.__name__}"
-        taken = [name for name, place in fields(Header).items() if fields(self.state)[name] != place]
-        yield not taken, f"the Header already has {' and '.join(taken)}; use that, or choose another name"
+            is_subclass = isinstance(kind, type) and issubclass(kind, parent)
+            yield part, is_subclass, f"{part} must be a subclass of {parent.__name__}"
+        taken = " and ".join(name for name, place in fields(Header).items() if fields(self.state)[name] != place)
+        yield "state", not taken, f"the Header already has {taken}; use that, or choose another name"
         seen = observations.features(self.observation)
+        yield "observation", seen, "an observation needs at least one field"
         small = observations.is_bytes(self.observation)
-        alike = seen and (small or all(each.stored is ctypes.c_float for each in seen))
-        yield alike, "an observation has nothing but floats, or nothing but bytes and bools"
-        yield not small or len(seen) <= MAX_BYTE_FEATURES, f"an observation has at most {MAX_BYTE_FEATURES:,} bytes"
-        yield all(each.most in range(1, 256) for each in seen), "the byte that reads as 1 must be from 1 to 255"
+        odd = "" if small else next((each.name for each in seen if each.stored is not ctypes.c_float), "")
+        alike = "an observation has nothing but floats, or nothing but bytes and bools"
+        yield "observation", not odd, f"{alike}, so declare {odd} as a float too"
+        fits = not small or len(seen) <= MAX_BYTE_FEATURES
+        yield "observation", fits, f"an observation has at most {MAX_BYTE_FEATURES:,} bytes; use floats for more"
+        odd = next((each.name for each in seen if each.most not in range(1, 256)), "")
+        yield "observation", not odd, f"the byte that reads as 1 must be from 1 to 255, unlike that of {odd}"
         names = self.actions.all_names()
-        yield 2 <= len(set(names)) == len(names) <= MAX_ACTIONS, f"it needs 2 to {MAX_ACTIONS} actions, all named apart"
-        yield not self.phrases or len(self.phrases) >= len(names), "phrases must have one for each action"
+        are_apart = 2 <= len(set(names)) == len(names) <= MAX_ACTIONS
+        yield "actions", are_apart, f"it needs 2 to {MAX_ACTIONS} actions, all named apart"
+        yield "phrases", not self.phrases or len(self.phrases) >= len(names), "phrases must have one for each action"
         options = [option.name for option in self.all_options]
-        yield len(set(options)) == len(options), f"its options need names of their own, unlike {', '.join(options)}"
+        are_apart = len(set(options)) == len(options)
+        yield "options", are_apart, f"its options need names of their own, unlike {', '.join(options)}"
+
+    def _requirements_of_play(self) -> Iterator[tuple[str, object, str]]:
+        """The same for what seats are told, and what they play for."""
+        public = self.public_actions
+        are_families = isinstance(public, Collection) and all(isinstance(each, self.actions) for each in public)
+        yield "public_actions", are_families, "public_actions lists families of its actions, as in [Action.PLAY]"
+        yield "payoff", self.payoff in ("win", "score"), 'payoff is "win" or "score"'
+        for part in "score_range", "zero_sum":
+            yield part, self.payoff == "score" or not getattr(self, part), f'{part} goes with payoff="score"'
+        ends = (0, 1) if self.score_range is None else self.score_range
+        is_pair = isinstance(ends, Sequence) and [type(end) for end in ends] == [int, int] and ends[0] < ends[1]
+        yield "score_range", is_pair, "score_range is the lowest and the highest score, as in (-13, 13)"
 
     @staticmethod
     def _check_parameter(function: Callable[..., Any], index: int, given: type) -> None:
@@ -117,7 +145,7 @@ class Definition(definition.Definition[S, P, V]):
         heuristic = [] if self.heuristic is None or isinstance(self.heuristic, str) else [self.heuristic.rate]
         for function in (*self.unit.provided.values(), *heuristic):
             self._check_parameter(function, 1, type(content.pack))
-        return replace(content, entries=entry.tidied()), text, entry.finish()
+        return replace(content, names={**self.names, **content.names}, entries=entry.tidied()), text, entry.finish()
 
     def _find_pack(self, name: str) -> PackSource:
         seeds = seeds_of(name)
@@ -148,11 +176,13 @@ class Definition(definition.Definition[S, P, V]):
     def __reduce__(self) -> tuple[Any, ...]:
         if catalogue.find(self.id) is not self:
             raise pickle.PicklingError(f"this is not the registered {self.id}; load the game again")
-        return _unpickle, (self.apply.__module__, self.id)
+        return _unpickle, (self.apply.__module__, self.id, catalogue.file_of(self.id))
 
 
-def _unpickle(module: str, id: str) -> Any:
-    """Rules travel by name. Importing their module lets a game that is not installed register itself."""
+def _unpickle(module: str, id: str, file: str | None) -> Any:
+    """Rules travel by name. Running their file or module lets a game that is not installed register itself."""
+    if file is not None and catalogue.file_of(id) != file:
+        catalogue.add_file(file)
     with contextlib.suppress(ModuleNotFoundError):
         importlib.import_module(module)
     found = catalogue.find(id)

@@ -8,7 +8,7 @@ from moondog.drawing.furniture import HEADING, MARGIN, sheet
 from moondog.kit.wording import outcome
 
 SIZE = (720, 400)
-_SHARED = ("game", "version", "viewer", "current_player", "is_over", "truncated", "returns")
+_SHARED = ("game", "version", "viewer", "current_player", "is_over", "truncated", "returns", "payoff")
 
 
 def to_text(data: dict[str, Any]) -> str:

@@ -17,6 +17,9 @@ def amounts(counts: Mapping[str, int]) -> str:
 
 def outcome(data: Mapping[str, Any]) -> str:
     """How the game in a `to_dict` ended."""
+    if data.get("payoff") == "score":
+        payoffs = ", ".join(f"Player {seat} gets {payoff:,.0f}" for seat, payoff in enumerate(data["returns"]))
+        return f"The game {'was cut off' if data['truncated'] else 'is over'}: {payoffs}."
     winners = [str(seat) for seat, payoff in enumerate(data["returns"]) if payoff > 0]
     if not winners:
         return "The game was cut off, as a tie." if data["truncated"] else "The game ended in a tie."

@@ -39,7 +39,12 @@ class EventComparison:
 
 
 def _facts(event: Event | None) -> object:
-    return event and (event.kind, event.seat, repr(sorted(event.values.items())))
+    """Whether a public action is told as forced depends on what the game keeps secret, and not on its rules."""
+    return event and (
+        "chosen" if event.kind == "forced" else event.kind,
+        event.seat,
+        repr(sorted(event.values.items())),
+    )
 
 
 def _difference(recorded: Event | None, today: Event | None) -> str:

@@ -55,6 +55,8 @@ class Replay:
     steps: list[Step] = field(repr=False)
     undone: list[int] = field(default_factory=list)
     """For each time that play was taken back, how many steps were kept. Chance after that may have been known."""
+    payoff: str = "win"
+    """What `returns` are: "win" or "score"."""
 
     def __post_init__(self) -> None:
         seats = checks.integer("players", self.options.get("players"), 2, 4)
@@ -137,6 +139,7 @@ class Replay:
             deal=list(deal),
             steps=list(steps),
             undone=list(undone),
+            payoff=game.definition.payoff,
         )
 
     @classmethod
@@ -246,8 +249,9 @@ class Replay:
 
     def ending(self) -> list[str]:
         """Returns the result as a line of text, followed by any `divergence`."""
-        result: Mapping[str, Any] = {"truncated": self.truncated, "returns": self.returns}
-        scores = f" Scores: {', '.join(map(str, self.steps[-1].scores))}." if self.steps else ""
+        result: Mapping[str, Any] = {"truncated": self.truncated, "returns": self.returns, "payoff": self.payoff}
+        has_scores = self.steps and not (self.is_over and self.payoff == "score")
+        scores = f" Scores: {', '.join(map(str, self.steps[-1].scores))}." if has_scores else ""
         ending = (outcome(result) if self.is_over else "The game is not finished.") + scores
         return [ending] if self.divergence is None else [ending, self.divergence]
 

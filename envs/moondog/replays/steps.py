@@ -53,4 +53,4 @@ class Step:
     @property
     def consequences(self) -> list[Event]:
         """The events, without the one that only repeats the action."""
-        return [event for event in self.events if event.kind != "chosen"]
+        return self.events[1:]

@@ -18,13 +18,14 @@ T = TypeVar("T")
 
 KIND = "replay"
 MAX_MEGABYTES = 50  # several times the longest game
+_USUAL = {"undone": [], "payoff": "win"}  # a file leaves these out
 
 
 def write(path: str | os.PathLike[str], replay: Any) -> None:
     """A table saves after every move, so each step is turned into text only once."""
     head = {"format": headers.format_of(KIND), "kind": KIND, **_plain(dataclasses.replace(replay, steps=[], undone=[]))}
-    del head["undone"]
-    head |= {"undone": replay.undone} if replay.undone else {}
+    head["undone"] = replay.undone
+    head = {key: value for key, value in head.items() if (key, value) not in _USUAL.items()}
     steps = list(map(_texts, replay.steps))
     stored = {key: json.dumps(head[key]) for key in head} | {"steps": f"[{', '.join(each[0] for each in steps)}]"}
     hashed = {key: _canonical(head[key]) for key in sorted(head)} | {
@@ -57,7 +58,7 @@ def read(path: str | os.PathLike[str], kind: type[T]) -> T:
     try:
         if data.pop("checksum", None) != checksum(data):
             raise ValueError("its checksum does not match")
-        replay: T = _built(kind, {"undone": [], **data}, "the replay")
+        replay: T = _built(kind, _USUAL | data, "the replay")
     except (RecursionError, ValueError) as error:
         raise ValueError(f"{shown} has been edited or damaged: {error}") from None
     return replay
@@ -93,7 +94,7 @@ def _built(kind: Any, value: Any, where: str) -> Any:
     if isinstance(kind, type) and dataclasses.is_dataclass(kind) and type(value) is dict:
         fields = _FIELDS.get(kind) or _FIELDS.setdefault(kind, typing.get_type_hints(kind))
         return kind(*(_built(each, value.get(_key(name), ...), _key(name)) for name, each in fields.items()))
-    if kind is float and type(value) in (int, float) and abs(value) <= 1:  # payoffs and probabilities
+    if kind is float and type(value) in (int, float) and abs(value) <= 2**31:  # a score has 32 bits
         return float(value)
     allowed = typing.get_args(kind) if isinstance(kind, types.UnionType) else [typing.get_origin(kind) or kind]
     if kind is not float and type(value) in allowed:

@@ -46,6 +46,7 @@ DEFINITION: Definition[State, Pack, Any] = Definition(
     apply=decisions.apply,
     observe=observation.observe,
     redraw=hidden.redraw,
+    open_choices=True,
     describe=descriptions.describe,
     to_dict=data.to_dict,
     to_text=text.to_text,

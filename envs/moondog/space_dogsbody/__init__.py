@@ -56,6 +56,7 @@ DEFINITION: Definition[State, Any, Any] = Definition(
     apply=decisions.apply,
     observe=observation.observe,
     redraw=hidden.redraw,
+    open_choices=True,
     describe=yields.describe,
     to_dict=data.to_dict,
     to_text=text.to_text,

@@ -96,11 +96,38 @@ class Rate:
     @classmethod
     def of(cls, observations: Iterable[tuple[int, float]]) -> Self:
         """Returns the rate of values between 0 and 1, each of which comes after the seed of its deal."""
-        by_deal = defaultdict(list)
-        for deal, value in observations:
-            by_deal[deal].append(value)
-        if not by_deal:
+        observations = list(observations)
+        if not observations:
             return cls(0.0, (0.0, 1.0), 0)
-        means = [statistics.fmean(values) for values in by_deal.values()]
-        count = sum(len(values) for values in by_deal.values())
-        return cls(statistics.fmean(means), rate_interval(means), count)
+        means = list(means_by_deal(observations).values())
+        return cls(statistics.fmean(means), rate_interval(means), len(observations))
+
+
+@dataclass(frozen=True)
+class Measure:
+    """The mean of a figure over some games.
+
+    Attributes:
+        mean: Every deal weighs the same.
+        interval: Its 95% interval. Without known bounds, it is None if the deals are fewer than ten or all alike.
+    """
+
+    mean: float
+    interval: Interval | None
+
+    @classmethod
+    def of(cls, by_deal: Sequence[float], bounds: Interval | None = None) -> Self:
+        """Returns the mean of a figure, from its mean in each deal and any bounds that it cannot pass."""
+        if bounds is None:
+            return cls(statistics.fmean(by_deal), mean_interval(by_deal))
+        least, most = bounds
+        low, high = rate_interval((np.asarray(by_deal) - least) / (most - least))
+        return cls(statistics.fmean(by_deal), (least + low * (most - least), least + high * (most - least)))
+
+
+def means_by_deal(observations: Iterable[tuple[int, float]]) -> dict[int, float]:
+    """Each observation is the seed of a deal, and a value."""
+    by_deal = defaultdict(list)
+    for deal, value in observations:
+        by_deal[deal].append(value)
+    return {deal: statistics.fmean(values) for deal, values in by_deal.items()}

@@ -11,8 +11,9 @@ from moondog_agents import folders, formatting
 from moondog_agents.evaluation.arena.deals import Deal, GameRecord, circular_orders, deal_seed
 from moondog_agents.evaluation.arena.journal import entered, journalled
 from moondog_agents.evaluation.arena.results import Result, provenance
-from moondog_agents.evaluation.arena.standings import WIN_COLUMNS, AgentResult, fallback_notes, summarise, win_cells
+from moondog_agents.evaluation.arena.standings import COLUMNS, AgentResult, cells, fallback_notes, summarise
 from moondog_agents.evaluation.arena.workers import MAX_GAMES, Progress, Workers, play_all
+from moondog_agents.payoffs import Ranking, has_partners, ranking_of
 from moondog_agents.specs import named_agents
 
 
@@ -21,12 +22,14 @@ class MatchResult(Result):
     """What `match` returns. It also has the attributes of every `Result`.
 
     Attributes:
+        ranked_by: What agents are ranked by in this game: outright "wins", or the mean "payoff".
         games: How many games were played.
         truncated: How many of them were cut short.
         agents: How each agent fared, in the order in which they were given.
         records: Every game, with the rotations of a deal together.
     """
 
+    ranked_by: Ranking
     games: int
     truncated: int
     agents: list[AgentResult]
@@ -34,11 +37,11 @@ class MatchResult(Result):
 
     def __str__(self) -> str:
         rows = [
-            (agent.name, *win_cells(agent), f"{agent.mean_score:.1f}", f"{agent.ms_per_decision:.4f}")
+            (agent.name, *cells(agent, self.ranked_by), f"{agent.mean_score:.1f}", f"{agent.ms_per_decision:.4f}")
             for agent in self.agents
         ]
         title = f"{self._name}, {self.games:,} games, seed {self.seed}, {self.truncated:,} truncated; {self._setting}"
-        header = ("agent", *WIN_COLUMNS, "mean score", "ms/decision")
+        header = ("agent", *COLUMNS[self.ranked_by], "mean score", "ms/decision")
         notes = fallback_notes((agent.name, agent.fallbacks) for agent in self.agents)
         return f"{title}\n{formatting.table(header, rows)}{notes}"
 
@@ -58,7 +61,8 @@ def match(
 ) -> MatchResult:
     """Plays agents against each other, with each deal played in every rotation of the seats.
 
-    With three or four players, the deals take every order round the table in turn.
+    With three or four players, the deals take every order round the table in turn. In a game with partners they keep
+    the order of the list, so that each agent keeps its partner.
 
     Args:
         game: A loaded game, or its name.
@@ -73,7 +77,7 @@ def match(
         resume: Whether to go on with the match in `out`.
 
     Returns:
-        Each agent's win rates with their intervals, and a record of each game.
+        Each agent's win rates and mean payoff with their intervals, and a record of each game.
 
     Raises:
         ValueError: An argument is wrong, or `out` holds another run.
@@ -87,7 +91,7 @@ def match(
         raise ValueError(f"a match of {game.players} players needs {game.players} agents, not {len(entrants)}")
     games = checks.integer("games", games, 1, MAX_GAMES)
     deal_count = math.ceil(games / game.players)
-    deals = _schedule(entrants, deal_count, seed)
+    deals = _schedule(game, entrants, deal_count, seed)
     header = provenance("match", game, seed)
     parallelism = Workers(workers, ray)
     run = header | entered(entrants) | {"games": len(deals) * game.players}
@@ -95,6 +99,7 @@ def match(
         played = play_all(game, entrants, deals, parallelism, progress, journal, record)
         result = MatchResult(
             **header,
+            ranked_by=ranking_of(game),
             games=len(played.records),
             truncated=sum(game_record.truncated for game_record in played.records),
             agents=[summarise(index, agent, played) for index, agent in enumerate(entrants)],
@@ -105,10 +110,10 @@ def match(
     return result
 
 
-def _schedule(agents: Sequence[BatchAgent], deal_count: int, seed: int) -> list[Deal]:
+def _schedule(game: Game, agents: Sequence[BatchAgent], deal_count: int, seed: int) -> list[Deal]:
     """Returns the deals. They take the orders round the table in turn, from one that the seed picks."""
     indices = list(range(len(agents)))
-    orders = circular_orders(len(agents))
+    orders = [tuple(indices)] if has_partners(game) else circular_orders(len(agents))
     if len(orders) > 1:  # sorted, so that the same agents play the very same games however they are listed
         indices.sort(key=lambda index: (agents[index].name, sorted(agents[index].weight_hashes.values())))
     streams = tuple(indices.index(index) for index in range(len(agents)))

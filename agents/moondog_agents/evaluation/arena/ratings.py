@@ -1,19 +1,23 @@
-"""Elo-scale ratings from one Bradley-Terry fit to all games, so that their order does not matter.
+"""Ratings that do not depend on the order of the games: by wins, or by the mean payoff.
 
-The model is that of Bradley and Terry (1952). choix fits it by iterative Luce spectral ranking (Maystre and
-Grossglauser, 2015). The intervals come from a Bayesian bootstrap (Rubin, 1981) over the deals.
+Those by wins are on the Elo scale, from one fit of the model of Bradley and Terry (1952). choix fits it by iterative
+Luce spectral ranking (Maystre and Grossglauser, 2015). The intervals come from a Bayesian bootstrap (Rubin, 1981) over
+the deals.
 """
 
 import itertools
 import math
+import statistics
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import choix
 import numpy as np
 from numpy.typing import NDArray
 
 from moondog_agents.evaluation.arena.deals import GameRecord
-from moondog_agents.evaluation.arena.intervals import TAIL, Z, student
+from moondog_agents.evaluation.arena.intervals import TAIL, Interval, Measure, Z, student
+from moondog_agents.evaluation.arena.standings import payoffs_by_deal, seats_of
 
 ANCHOR_RATING = 1000.0
 ELO_SCALE = 400 / math.log(10)
@@ -21,6 +25,55 @@ PRIOR_WINS = 0.5  # each way in each pairing, so that a perfect record has a fin
 RESAMPLES = 500
 
 Matrix = NDArray[np.float64]
+
+
+class Rated(NamedTuple):
+    """The fields of a `TournamentResult` and its entrants that depend on what they are ranked by."""
+
+    ratings: list[float]
+    intervals: list[Interval | None]
+    difference_intervals: list[list[Interval | None]]
+    head_to_head: list[list[float | None]]
+
+
+def by_wins(records: Sequence[GameRecord], agents: int, anchor: int) -> Rated:
+    wins = wins_by_deal(records, agents)
+    ratings, differences = rate(wins, anchor)
+    totals = wins.sum(axis=0).tolist()
+    pool = range(agents)
+    return Rated(
+        ratings=ratings.tolist(),
+        intervals=[(low, high) for low, high in (ANCHOR_RATING + differences[:, anchor]).tolist()],
+        difference_intervals=[[(low, high) for low, high in row] for row in differences.tolist()],
+        head_to_head=[[_share(totals[a][b], totals[b][a]) for b in pool] for a in pool],
+    )
+
+
+def _share(own: float, theirs: float) -> float | None:
+    return own / (own + theirs) if own + theirs else None
+
+
+def by_payoff(records: Sequence[GameRecord], agents: int, anchor: int, bounds: Interval | None) -> Rated:
+    """Every agent has played every deal in every line-up, so their mean payoffs compare, deal by deal."""
+    pool = range(agents)
+    seats = [seats_of(agent, records) for agent in pool]
+    payoffs = np.array([[mean for _, mean in sorted(payoffs_by_deal(own).items())] for own in seats])
+    widest = None if bounds is None else (bounds[0] - bounds[1], bounds[1] - bounds[0])
+
+    def gap(a: int, b: int) -> Measure:
+        return Measure(0.0, (0.0, 0.0)) if a == b else Measure.of((payoffs[a] - payoffs[b]).tolist(), widest)
+
+    def payoff_beside(a: int, b: int) -> float | None:
+        met = [record.returns[seat] for record, seat in seats[a] if b in record.seating]
+        return statistics.fmean(met) if met and a != b else None
+
+    gaps = [[gap(a, b) for b in pool] for a in pool]
+    return Rated(
+        ratings=[gaps[a][anchor].mean for a in pool],
+        intervals=[gaps[a][anchor].interval for a in pool],
+        difference_intervals=[[each.interval for each in row] for row in gaps],
+        head_to_head=[[payoff_beside(a, b) for b in pool] for a in pool],
+    )
 
 
 def wins_by_deal(records: Sequence[GameRecord], agents: int) -> Matrix:

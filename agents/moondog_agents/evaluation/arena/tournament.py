@@ -16,10 +16,12 @@ from moondog.kit import DEFAULT_STYLE
 from moondog.rng import mix
 from moondog_agents import folders, formatting, plots
 from moondog_agents.evaluation.arena.deals import Deal, GameRecord, Played, deal_seed
+from moondog_agents.evaluation.arena.intervals import Interval
 from moondog_agents.evaluation.arena.journal import entered, journalled
 from moondog_agents.evaluation.arena.results import Result, provenance
-from moondog_agents.evaluation.arena.standings import AgentResult, fallback_notes, summarise, win_cells
+from moondog_agents.evaluation.arena.standings import COLUMNS, AgentResult, cells, fallback_notes, summarise
 from moondog_agents.evaluation.arena.workers import MAX_GAMES, Progress, Workers, play_all
+from moondog_agents.payoffs import Ranking, has_partners, ranking_of
 from moondog_agents.specs import named_agents
 
 MAX_POOL = 32
@@ -31,14 +33,16 @@ class Entrant(AgentResult):
     """How one agent fared in a tournament. It also has the attributes of an `AgentResult`.
 
     Attributes:
-        rating: On the Elo scale, where 400 points are odds of 10 to 1. The anchor, `heuristic`, has 1000.
-        rating_interval: The 95% interval of the rating, with the anchor's held fixed.
+        rating: On the Elo scale, where 400 points are odds of 10 to 1. The anchor, `heuristic`, has 1000. Where they
+            are ranked by payoff, it is the agent's mean payoff less the anchor's.
+        rating_interval: The 95% interval of the rating, with the anchor's held fixed. It is None where a
+            `mean_return_interval` would be.
         games: How many games it played in.
         truncated: How many of those were cut short.
     """
 
     rating: float
-    rating_interval: tuple[float, float]
+    rating_interval: Interval | None
     games: int
     truncated: int
 
@@ -50,37 +54,42 @@ class TournamentResult(Result):
     In the matrices, `a` and `b` are indices into `agents`.
 
     Attributes:
+        ranked_by: What agents are rated by in this game: "wins", or the mean "payoff".
         games: How many games were played.
         truncated: How many of them were cut short.
         agents: How each agent fared, in the order in which they were given. An anchor that was added comes last.
         head_to_head: `[a][b]` is the share of `a` in the wins that went to `a` or `b` where they met, with ties split.
-            It is None if there were none.
+            It is None if there were none. Where they are ranked by payoff, it is the mean payoff of `a` there.
         records: Every game, with the rotations of a deal together.
         outright_head_to_head: `[a][b]` is the share of their games together that `a` won outright, or None.
         difference_intervals: `[a][b]` is the 95% interval of the rating of `a` less that of `b`.
     """
 
+    ranked_by: Ranking
     games: int
     truncated: int
     agents: list[Entrant]
     head_to_head: list[list[float | None]]
     records: list[GameRecord] = field(repr=False)
     outright_head_to_head: list[list[float | None]]
-    difference_intervals: list[list[list[float]]]
+    difference_intervals: list[list[Interval | None]]
 
     def __str__(self) -> str:
         ranked = self._ranked()
         rows = []
+        by_wins = self.ranked_by == "wins"
+        shown = "{:z.0f}".format if by_wins else formatting.payoff
         for place, (index, agent) in enumerate(ranked, start=1):
-            low, high = agent.rating_interval
-            outright, _interval, with_ties_split = win_cells(agent)
-            row = [f"{place}. {agent.name}", f"{agent.rating:z.0f}", f"{low:z.0f} to {high:z.0f}"]
-            row += [outright, with_ties_split, f"{agent.ms_per_decision:.4f}", f"{agent.truncated:,}"]
+            interval = "-" if agent.rating_interval is None else " to ".join(map(shown, agent.rating_interval))
+            figure, _interval, *others = cells(agent, self.ranked_by)
+            row = [f"{place}. {agent.name}", shown(agent.rating), interval, figure, *others]
+            row += [f"{agent.ms_per_decision:.4f}", f"{agent.truncated:,}"]
             for other, _ in ranked:
-                share = self.outright_head_to_head[index][other]
-                row.append("-" if share is None else f"{share:.0%}")
+                met = (self.outright_head_to_head if by_wins else self.head_to_head)[index][other]
+                row.append("-" if met is None else f"{met:.0%}" if by_wins else shown(met))
             rows.append(row)
-        header = ("agent", "rating", "95% interval", "outright wins", "with ties split", "ms/decision", "truncated")
+        figure, _interval, *others = COLUMNS[self.ranked_by]
+        header = ("agent", "rating", "95% interval", figure, *others, "ms/decision", "truncated")
         versus = [f"v {place + 1}" for place in range(len(ranked))]
         notes = fallback_notes((agent.name, agent.fallbacks) for agent in self.agents)
         return f"{self._title()}; {self._setting}\n{formatting.table((*header, *versus), rows)}{notes}"
@@ -98,10 +107,10 @@ class TournamentResult(Result):
         width = 6.5 + plots.label_inches(agent.name for agent in self.agents)
         figure = plots.new_figure(width, 1.7 + 0.35 * len(self.agents))
         rows = [(agent.name, agent.rating, agent.rating_interval) for _, agent in self._ranked()]
-        anchor = min(self.agents, key=lambda agent: agent.rating_interval[1] - agent.rating_interval[0])
-        plots.intervals(
-            figure.subplots(), rows, f"rating with its 95% interval ({plots.shortened(anchor.name)} = 1000)"
-        )
+        at_anchor = 1000 if self.ranked_by == "wins" else 0
+        anchor = next(agent for agent in self.agents if agent.rating_interval == (at_anchor, at_anchor))
+        label = f"rating with its 95% interval ({plots.shortened(anchor.name)} = {at_anchor})"
+        plots.intervals(figure.subplots(), rows, label)
         notes = fallback_notes((plots.shortened(agent.name), agent.fallbacks) for agent in self.agents)
         figure.suptitle(f"{self._title()}\n{self._setting}{notes}", parse_math=False)
         plots.save(figure, path)
@@ -114,7 +123,7 @@ class TournamentResult(Result):
         return f"{self._name}, {self.options['players']} players, {games}, seed {self.seed}"
 
 
-def round_robin(agents: int, players: int, games: int, seed: int) -> list[Deal]:
+def round_robin(agents: int, players: int, games: int, seed: int, partners: bool = False) -> list[Deal]:
     """Every line-up plays every deal. A pool smaller than the table fills it with copies, as evenly as it can."""
     games = checks.integer("games", games, 1, MAX_GAMES)
     copies, spare_seats = divmod(players, agents)
@@ -128,8 +137,9 @@ def round_robin(agents: int, players: int, games: int, seed: int) -> list[Deal]:
         order = sorted(range(players), key=lambda place: mix(dealt, -1 - place))
         for line_up in line_ups:
             seating = tuple(line_up[place] for place in order)
-            # Two agents in alternate seats would play the very same game again two rotations on.
-            if seating[:2] == seating[2:]:
+            # Two agents in alternate seats would play the very same game again two rotations on. But those seats
+            # may be the only way for each to be its own partner.
+            if seating[:2] == seating[2:] and not partners:
                 seating = tuple(sorted(seating))
             deals.append(Deal(dealt, seating))
     return deals
@@ -164,7 +174,7 @@ def tournament(
         record: A folder that gets a replay of each game.
 
     Returns:
-        The ratings from a Bradley-Terry fit, the head-to-head results, and a record of each game.
+        The ratings, the head-to-head results, and a record of each game.
 
     Raises:
         ValueError: An argument is wrong, or `out` holds another run.
@@ -188,56 +198,52 @@ def tournament(
         is_anchor = [*is_anchor, True]
     if not 2 <= len(pool) <= MAX_POOL:
         raise ValueError(f"a tournament needs 2 to {MAX_POOL} agents, {anchor.name} included, not {len(pool)}")
-    deals = round_robin(len(pool), game.players, games, seed)
+    deals = round_robin(len(pool), game.players, games, seed, has_partners(game))
     header = provenance("tournament", game, seed)
     run = header | entered(pool) | {"games": len(deals) * game.players}
     parallelism = Workers(workers, ray)
     with journalled(out, resume, run, PLOT) as journal:
         played = play_all(game, pool, deals, parallelism, progress, journal, record)
-        result = _rated(header, pool, is_anchor.index(True), played)
+        result = _rated(game, header, pool, is_anchor.index(True), played)
         if journal is not None:
             result.save(journal.folder / folders.RESULTS)
             result.plot(journal.folder / PLOT)
     return result
 
 
-def _rated(header: dict[str, Any], pool: Sequence[BatchAgent], anchor: int, played: Played) -> TournamentResult:
+def _rated(
+    game: Game, header: dict[str, Any], pool: Sequence[BatchAgent], anchor: int, played: Played
+) -> TournamentResult:
     from moondog_agents.evaluation.arena import ratings
 
-    wins = ratings.wins_by_deal(played.records, len(pool))
-    fitted, differences = ratings.rate(wins, anchor)
-    intervals = ratings.ANCHOR_RATING + differences[:, anchor]
+    ranked_by = ranking_of(game)
+    if ranked_by == "wins":
+        rated = ratings.by_wins(played.records, len(pool), anchor)
+    else:
+        rated = ratings.by_payoff(played.records, len(pool), anchor, game.definition.payoff_range)
     entrants = []
     for index, agent in enumerate(pool):
         own = [record for record in played.records if index in record.seating]
         entrants.append(
             Entrant(
                 **dataclasses.asdict(summarise(index, agent, played)),
-                rating=float(fitted[index]),
-                rating_interval=(float(intervals[index, 0]), float(intervals[index, 1])),
+                rating=rated.ratings[index],
+                rating_interval=rated.intervals[index],
                 games=len(own),
                 truncated=sum(record.truncated for record in own),
             )
         )
     return TournamentResult(
         **header,
+        ranked_by=ranked_by,
         games=len(played.records),
         truncated=sum(record.truncated for record in played.records),
         agents=entrants,
-        head_to_head=_head_to_head(wins.sum(axis=0).tolist()),
+        head_to_head=rated.head_to_head,
         records=played.records,
         outright_head_to_head=_outright_head_to_head(played.records, len(pool)),
-        difference_intervals=differences.tolist(),
+        difference_intervals=rated.difference_intervals,
     )
-
-
-def _share(part: float, whole: float) -> float | None:
-    return part / whole if whole else None
-
-
-def _head_to_head(wins: list[list[float]]) -> list[list[float | None]]:
-    agents = range(len(wins))
-    return [[_share(wins[a][b], wins[a][b] + wins[b][a]) for b in agents] for a in agents]
 
 
 def _outright_head_to_head(records: Sequence[GameRecord], agents: int) -> list[list[float | None]]:
@@ -248,4 +254,4 @@ def _outright_head_to_head(records: Sequence[GameRecord], agents: int) -> list[l
         winners = [agent for seat, agent in enumerate(record.seating) if record.won_outright(seat)]
         met.update(pairs)
         won.update(pair for pair in pairs if pair[0] in winners)
-    return [[_share(won[a, b], met[a, b]) for b in range(agents)] for a in range(agents)]
+    return [[won[a, b] / met[a, b] if met[a, b] else None for b in range(agents)] for a in range(agents)]

@@ -1,14 +1,17 @@
 """The result of `balance`, as data, text and a plot."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from moondog.checks import printable
 from moondog_agents import formatting, plots
-from moondog_agents.evaluation.arena.intervals import Interval, Rate
+from moondog_agents.evaluation.arena.intervals import Interval, Measure, Rate
 from moondog_agents.evaluation.arena.results import Result
-from moondog_agents.evaluation.arena.standings import fallback_notes
+from moondog_agents.evaluation.arena.standings import COLUMNS, fallback_notes
+from moondog_agents.payoffs import Ranking
+
+_Figure = Rate | Measure | None
 
 
 @dataclass(frozen=True)
@@ -31,19 +34,6 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Measure:
-    """A figure that the game itself defines.
-
-    Attributes:
-        mean: Its mean over the games.
-        interval: The 95% interval of that mean, or None if the games are fewer than ten or all alike.
-    """
-
-    mean: float
-    interval: Interval | None
-
-
-@dataclass(frozen=True)
 class Component:
     """One card, tile or other part of the pack.
 
@@ -53,6 +43,7 @@ class Component:
         use: The share of all games in which someone used it.
         wins: The win rate of those who used it. Strong players use more, so this shows association and not cause.
         outright_wins: The same, counting only outright wins.
+        returns: The mean payoff of those who used it, or None if nobody did.
     """
 
     category: str
@@ -60,6 +51,7 @@ class Component:
     use: Rate
     wins: Rate
     outright_wins: Rate
+    returns: Measure | None
 
     @property
     def label(self) -> str:
@@ -89,6 +81,9 @@ class BalanceResult(Result):
         outright_strategies: As `strategies`, counting only outright wins.
         measures: The game's own figures, by name.
         fallbacks: How many of the agent's decisions were made at random, since a language model named no choice.
+        ranked_by: What its tables and plot show: outright "wins", or the mean "payoff".
+        seat_returns: The mean payoff of each seat.
+        strategy_returns: The mean payoff of each of the heuristic's styles.
     """
 
     agent: str
@@ -108,6 +103,9 @@ class BalanceResult(Result):
     outright_strategies: dict[str, Rate]
     measures: dict[str, Measure]
     fallbacks: int
+    ranked_by: Ranking
+    seat_returns: list[Measure]
+    strategy_returns: dict[str, Measure]
 
     def __str__(self) -> str:
         sources = [
@@ -115,19 +113,20 @@ class BalanceResult(Result):
             for source in self.sources
         ]
         components = [
-            (component.label, f"{component.use.rate:.1%}", *_cells(component.outright_wins))
+            (component.label, f"{component.use.rate:.1%}", *_cells(self._figure_of(component)))
             for component in self.components
         ]
+        figure = COLUMNS[self.ranked_by][0]
         measures = [
             (name, f"{measure.mean:z.2f}", _span(measure.interval, 2)) for name, measure in self.measures.items()
         ]
         tables = [
-            _rates("seat", "outright wins", self._seats()),
-            _rates("strategy", "outright wins", self.outright_strategies.items()),
+            _rates("seat", figure, self._seats()),
+            _rates("strategy", figure, self._strategies()),
             _rates("outcome", "games", self.outcomes.items()),
             formatting.table(("measure", "mean", "95% interval"), measures),
             formatting.table(("source of score", "mean", "95% interval", "of the winner's"), sources),
-            formatting.table(("component", "games", "users' outright wins", "95% interval"), components),
+            formatting.table(("component", "games", f"users' {figure}", "95% interval"), components),
         ]
         tables_with_rows = [table for table in tables if "\n" in table]
         low, median, high = self.rounds
@@ -137,10 +136,9 @@ class BalanceResult(Result):
             f"{self.mean_decisions:.0f} decisions a game; a mean score of {self.mean_score:.1f}"
             f"{fallback_notes([(self.agent, self.fallbacks)])}"
         )
-        extremes = (
-            f"Never used: {', '.join(self.never_used) or 'none'}\n"
-            f"Nearly always win: {', '.join(self.nearly_always_win) or 'none'}"
-        )
+        extremes = f"Never used: {', '.join(self.never_used) or 'none'}"
+        if self.ranked_by == "wins":
+            extremes += f"\nNearly always win: {', '.join(self.nearly_always_win) or 'none'}"
         return "\n\n".join([summary, *tables_with_rows, extremes])
 
     def plot(self, path: str | os.PathLike[str]) -> None:
@@ -153,24 +151,34 @@ class BalanceResult(Result):
             ValueError: It has another suffix.
             ImportError: The `arena` extra is missing.
         """
-        used = [(component.label, component.outright_wins) for component in self.components if component.wins.count]
+        used = [(each.label, self._figure_of(each)) for each in self.components if each.wins.count]
         figure = plots.new_figure(11 + 0.8 * plots.label_inches(name for name, _ in used), max(7, 1 + 0.17 * len(used)))
         axes = figure.subplot_mosaic([[panel, "components"] for panel in ("seats", "strategies", "sources")])
-        panels = {"seats": self._seats(), "strategies": list(self.outright_strategies.items()), "components": used}
-        for panel, rates in panels.items():
-            rows = [(name, 100 * rate.rate, [100 * end for end in rate.interval]) for name, rate in rates]
-            plots.intervals(axes[panel], rows, "outright wins, % (95%); the line is a fair share")
-            axes[panel].axvline(100 / self.options["players"], color="grey", linestyle="--")
+        panels = {"seats": self._seats(), "strategies": self._strategies(), "components": used}
+        for panel, figures in panels.items():
+            rows = [(name, *_plotted(each)) for name, each in figures if each is not None]
+            if self.ranked_by == "payoff":
+                plots.intervals(axes[panel], rows, "mean payoff (95%)")
+            else:
+                plots.intervals(axes[panel], rows, "outright wins, % (95%); the line is a fair share")
+                axes[panel].axvline(100 / self.options["players"], color="grey", linestyle="--")
         axes["components"].tick_params(axis="y", labelsize=8)
-        sources = [(source.name, source.mean, source.interval or (source.mean, source.mean)) for source in self.sources]
+        sources = [(source.name, source.mean, source.interval) for source in self.sources]
         plots.intervals(axes["sources"], sources, "mean score")
         agent = plots.shortened(self.agent)
         notes = fallback_notes([(agent, self.fallbacks)])
         figure.suptitle(f"{self._title(agent)}\n{self._setting}{notes}", parse_math=False)
         plots.save(figure, path)
 
-    def _seats(self) -> list[tuple[str, Rate]]:
-        return [(f"seat {seat}", rate) for seat, rate in enumerate(self.outright_seats)]
+    def _seats(self) -> list[tuple[str, _Figure]]:
+        figures: Iterable[_Figure] = self.outright_seats if self.ranked_by == "wins" else self.seat_returns
+        return [(f"seat {seat}", figure) for seat, figure in enumerate(figures)]
+
+    def _strategies(self) -> list[tuple[str, _Figure]]:
+        return list((self.outright_strategies if self.ranked_by == "wins" else self.strategy_returns).items())
+
+    def _figure_of(self, component: Component) -> _Figure:
+        return component.outright_wins if self.ranked_by == "wins" else component.returns
 
     def _title(self, agent: str) -> str:
         games = f"{self.games:,} games of {agent} ({self.truncated:,} truncated)"
@@ -181,9 +189,17 @@ def _span(interval: Interval | None, digits: int) -> str:
     return "-" if interval is None else " to ".join(f"{end:z.{digits}f}" for end in interval)
 
 
-def _cells(rate: Rate) -> tuple[str, str]:
-    return (f"{rate.rate:.1%}", formatting.percent_span(rate.interval)) if rate.count else ("-", "-")
+def _plotted(figure: Rate | Measure) -> tuple[float, Sequence[float] | None]:
+    if isinstance(figure, Measure):
+        return figure.mean, figure.interval
+    return 100 * figure.rate, [100 * end for end in figure.interval]
 
 
-def _rates(subject: str, measure: str, rates: Iterable[tuple[str, Rate]]) -> str:
+def _cells(figure: _Figure) -> tuple[str, str]:
+    if isinstance(figure, Measure):
+        return formatting.payoff(figure.mean), formatting.payoff_span(figure.interval)
+    return (f"{figure.rate:.1%}", formatting.percent_span(figure.interval)) if figure and figure.count else ("-", "-")
+
+
+def _rates(subject: str, measure: str, rates: Iterable[tuple[str, _Figure]]) -> str:
     return formatting.table((subject, measure, "95% interval"), [(name, *_cells(rate)) for name, rate in rates])

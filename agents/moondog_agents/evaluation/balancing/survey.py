@@ -11,12 +11,13 @@ from moondog import Event, Game, checks, load
 from moondog.agents import resolve
 from moondog.kit import DEFAULT_STYLE, Balance, Facts, PlainBalance
 from moondog_agents.evaluation.arena.deals import Deal, GameRecord, deal_seed
-from moondog_agents.evaluation.arena.intervals import Rate, mean_interval
+from moondog_agents.evaluation.arena.intervals import Measure, Rate, mean_interval
 from moondog_agents.evaluation.arena.results import provenance
-from moondog_agents.evaluation.arena.standings import Seats, outright_wins, seats_of, split_wins
+from moondog_agents.evaluation.arena.standings import Seats, mean_payoff, outright_wins, seats_of, split_wins
 from moondog_agents.evaluation.arena.tournament import round_robin
 from moondog_agents.evaluation.arena.workers import MAX_GAMES, Progress, Workers, play_all
-from moondog_agents.evaluation.balancing.report import BalanceResult, Component, Measure, Source
+from moondog_agents.evaluation.balancing.report import BalanceResult, Component, Source
+from moondog_agents.payoffs import has_partners, ranking_of
 from moondog_agents.specs import heuristic_of
 
 NEARLY_ALWAYS = 0.8  # the whole interval of its users' wins lies above this
@@ -65,7 +66,7 @@ def balance(
     played = play_all(game, [player], deals, parallelism, playing)
     records = played.records
     studied = list(_study(game, reader, records, studying))
-    components = list(_components(_catalogue(game, reader), studied))
+    components = list(_components(game, _catalogue(game, reader), studied))
     outcomes = sorted({name for _, facts in studied for name in facts.outcomes})
     seats = [[(record, seat) for record in records] for seat in range(game.players)]
     strategies = _strategies(game, count, seed, parallelism, comparing)
@@ -91,6 +92,9 @@ def balance(
         components=components,
         never_used=[component.label for component in components if component.wins.count == 0],
         nearly_always_win=[component.label for component in components if component.wins.interval[0] > NEARLY_ALWAYS],
+        ranked_by=ranking_of(game),
+        seat_returns=[mean_payoff(game, own) for own in seats],
+        strategy_returns={style: mean_payoff(game, own) for style, own in strategies.items()},
     )
 
 
@@ -126,7 +130,7 @@ def _strategies(game: Game, games: int, seed: int, workers: Workers, progress: P
     if len(styles) < 2:
         return {}
     agents = [resolve(f"heuristic:{style}", game) for style in styles]
-    deals = round_robin(len(agents), game.players, games, seed)
+    deals = round_robin(len(agents), game.players, games, seed, has_partners(game))
     records = play_all(game, agents, deals, workers, progress).records
     return {style: seats_of(index, records) for index, style in enumerate(styles)}
 
@@ -136,7 +140,7 @@ def _measures(studied: Studied) -> dict[str, Measure]:
     for _, facts in studied:
         for name, value in facts.measures.items():
             values[name].append(value)
-    return {name: Measure(statistics.fmean(sample), mean_interval(sample)) for name, sample in values.items()}
+    return {name: Measure.of(sample) for name, sample in values.items()}
 
 
 def _sources(studied: Studied) -> Iterator[Source]:
@@ -166,7 +170,7 @@ def _catalogue(game: Game, reader: Balance) -> dict[str, list[str]]:
     return {category: list(names) for category, names in found.items()}
 
 
-def _components(catalogue: Mapping[str, Sequence[str]], studied: Studied) -> Iterator[Component]:
+def _components(game: Game, catalogue: Mapping[str, Sequence[str]], studied: Studied) -> Iterator[Component]:
     users = defaultdict(list)
     for record, facts in studied:
         for seat, used in enumerate(facts.used):
@@ -177,4 +181,5 @@ def _components(catalogue: Mapping[str, Sequence[str]], studied: Studied) -> Ite
             seats = users[category, name]
             deals = {record.seed for record, _ in seats}
             use = Rate.of((record.seed, record.seed in deals) for record, _ in studied)
-            yield Component(category, name, use, split_wins(seats), outright_wins(seats))
+            returns = mean_payoff(game, seats) if seats else None
+            yield Component(category, name, use, split_wins(seats), outright_wins(seats), returns)

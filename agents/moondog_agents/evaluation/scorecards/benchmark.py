@@ -13,11 +13,14 @@ from moondog.storage import write_atomically
 from moondog_agents import folders
 from moondog_agents.evaluation.arena import journal
 from moondog_agents.evaluation.arena.deals import Played
+from moondog_agents.evaluation.arena.intervals import Interval
 from moondog_agents.evaluation.arena.results import provenance
+from moondog_agents.evaluation.arena.standings import payoffs_by_deal, seats_of
 from moondog_agents.evaluation.arena.workers import Progress, Workers, play_all
 from moondog_agents.evaluation.scorecards import protocol
 from moondog_agents.evaluation.scorecards.protocol import Fixture
 from moondog_agents.evaluation.scorecards.scorecard import KIND, Run, Scorecard, TaskResult, track_scores
+from moondog_agents.payoffs import ranking_of
 from moondog_agents.specs import named_agents
 
 MAX_RUNS = 100
@@ -82,15 +85,19 @@ def benchmark(
     left_out = _unfair_tracks(fixtures, runs)
     fixtures = [fixture for fixture in fixtures if fixture.task.track not in left_out]
     entrants = [named_agents(fixture.game, agents) for fixture in fixtures]
+    by_payoff = any(ranking_of(fixture.game) == "payoff" for fixture in fixtures)
+    bounds = game.definition.payoff_range if by_payoff else None
     with _claimed(out, resume, plan) as folder:
         played = list(_play(fixtures, entrants, parallelism, progress, folder))
-        tasks = [_result(fixture, own) for fixture, own in zip(fixtures, played, strict=True)]
+        tasks = [_result(fixture, own, by_payoff, bounds) for fixture, own in zip(fixtures, played, strict=True)]
         played_by_run = zip(*played, strict=True)
         card = Scorecard(
             **header,
+            ranked_by="payoff" if by_payoff else "wins",
+            payoff_range=bounds,
             name=_method_name(runs) if name is None else str(name),
             runs=[_run(agent, Played.joined(own)) for agent, own in zip(runs, played_by_run, strict=True)],
-            tracks=track_scores(tasks),
+            tracks=track_scores(tasks, bounds),
             tasks=tasks,
             rivals_ms_per_decision=_rivals_cost(fixtures, played),
             left_out=left_out,
@@ -159,13 +166,16 @@ def _play(
         yield by_run
 
 
-def _result(fixture: Fixture, runs: Sequence[Played]) -> TaskResult:
+def _result(fixture: Fixture, runs: Sequence[Played], by_payoff: bool, bounds: Interval | None) -> TaskResult:
     wins = []
+    returns = []
     for played in runs:
         won = Counter(record.seed for record in played.records if record.won_outright(record.seating.index(0)))
         wins.append([won[deal.seed] for deal in fixture.deals])
+        payoffs = payoffs_by_deal(seats_of(0, played.records))
+        returns.append([payoffs[deal.seed] for deal in fixture.deals])
     truncated = sum(record.truncated for played in runs for record in played.records)
-    return TaskResult.of(fixture.task, truncated, wins)
+    return TaskResult.of(fixture.task, truncated, wins, returns if by_payoff else None, bounds)
 
 
 def _run(agent: BatchAgent, played: Played) -> Run:

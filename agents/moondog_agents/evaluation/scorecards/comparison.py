@@ -5,12 +5,15 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from moondog import __version__, checks, storage
 from moondog_agents import formatting
 from moondog_agents.evaluation.arena.results import Result
 from moondog_agents.evaluation.scorecards import estimates
 from moondog_agents.evaluation.scorecards.estimates import Estimate
-from moondog_agents.evaluation.scorecards.scorecard import Scorecard, rates_by_track
+from moondog_agents.evaluation.scorecards.scorecard import Scorecard, payoffs_by_track, rates_by_track
+from moondog_agents.payoffs import Ranking
 
 KIND = "comparison"
 
@@ -21,13 +24,15 @@ class Comparison(Result):
 
     Attributes:
         protocol_id: The protocol that both scorecards were played on.
+        ranked_by: What their figures are of: outright "wins", or the mean "payoff".
         names: The names of the first method and the second.
         tracks: The first's score less the second's, by track.
-        tasks: The first's outright win rate less the second's, by the task's label.
+        tasks: The first's figure less the second's, by the task's label.
         caveats: Those of both scorecards, such as a language model's decisions that were made at random.
     """
 
     protocol_id: str
+    ranked_by: Ranking
     names: list[str]
     tracks: dict[str, Estimate]
     tasks: dict[str, Estimate]
@@ -35,12 +40,16 @@ class Comparison(Result):
 
     def __str__(self) -> str:
         scores = {f"Score for {track}": difference for track, difference in self.tracks.items()}
+        by_wins = self.ranked_by == "wins"
+        scale = 100 if by_wins else 1
+        shown = ("{:+z.1f}" if by_wins else "{:+z,.3f}").format
         rows = []
         for label, difference in (self.tasks | scores).items():
             low, high = difference.interval
-            rows.append((label, f"{100 * difference.value:+z.1f}", f"{100 * low:+z.1f} to {100 * high:+z.1f}"))
+            rows.append((label, shown(scale * difference.value), f"{shown(scale * low)} to {shown(scale * high)}"))
         title = f"{' less '.join(self.names)}, on {self._name}, protocol {self.protocol_id}; {self._setting}"
-        table = formatting.table(("against", "difference, in points", "95% interval"), rows)
+        heading = "difference, in points" if by_wins else "difference in mean payoff"
+        table = formatting.table(("against", heading, "95% interval"), rows)
         return "\n".join([checks.printable(title), table, *map(checks.printable, self.caveats)])
 
 
@@ -63,6 +72,22 @@ def compare(first: Scorecard | str | os.PathLike[str], second: Scorecard | str |
     difference = _difference(one.terms(), other.terms())
     if difference:
         raise ValueError(f"these scorecards are of different protocols, so they cannot be compared: {difference}")
+    tasks, tracks = _by_wins(one, other) if one.ranked_by == "wins" else _by_payoff(one, other)
+    header = {field.name: getattr(one, field.name) for field in dataclasses.fields(Result)}
+    header.update(format=storage.format_of(KIND), kind=KIND, library_version=__version__)
+    return Comparison(
+        **header,
+        protocol_id=one.protocol_id,
+        ranked_by=one.ranked_by,
+        names=[one.name, other.name],
+        tracks=tracks,
+        tasks=tasks,
+        caveats=list(dict.fromkeys([*one.caveats(), *other.caveats()])),
+    )
+
+
+def _by_wins(one: Scorecard, other: Scorecard) -> tuple[dict[str, Estimate], dict[str, Estimate]]:
+    """Returns the differences in the tasks, and in the tracks."""
     tasks = {
         own.label: estimates.win_rate_difference(own.run_rates, theirs.run_rates)
         for own, theirs in zip(one.tasks, other.tasks, strict=True)
@@ -72,16 +97,20 @@ def compare(first: Scorecard | str | os.PathLike[str], second: Scorecard | str |
         track: estimates.track_score_difference(rates, their_rates[track])
         for track, rates in rates_by_track(one.tasks).items()
     }
-    header = {field.name: getattr(one, field.name) for field in dataclasses.fields(Result)}
-    header.update(format=storage.format_of(KIND), kind=KIND, library_version=__version__)
-    return Comparison(
-        **header,
-        protocol_id=one.protocol_id,
-        names=[one.name, other.name],
-        tracks=tracks,
-        tasks=tasks,
-        caveats=list(dict.fromkeys([*one.caveats(), *other.caveats()])),
-    )
+    return tasks, tracks
+
+
+def _by_payoff(one: Scorecard, other: Scorecard) -> tuple[dict[str, Estimate], dict[str, Estimate]]:
+    tasks = {
+        own.label: estimates.mean_payoff([np.array(own.returns)], [np.array(theirs.returns)], one.payoff_range)
+        for own, theirs in zip(one.tasks, other.tasks, strict=True)
+    }
+    their_payoffs = payoffs_by_track(other.tasks)
+    tracks = {
+        track: estimates.mean_payoff(payoffs, their_payoffs[track], one.payoff_range)
+        for track, payoffs in payoffs_by_track(one.tasks).items()
+    }
+    return tasks, tracks
 
 
 def _without(card: Scorecard, tracks: set[str]) -> Scorecard:

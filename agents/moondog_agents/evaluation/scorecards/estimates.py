@@ -7,7 +7,10 @@ so their margin is Student's. With one seed there is only the margin of the deal
 A track's score is the interquartile mean over runs and tasks, as Agarwal and others (2021) recommend. Its margin for
 the deals comes from a Bayesian bootstrap (Rubin, 1981).
 
-Win rates come as arrays [runs, deals], where a run is one training seed. All runs and methods play the same deals.
+Where agents are ranked by payoff, a task's figure is the mean payoff, and a track's is the plain mean of those.
+
+Win rates and payoffs come as arrays [runs, deals], where a run is one training seed. All runs and methods play the same
+deals.
 """
 
 import math
@@ -18,7 +21,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from moondog_agents.evaluation.arena.intervals import TAIL, Interval, rate_interval, student_margin
+from moondog_agents.evaluation.arena.intervals import TAIL, Interval, Measure, rate_interval, student_margin
 
 RESAMPLES = 4000
 
@@ -78,6 +81,30 @@ def track_score_difference(first: Sequence[TaskRates], second: Sequence[TaskRate
     return _estimate(value, deals_interval, by_run, least=-1.0, bias=_rounding_bias(first) - _rounding_bias(second))
 
 
+def mean_payoff(
+    tasks: Sequence[Floats], minus: Sequence[Floats] | None = None, bounds: Interval | None = None
+) -> Estimate:
+    """Returns a method's mean payoff over some tasks, less that of any other method in the same deals.
+
+    Args:
+        tasks: Its payoffs in each.
+        minus: The other method's.
+        bounds: The lowest and highest payoff, if they are known. Without them, like deals leave no doubt.
+    """
+    methods = [tasks] if minus is None else [tasks, minus]
+    by_deal = [payoffs.mean(axis=0) for payoffs in tasks]
+    if minus is not None:
+        by_deal = [own - theirs.mean(axis=0) for own, theirs in zip(by_deal, minus, strict=True)]
+        bounds = bounds and (bounds[0] - bounds[1], bounds[1] - bounds[0])
+    measures = [Measure.of(each.tolist(), bounds) for each in by_deal]
+    means = np.array([measure.mean for measure in measures])
+    ends = np.array([measure.interval or (measure.mean, measure.mean) for measure in measures])
+    below, above = np.linalg.norm(ends - means[:, None], axis=0) / len(tasks)  # the tasks share no deal
+    value = float(means.mean())
+    by_run = [np.mean([payoffs.mean(axis=1) for payoffs in method], axis=0) for method in methods]
+    return _estimate(value, (value - below, value + above), by_run, least=-math.inf, most=math.inf)
+
+
 def score(win_rate: Any, players: int) -> Any:
     """Returns the two-player rate with the same odds against each opponent, so that a fair share is always 0.5."""
     return win_rate * (players - 1) / (win_rate * (players - 1) + 1 - win_rate)
@@ -92,13 +119,13 @@ def interquartile_mean(scores: Floats) -> Floats:
 
 
 def _estimate(
-    value: float, deals_interval: Interval, by_run: Sequence[Floats], least: float, bias: float = 0
+    value: float, deals_interval: Interval, by_run: Sequence[Floats], least: float, most: float = 1.0, bias: float = 0
 ) -> Estimate:
-    """Widens the interval of the deals by the spread of each method's runs and by any bias, within `least` and 1."""
+    """Widens the interval of the deals by the spread of each method's runs and by any bias, within the two limits."""
     seed_margins = [student_margin(figures) for figures in by_run if len(figures) > 1]
     below = math.hypot(value - deals_interval[0], *seed_margins) + max(0, bias)
     above = math.hypot(deals_interval[1] - value, *seed_margins) + max(0, -bias)
-    return Estimate(value, (max(least, value - below), min(1.0, value + above)))
+    return Estimate(value, (max(least, value - below), min(most, value + above)))
 
 
 def _bootstrap_interval(value: float, lowered: Floats, raised: Floats) -> Interval:

@@ -17,14 +17,17 @@ from moondog import checks, packs, storage
 from moondog.kit import MAX_PLAYERS, MIN_PLAYERS
 from moondog.storage import read_text
 from moondog_agents import formatting, migrations, plots
+from moondog_agents.evaluation.arena.intervals import Interval
 from moondog_agents.evaluation.arena.results import COMMON_OPTIONS, Result
-from moondog_agents.evaluation.arena.standings import fallback_notes
+from moondog_agents.evaluation.arena.standings import COLUMNS, fallback_notes
 from moondog_agents.evaluation.scorecards import estimates
 from moondog_agents.evaluation.scorecards.estimates import Estimate, Floats, TaskRates
 from moondog_agents.evaluation.scorecards.protocol import Task
+from moondog_agents.payoffs import Ranking
 
 KIND = "scorecard"
 _MEGABYTES = 20
+_LARGEST_SCORE = 2**31
 _PLOT_COLUMNS = 120
 _ROUNDING = 1e-4  # a tool that saves the file again may keep only four digits
 
@@ -54,16 +57,38 @@ class TaskResult(Task):
         outright_wins: The share of the games of all runs that were won outright.
         truncated: How many of those games were cut short. No such game is an outright win.
         wins: `[run][deal]` is the number of the deal's rotations that the run won outright.
+        mean_return: Where agents are ranked by payoff, the mean payoff of all runs. Otherwise it is None.
+        returns: There, `[run][deal]` is the run's mean payoff in the deal's rotations. Otherwise it is None.
     """
 
     outright_wins: Estimate
     truncated: int
     wins: list[list[int]] = field(repr=False)
+    mean_return: Estimate | None
+    returns: list[list[float]] | None = field(repr=False)
 
     @classmethod
-    def of(cls, task: Task, truncated: int, wins: list[list[int]]) -> Self:
-        outright_wins = estimates.win_rate(np.array(wins) / task.players)
-        return cls(**vars(task), outright_wins=outright_wins, truncated=truncated, wins=wins)
+    def of(
+        cls,
+        task: Task,
+        truncated: int,
+        wins: list[list[int]],
+        returns: list[list[float]] | None = None,
+        bounds: Interval | None = None,
+    ) -> Self:
+        return cls(
+            **vars(task),
+            outright_wins=estimates.win_rate(np.array(wins) / task.players),
+            truncated=truncated,
+            wins=wins,
+            mean_return=None if returns is None else estimates.mean_payoff([np.array(returns)], bounds=bounds),
+            returns=returns,
+        )
+
+    @property
+    def figure(self) -> Estimate:
+        """What agents are ranked by."""
+        return self.mean_return or self.outright_wins
 
     @property
     def run_rates(self) -> Floats:
@@ -83,7 +108,16 @@ def rates_by_track(tasks: Sequence[TaskResult]) -> dict[str, list[TaskRates]]:
     return tracks
 
 
-def track_scores(tasks: Sequence[TaskResult]) -> dict[str, Estimate]:
+def payoffs_by_track(tasks: Sequence[TaskResult]) -> dict[str, list[Floats]]:
+    tracks: dict[str, list[Floats]] = {}
+    for task in tasks:
+        tracks.setdefault(task.track, []).append(np.array(task.returns))
+    return tracks
+
+
+def track_scores(tasks: Sequence[TaskResult], bounds: Interval | None = None) -> dict[str, Estimate]:
+    if tasks[0].returns is not None:
+        return {track: estimates.mean_payoff(own, bounds=bounds) for track, own in payoffs_by_track(tasks).items()}
     return {track: estimates.track_score(rates) for track, rates in rates_by_track(tasks).items()}
 
 
@@ -94,9 +128,12 @@ class Scorecard(Result):
     Attributes:
         protocol: The version of the protocol.
         size: "full" or "quick".
+        ranked_by: What its figures are of: outright "wins", or the mean "payoff".
+        payoff_range: For the latter, the lowest and highest payoff, if they are known.
         name: The method's name.
         runs: Its agents, one for each training seed.
-        tracks: The score in each track: the interquartile mean of the scores of all runs in all of its tasks.
+        tracks: The score in each track: the interquartile mean of the scores of all runs in all of its tasks. By
+            payoff, it is the mean over those.
         tasks: How the method fared against each rival with each number of players.
         rivals_ms_per_decision: The time that each rival took to decide in the same games, as a yardstick for the
             machine.
@@ -105,6 +142,8 @@ class Scorecard(Result):
 
     protocol: int
     size: str
+    ranked_by: Ranking
+    payoff_range: Interval | None
     name: str
     runs: list[Run]
     tracks: dict[str, Estimate]
@@ -152,12 +191,16 @@ class Scorecard(Result):
         costs = [*self.rivals_ms_per_decision.values(), *(run.ms_per_decision for run in self.runs)]
         if not all(0 <= cost < math.inf for cost in costs) or any(run.fallbacks < 0 for run in self.runs):
             raise ValueError("a timing or a count of fallbacks is negative or is not a number")
-        tasks = [_verified_task(task, len(self.runs)) for task in self.tasks]
-        tracks = track_scores(tasks)
+        if self.payoff_range and not -_LARGEST_SCORE <= self.payoff_range[0] < self.payoff_range[1] <= _LARGEST_SCORE:
+            raise ValueError("its payoff_range is no range of scores")
+        if any((task.returns is None) != (self.ranked_by == "wins") for task in self.tasks):
+            raise ValueError(f"its tasks are not all ranked by {self.ranked_by}")
+        tasks = [_verified_task(task, len(self.runs), self.payoff_range) for task in self.tasks]
+        tracks = track_scores(tasks, self.payoff_range)
         if set(tracks) != set(self.tracks) or set(tracks) & set(self.left_out):
             raise ValueError("its tracks are not those of its tasks")
         for track, estimate in tracks.items():
-            _check_figure(f"the score for {track}", self.tracks[track], estimate)
+            _check_figure(f"the score for {track}", self.tracks[track], estimate, self.ranked_by)
         return dataclasses.replace(self, tasks=tasks, tracks=tracks)
 
     @property
@@ -170,6 +213,8 @@ class Scorecard(Result):
         """Returns all that two scorecards must share to be compared. `protocol_id` has a hash of it."""
         options = {name: value for name, value in self.options.items() if name not in COMMON_OPTIONS}
         terms = {"game": f"{self.game}-v{self.game_version}", "protocol": self.protocol, "size": self.size}
+        if self.ranked_by != "wins":  # the ids of the others stay as they were published
+            terms["ranked_by"] = self.ranked_by
         return terms | {"seed": self.seed, "options": options, "tasks": [result.task for result in self.tasks]}
 
     def __str__(self) -> str:
@@ -201,12 +246,17 @@ class Scorecard(Result):
         caveats = [line for note in self.caveats() for line in textwrap.wrap(checks.printable(note), _PLOT_COLUMNS)]
         figure = plots.new_figure(9, 2.4 + 0.3 * (len(self.tasks) + len(self.tracks)) + 0.15 * len(caveats))
         above, below = figure.subplots(2, height_ratios=[len(self.tracks), len(self.tasks)])
-        plots.intervals(above, _per_cent(self.tracks), "score: interquartile mean, with its 95% interval")
-        plots.intervals(below, _per_cent({task.label: task.outright_wins for task in self.tasks}), "outright wins, %")
-        above.axvline(50, color="grey", linestyle="--")
-        below.scatter([100 / task.players for task in self.tasks], range(len(self.tasks)), marker="|", color="grey")
-        for axes in above, below:
-            axes.set_xlim(-2, 102)
+        tasks = {task.label: task.figure for task in self.tasks}
+        if self.ranked_by == "payoff":
+            plots.intervals(above, _scaled(self.tracks, 1), "score: the mean of its tasks, with its 95% interval")
+            plots.intervals(below, _scaled(tasks, 1), "mean payoff")
+        else:
+            plots.intervals(above, _scaled(self.tracks, 100), "score: interquartile mean, with its 95% interval")
+            plots.intervals(below, _scaled(tasks, 100), "outright wins, %")
+            above.axvline(50, color="grey", linestyle="--")
+            below.scatter([100 / task.players for task in self.tasks], range(len(tasks)), marker="|", color="grey")
+            for axes in above, below:
+                axes.set_xlim(-2, 102)
         title = [plots.shortened(self.name), f"{self._name}, protocol {self.protocol_id}", self._setting]
         figure.suptitle("\n".join(title), parse_math=False)
         figure.supxlabel("\n".join(caveats), fontsize="small", parse_math=False)
@@ -222,9 +272,9 @@ class Scorecard(Result):
             tasks = [task for task in self.tasks if task.track == track]
             for task in tasks:
                 counts = f"{task.games * len(self.runs):,}", f"{task.truncated:,}"
-                rows.append((task.label, *counts, *_cells(task.outright_wins)))
-            rows.append((f"Score for {track}", "", "", *_cells(overall)))
-        return ("against", "games", "truncated", "outright wins", "95% interval"), rows
+                rows.append((task.label, *counts, *_cells(task.figure, self.ranked_by)))
+            rows.append((f"Score for {track}", "", "", *_cells(overall, self.ranked_by)))
+        return ("against", "games", "truncated", *COLUMNS[self.ranked_by][:2]), rows
 
     def caveats(self) -> list[str]:
         """Returns what a reader must know before trusting the figures. Every form of the scorecard shows these."""
@@ -244,15 +294,17 @@ class Scorecard(Result):
         return [f"{run.name}: {name} has SHA-256 {digest}" for run in self.runs for name, digest in run.weights.items()]
 
 
-def _cells(estimate: Estimate) -> tuple[str, str]:
+def _cells(estimate: Estimate, ranked_by: Ranking) -> tuple[str, str]:
+    if ranked_by == "payoff":
+        return formatting.payoff(estimate.value), formatting.payoff_span(estimate.interval)
     return f"{estimate.value:.1%}", formatting.percent_span(estimate.interval)
 
 
-def _per_cent(figures: dict[str, Estimate]) -> list[tuple[str, float, list[float]]]:
-    return [(name, 100 * figure.value, [100 * end for end in figure.interval]) for name, figure in figures.items()]
+def _scaled(figures: dict[str, Estimate], by: int) -> list[tuple[str, float, list[float]]]:
+    return [(name, by * figure.value, [by * end for end in figure.interval]) for name, figure in figures.items()]
 
 
-def _verified_task(task: TaskResult, runs: int) -> TaskResult:
+def _verified_task(task: TaskResult, runs: int, bounds: Interval | None) -> TaskResult:
     players = checks.integer("players", task.players, MIN_PLAYERS, MAX_PLAYERS)
     deals, leftover = divmod(checks.integer("games", task.games, players), players)
     counts = [count for run in task.wins for count in run]
@@ -263,11 +315,19 @@ def _verified_task(task: TaskResult, runs: int) -> TaskResult:
         or not 0 <= task.truncated <= runs * task.games - sum(counts)
     ):
         raise ValueError(f"the wins against {task.label} do not fit its games")
-    recounted = TaskResult.of(task.task, task.truncated, task.wins)
-    _check_figure(f"the win rate against {task.label}", task.outright_wins, recounted.outright_wins)
+    least, most = bounds or (-_LARGEST_SCORE, _LARGEST_SCORE)
+    if task.returns is not None and (
+        [len(run) for run in task.returns] != [deals] * runs
+        or not all(least <= payoff <= most for run in task.returns for payoff in run)
+    ):
+        raise ValueError(f"the payoffs against {task.label} do not fit its games")
+    recounted = TaskResult.of(task.task, task.truncated, task.wins, task.returns, bounds)
+    _check_figure(f"the win rate against {task.label}", task.outright_wins, recounted.outright_wins, "wins")
+    _check_figure(f"the mean payoff against {task.label}", task.figure, recounted.figure, "payoff")
     return recounted
 
 
-def _check_figure(what: str, stated: Estimate, recounted: Estimate) -> None:
-    if not abs(stated.value - recounted.value) <= _ROUNDING:
-        raise ValueError(f"{what} is given as {stated.value:.2%}, but its games give {recounted.value:.2%}")
+def _check_figure(what: str, stated: Estimate, recounted: Estimate, ranked_by: Ranking) -> None:
+    if not math.isclose(stated.value, recounted.value, rel_tol=_ROUNDING, abs_tol=_ROUNDING):
+        shown = "{:.2%}".format if ranked_by == "wins" else formatting.payoff
+        raise ValueError(f"{what} is given as {shown(stated.value)}, but its games give {shown(recounted.value)}")

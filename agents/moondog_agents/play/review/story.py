@@ -46,29 +46,46 @@ def in_words(event: Event, phrases: Mapping[str, str]) -> str:
 
 def entry(step: Step | None, events: Sequence[Event], viewer: int | None, phrases: Mapping[str, str]) -> Data:
     """A line of the log: the deal, or a step with what followed it. `only` marks what is for one seat's eyes."""
-    chosen = [in_words(event, phrases) for event in events if event.kind == "chosen"]
-    data: Data = {
-        "player": None if step is None else step.player,
-        "title": "The deal" if step is None else chosen[0] if chosen else f"Player {step.player}: {step.action}",
-        "events": [
-            {
-                "text": in_words(event, phrases),
-                "only": event.seat if event.private else None,
-                "major": event.kind in _MILESTONES,
-            }
-            for event in events
-            if event.visible_to(viewer) and is_news(event)
-        ],
-    }
+    action = None if step is None else next(iter(events), None)
+    data = _entry(action, [event for event in events if event is not action and event.visible_to(viewer)], phrases)
     if step is not None and viewer in (None, step.player):  # these are in the words of the seat that decided
         choices = [[each.text, each.probability, each.action == step.action] for each in step.choices]
         data |= {"text": step.text, "choices": choices}
     return data
 
 
+def entries_by_action(events: Sequence[Event], viewer: int, phrases: Mapping[str, str]) -> list[Data]:
+    """A whole log with a line for each action that the viewer is told of. Steps would show which were forced."""
+    groups: list[tuple[Event | None, list[Event]]] = [(None, [])]
+    for event in events:
+        if event.visible_to(viewer) and event.kind in _VERBS:
+            groups.append((event, []))
+        elif event.visible_to(viewer):
+            groups[-1][1].append(event)
+    return [_entry(action, consequences, phrases) for action, consequences in groups]
+
+
+def _entry(action: Event | None, consequences: Sequence[Event], phrases: Mapping[str, str]) -> Data:
+    return {
+        "player": None if action is None else action.seat,
+        "title": "The deal" if action is None else in_words(action, phrases),
+        "only": action.seat if action is not None and action.private else None,
+        "events": [
+            {
+                "text": in_words(event, phrases),
+                "only": event.seat if event.private else None,
+                "major": event.kind in _MILESTONES,
+                "is_action": event.kind == "chosen",
+            }
+            for event in consequences
+            if is_news(event)
+        ],
+    }
+
+
 def is_news(event: Event) -> bool:
-    """Neither the action itself, nor that nothing more could be done."""
-    return event.kind != "chosen" and not (event.kind == "forced" and event.values.get("action") in _NOTHING_LEFT)
+    """It is no news that nothing more could be done."""
+    return not (event.kind == "forced" and event.values.get("action") in _NOTHING_LEFT)
 
 
 def about(goal: str, agents: Sequence[str]) -> Data:
@@ -89,6 +106,7 @@ def story(replay: Replay, knower: int | None = None) -> Data:
         "viewers": [None, *seats] if knower is None else [knower],
         "log": [entry(step, log, knower, phrases) for step, log in steps],
         "undone": replay.undone,
+        "secret_choices": bool(positions) and replay.loaded_game.definition.has_secret_choices,
         "pictured": len(positions),
         "scores": [first_scores, *(step.scores for step in replay.steps)] if knower is None else None,
     }

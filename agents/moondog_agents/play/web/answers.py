@@ -59,6 +59,7 @@ class Answers:
     def _fork(self, saved: SavedGame, asked: Data) -> Data:
         """A new game from one of this one's positions."""
         replay = saved.replay
+        _knower(saved, asked)
         kept = _position(saved, asked)
         seated = self._offers.seat(replay.loaded_game, asked.get("seats"))
         table = Table(replay.loaded_game, replay.seed, seated, replay.steps[:kept], replay.undone)
@@ -83,19 +84,39 @@ def _seat(table: Table, asked: Data) -> int:
 
 def _revision(table: Table) -> list[int]:
     """It differs after any move or undo, so that a tab that has fallen behind changes nothing."""
-    return [len(table.undone), len(table.steps)]
+    is_secret = table.game.definition.has_secret_choices
+    return [len(table.undone), sum(step.player in table.people or not is_secret for step in table.steps)]
+
+
+def _log(table: Table, seat: int, known: Any) -> Data:
+    """It is given from where the revision that the browser has ends."""
+    phrases = table.game.action_phrases
+    logs = [table.deal, *(step.events for step in table.steps)]
+    if table.game.definition.has_secret_choices:
+
+        def up_to(steps: int) -> list[Data]:
+            return story.entries_by_action(list(itertools.chain(*logs[: steps + 1])), seat, phrases)
+
+        return {
+            "log_start": 0,
+            "log": up_to(len(table.steps)),
+            "undone": [len(up_to(kept)) - 1 for kept in table.undone],
+        }
+    undos, steps = _revision(table)
+    follows = isinstance(known, list) and known[:1] == [undos] and known[-1] in range(steps + 1)
+    start = int(known[-1]) + 1 if follows else 0
+    entries = list(zip([None, *table.steps], logs, strict=True))[start:]
+    log = [story.entry(step, events, seat, phrases) for step, events in entries]
+    return {"log_start": start, "log": log, "undone": table.undone}
 
 
 def _view(saved: SavedGame, asked: Data) -> Data:
-    """The log is given from where the revision that the browser has ends."""
     table = saved.table
-    known = asked.get("revision")
+    if table.game.definition.has_secret_choices and table.is_rivals_turn:  # a pause would show who has had a choice
+        with saved.changing():
+            table.let_rivals_play()
     state = table.state
     seat = _seat(table, asked)
-    revision = _revision(table)
-    follows = isinstance(known, list) and known[:1] == revision[:1] and known[-1] in range(revision[1] + 1)
-    start = int(known[-1]) + 1 if isinstance(known, list) and follows else 0
-    logs = [(None, table.deal), *((step, step.events) for step in table.steps)][start:]
     turn = (
         "over"
         if state.is_over
@@ -108,12 +129,10 @@ def _view(saved: SavedGame, asked: Data) -> Data:
     return {
         **story.about(table.game.definition.goal, table.names),
         "you": seat,
-        "revision": revision,
+        "revision": _revision(table),
         "turn": turn,
         "frame": story.frames(state, [seat])[0],
-        "log_start": start,
-        "log": [story.entry(step, events, seat, table.game.action_phrases) for step, events in logs],
-        "undone": table.undone,
+        **_log(table, seat, asked.get("revision")),
         "menu": [entry.to_data() for entry in menus.menu(state)] if turn == "yours" else [],
         "can_undo": table.last_step_of(seat) is not None,
         "secrets": len(table.people) > 1 and _have_secrets(table),
@@ -124,7 +143,8 @@ def _have_secrets(table: Table) -> bool:
     """Whether one person may know what another may not."""
     first, *others = (table.state.to_dict(seat) | {"viewer": None} for seat in table.people)
     events = itertools.chain(table.deal, *(step.events for step in table.steps))
-    return any(view != first for view in others) or any(event.private for event in events)
+    has_differing_views = any(view != first for view in others)
+    return table.game.definition.has_secret_choices or has_differing_views or any(event.private for event in events)
 
 
 def _changing(change: Callable[[Table, int, Data], None]) -> Callable[[SavedGame, Data], Data]:
@@ -168,11 +188,18 @@ def _hint(saved: SavedGame, asked: Data) -> Data:
     if asked.get("revision") != _revision(table):
         return {"stale": True}
     _check_turn(table, _seat(table, asked))
-    return {"by": saved.evaluator.name, "choices": analysis.hint(table.state, saved.evaluator)}
+    return {
+        "by": saved.evaluator.name,
+        "ranked_by": saved.evaluator.ranked_by,
+        "choices": analysis.hint(table.state, saved.evaluator),
+    }
 
 
 def _knower(saved: SavedGame, asked: Data) -> int | None:
-    return saved.knower(checks.as_integer(asked.get("seat")))
+    knower = saved.knower(checks.as_integer(asked.get("seat")))
+    if knower is not None and saved.replay.loaded_game.definition.has_secret_choices:
+        raise ValueError("this game has secret choices, which its steps would give away; review it once it is over")
+    return knower
 
 
 def _position(saved: SavedGame, asked: Data) -> int:

@@ -135,6 +135,8 @@ def _summary(path: Path, stamp: tuple[int, ...]) -> dict[str, Any]:
         agents = list(map(str, data["agents"]))
         game = f"{data['game']}-v{data['game_version']}"
         going = not data["is_over"] and HUMAN in agents
-        return {"game": game, "agents": agents, "steps": len(data["steps"]), "going": going}
-    except (KeyError, RecursionError, TypeError, ValueError):
+        # Until the end, the number of the rivals' steps may tell which of their actions were forced.
+        steps = sum(not going or agents[step["player"]] == HUMAN for step in data["steps"])
+        return {"game": game, "agents": agents, "steps": steps, "going": going}
+    except (LookupError, RecursionError, TypeError, ValueError):
         return {"damaged": True}

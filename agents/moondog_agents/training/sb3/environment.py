@@ -13,6 +13,7 @@ from moondog.agents import Player, resolve
 from moondog.sb3 import LearnerVecEnv
 from moondog_agents.networks.network import Floats
 from moondog_agents.networks.tensor_files import Tensors
+from moondog_agents.payoffs import payoff_unit
 from moondog_agents.training.inputs import Inputs
 
 
@@ -20,6 +21,7 @@ class TrainingEnv(VecEnvWrapper):
     """Joins a vector environment for each player count into one.
 
     Attributes:
+        payoff_unit: What the game's rewards are divided by.
         margin_coef: The reward for each point of score margin that the learner gains.
         is_teaching: Whether the teacher is asked at each step.
         teacher_actions: While it is, what the teacher would have done at each step.
@@ -29,6 +31,7 @@ class TrainingEnv(VecEnvWrapper):
         super().__init__(groups[0], spaces.Box(-np.inf, np.inf, (len(inputs.columns),), np.float32))
         self.groups = groups
         self.num_envs = sum(group.num_envs for group in groups)
+        self.payoff_unit = payoff_unit(groups[0].game)
         self.margin_coef = 0.0
         self.is_teaching = False
         self.teacher_actions: list[NDArray[np.int64]] = []
@@ -87,7 +90,9 @@ class TrainingEnv(VecEnvWrapper):
         margins_after = self._margins.copy()
         for row in np.flatnonzero(all_dones):  # these have been dealt again
             margins_after[row] = _margins(all_infos[row]["scores"][None], all_infos[row]["seat"])[0]
-        shaped_rewards = np.concatenate(rewards) + self.margin_coef * (margins_after - margins_before)
+        shaped_rewards = np.concatenate(rewards) / self.payoff_unit + self.margin_coef * (
+            margins_after - margins_before
+        )
         return self._standardised(observations), shaped_rewards.astype(np.float32), all_dones, all_infos
 
     def env_method(self, method_name: str, *args: Any, indices: Any = None, **kwargs: Any) -> list[Any]:

@@ -105,7 +105,7 @@ class Learner:
         return Sources.of([group.game for group in self.env.groups], {}, agents)
 
     def network(self, game: Game, tensors: Tensors) -> Network:
-        return export(game, tensors, len(self.settings.layers))
+        return export(game, tensors, len(self.settings.layers), self.env.payoff_unit)
 
     def trained_model(self) -> None:
         """Its module reads standardised inputs, so it is of no use outside."""

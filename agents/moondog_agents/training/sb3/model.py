@@ -75,7 +75,7 @@ class LeanPolicy(MaskableActorCriticPolicy):
         return values, log_probs.gather(1, actions[:, None])[:, 0], entropy
 
 
-def export(game: Game, checkpoint: Tensors, depth: int) -> Network:
+def export(game: Game, checkpoint: Tensors, depth: int, payoff_unit: float = 1.0) -> Network:
     """Returns a checkpoint's policy as a function of raw observations. Their scaling is folded into the first layer."""
 
     def joined(*names: str) -> tuple[Floats, Floats]:
@@ -86,6 +86,8 @@ def export(game: Game, checkpoint: Tensors, depth: int) -> Network:
     inputs = Inputs.of(checkpoint)
     layers = [joined(f"features_extractor.layers.{index}") for index in range(depth)]
     layers.append(joined("action_net", "value_net"))
+    for tensor in layers[-1]:  # its values were learned in this unit
+        tensor[..., -1] *= payoff_unit
     weights, biases = layers[0]
     weights = weights * inputs.gain[:, None]
     layers[0] = (weights, biases - inputs.centre @ weights)

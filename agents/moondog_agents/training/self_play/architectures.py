@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from moondog import Entities, Game
 from moondog_agents.networks.network import VALUES
+from moondog_agents.payoffs import payoff_unit
 from moondog_agents.training.inputs import Inputs
 
 _ALIGNMENT = 8  # a GPU's fastest products need widths that are multiples of this
@@ -16,6 +17,7 @@ _SMALL = 0.01  # the scale of the last layers at the start, which makes the firs
 _FEW_ENTITIES = 6
 _WIDTH_OF_FEW = 24  # the width of each entity of a kind that has so few
 _WIDTH_OF_MANY = 8
+_NEARLY_ZERO = 1e-6  # the square root of 0 itself takes an Intel CPU six times as long
 
 
 class Block(nn.Module):
@@ -50,6 +52,8 @@ class MLP(nn.Module):
         width, *inner_widths = layers
         outputs = game.num_actions + VALUES
         self.num_actions = game.num_actions
+        self.takes_roots = inputs.takes_roots
+        self.payoff_unit = payoff_unit(game)
         self.register_buffer("centre", torch.tensor(inputs.centre))
         self.register_buffer("gain", torch.tensor(inputs.gain))
         self.entry = nn.Linear(game.observation_size, width)
@@ -60,24 +64,28 @@ class MLP(nn.Module):
         nn.init.zeros_(self.head.bias)
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
-        return self.logits_and_values(self.trunk(self.embed(observations)))
+        return self.logits_and_values(self.trunk(self.embed(self.features(observations))))
 
-    def embed(self, observations: Tensor) -> Tensor:
-        # This is `entry((observations - centre) * gain)`, with the work done on the weights, which are fewer.
+    def features(self, observations: Tensor) -> Tensor:
+        return (observations + _NEARLY_ZERO).sqrt_() if self.takes_roots else observations
+
+    def embed(self, features: Tensor) -> Tensor:
+        # This is `entry((features - centre) * gain)`, with the work done on the weights, which are fewer.
         weight = self.entry.weight * self.gain
         bias = self.entry.bias - weight @ self.centre
-        if observations.is_cuda:
+        if features.is_cuda:
             padding = (0, _padding(len(self.gain)))
-            observations = nn.functional.pad(observations, padding)
+            features = nn.functional.pad(features, padding)
             weight = nn.functional.pad(weight, padding)
-        return nn.functional.linear(observations, weight, bias)
+        return nn.functional.linear(features, weight, bias)
 
     def trunk(self, hidden: Tensor) -> Tensor:
         return torch.relu(self.norm(self.blocks(hidden)))
 
     def logits_and_values(self, context: Tensor) -> tuple[Tensor, Tensor]:
         outputs = self.head(context)
-        return outputs[:, : self.num_actions], outputs[:, self.num_actions : self.num_actions + VALUES]
+        values = outputs[:, self.num_actions : self.num_actions + VALUES]
+        return outputs[:, : self.num_actions], self.payoff_unit * values
 
 
 class EntityNetwork(MLP):
@@ -86,6 +94,9 @@ class EntityNetwork(MLP):
     Each entity is encoded from its own features, and hears once from those that it is linked to. The mean of each kind
     joins the MLP's input. A pointer head scores each entity in the context of the whole position, and those scores are
     added to the logits of its actions. So what is learned of one slot or offer holds for them all.
+
+    A score has a bilinear term too: the context gives each feature a weight, and the entity gets their weighted sum.
+    That is how a player values an offer at today's prices, or a direction by the places that it leads to.
 
     Tensors of entities are [count, width, n]. With the rows last, every step is a product of large matrices.
     """
@@ -106,13 +117,16 @@ class EntityNetwork(MLP):
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
         kinds: list[Any] = list(self.kinds)
-        by_feature = observations.T.contiguous()
-        alone = {name: kind.encode(by_feature) for name, kind in zip(self.names, kinds, strict=True)}
+        features = self.features(observations)
+        by_feature = features.T.contiguous()
+        own_features = [kind.pick(by_feature) for kind in kinds]
+        alone = {name: kind.encode(own) for name, kind, own in zip(self.names, kinds, own_features, strict=True)}
         encoded = [kind.listen(alone[name], alone) for name, kind in zip(self.names, kinds, strict=True)]
         means = torch.cat([each.mean(0) for each in encoded])
-        context = self.trunk(self.embed(observations) + self.summary(means.T))
+        context = self.trunk(self.embed(features) + self.summary(means.T))
         logits, values = self.logits_and_values(context)
-        scores = [kind.point(each, context) for kind, each in zip(kinds, encoded, strict=True) if kind.has_actions]
+        by_kind = zip(kinds, own_features, encoded, strict=True)
+        scores = [kind.point(own, each, context) for kind, own, each in by_kind if kind.has_actions]
         scores.append(0 * means[:1])
         return logits + torch.cat(scores).index_select(0, self.places).T, values
 
@@ -141,10 +155,15 @@ class _Kind(nn.Module):
             self.query = nn.Linear(context_width, width)
             self.pointer = nn.Linear(width, kind.actions.shape[1], bias=False)
             nn.init.normal_(self.pointer.weight, std=_SMALL / width**0.5)
+            self.weigher = nn.Linear(context_width, kind.features.shape[1])
+            nn.init.normal_(self.weigher.weight, std=_SMALL / context_width**0.5)
+            nn.init.zeros_(self.weigher.bias)
 
-    def encode(self, by_feature: Tensor) -> Tensor:
-        """From observations [size, n]."""
-        features = by_feature.index_select(0, self.features).unflatten(0, self.shape)
+    def pick(self, by_feature: Tensor) -> Tensor:
+        """Returns its entities' features [count, k, n], out of all features [size, n]."""
+        return by_feature.index_select(0, self.features).unflatten(0, self.shape)
+
+    def encode(self, features: Tensor) -> Tensor:
         weight = self.encoder.weight * self.gain
         bias = self.identities - weight @ self.centre[:, None]
         return torch.baddbmm(bias, weight.expand(self.shape[0], -1, -1), features).relu_()
@@ -154,11 +173,13 @@ class _Kind(nn.Module):
             encoded = encoded + link(all_encoded[name])
         return encoded
 
-    def point(self, encoded: Tensor, context: Tensor) -> Tensor:
+    def point(self, features: Tensor, encoded: Tensor, context: Tensor) -> Any:
         """Returns a score for each of the kind's actions, [count * j, n]."""
         query = torch.addmm(self.query.bias[:, None], self.query.weight, context.T)
         hidden = (encoded + query).relu_()
-        return torch.bmm(self.pointer.weight.expand(self.shape[0], -1, -1), hidden).flatten(0, 1)
+        scores = torch.bmm(self.pointer.weight.expand(self.shape[0], -1, -1), hidden)
+        weights = torch.addmm(self.weigher.bias[:, None], self.weigher.weight, context.T) * self.gain[:, None]
+        return (scores + (features * weights).sum(1, keepdim=True)).flatten(0, 1)
 
 
 class _Link(nn.Module):

@@ -67,8 +67,10 @@ class SelfPlayLearner:
         largest_game = max(games, key=lambda variant: variant.players)
         self._origin: Tensors = {}  # what a checkpoint needs to build the model again
         is_built_in = model is None and not settings.init
-        design = (game.definition, settings.architecture, settings.layers) if is_built_in else None
         model = self._initial_model(model, list(games), settings, seed, checkpoint)
+        design = None
+        if is_built_in:
+            design = game.definition, settings.architecture, settings.layers, model.takes_roots, model.payoff_unit
         model = _ready_to_train(model, largest_game)
         self._policies = PolicyMaker(model, largest_game, settings.temperature, design)
         model = model.to(device)
@@ -96,7 +98,7 @@ class SelfPlayLearner:
             self._origin = {name: origin[name] for name in (_GRAPH, _PACKS)}
             return OnnxModule(origin[_GRAPH].tobytes())
         if checkpoint is None:
-            inputs = Inputs.measure(games, seed, keep_all=True)
+            inputs = Inputs.measure_all(games, seed)
         elif "inputs/columns" in checkpoint:
             inputs = Inputs.of(checkpoint)
         else:

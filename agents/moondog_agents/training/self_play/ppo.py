@@ -25,6 +25,7 @@ from torch import Tensor, nn
 
 from moondog.kit import MAX_PLAYERS
 from moondog_agents.networks.network import MARGIN_UNIT, VALUES
+from moondog_agents.payoffs import payoff_unit
 from moondog_agents.training.self_play.advantages import gae, normalised, rotate_seats
 from moondog_agents.training.self_play.envs import SelfPlayEnvs
 from moondog_agents.training.self_play.league import League
@@ -94,6 +95,7 @@ class SelfPlayPPO:
         self.league = league
         self.settings = settings
         self.precision = precision
+        self.payoff_unit = payoff_unit(envs.batches[0].game)
         self.optimizer = Muon((weight for weight in model.parameters() if weight.requires_grad), precision)
         self._coefs = torch.zeros(len(Schedule._fields), device=envs.players.device)
         self.coefs = Schedule(*self._coefs)  # views, which `follow` changes in place
@@ -277,7 +279,7 @@ class SelfPlayPPO:
         log_ratio = (action_log_probs - batch.log_probs) * batch.is_learner
         ratio = log_ratio.exp()
         clipped_ratio = ratio.clamp(1 - self.settings.clip, 1 + self.settings.clip)
-        squared_errors = (values - batch.returns).square().sum(1) * batch.is_seated
+        squared_errors = ((values - batch.returns) / self.payoff_unit).square().sum(1) * batch.is_seated
         zeros = torch.zeros_like(ratio)
         by_row = {
             "policy_loss": -torch.minimum(ratio * batch.advantages, clipped_ratio * batch.advantages),

@@ -10,7 +10,7 @@ from ray.rllib.env.multi_agent_env import MultiAgentEnv
 
 from moondog import checks
 from moondog.adapters import rendering
-from moondog.adapters.forfeits import FORFEIT_REWARD, Forfeits, terminates
+from moondog.adapters.forfeits import Forfeits, forfeit_reward, terminates
 from moondog.adapters.seeds import seed_to_deal
 from moondog.adapters.spaces import agent_names, masked_observation
 from moondog.compiler import mix
@@ -77,7 +77,9 @@ class MultiAgentTable(MultiAgentEnv):
         self._running = not (forfeited or state.is_over)
         seats = [self._decider] if self._running else sorted(self._acted)
         if forfeited:
-            paid = {seat: FORFEIT_REWARD / (1 if seat == mover else 1 - self.game.players) for seat in seats}
+            cost = forfeit_reward(self.game)
+            to_the_others = cost / (1 - self.game.players) if self.game.definition.is_zero_sum else 0.0
+            paid = {seat: cost if seat == mover else to_the_others for seat in seats}
         else:  # a reward needs an action to belong to, so what a seat starts with comes after its first
             paid = {seat: state.collect_reward(seat) for seat in seats if seat in self._acted}
         observations, infos = self._look(seats, mover if forfeited else None)

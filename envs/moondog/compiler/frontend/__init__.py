@@ -19,7 +19,7 @@ from numba.core.runtime import rtsys
 
 from moondog.compiler.fingerprint import Fingerprint
 from moondog.compiler.frontend import faults, lowering, mistakes
-from moondog.compiler.units import Function, RuleError, Unit, symbol_of
+from moondog.compiler.units import Function, RuleError, Unit, mistake, symbol_of
 
 
 def build(units: Sequence[Unit], checked: bool) -> binding.ModuleRef:
@@ -32,7 +32,7 @@ def build(units: Sequence[Unit], checked: bool) -> binding.ModuleRef:
         for function in known:
             if "role" in vars(function):
                 lowering.declare(function)
-        module = _lower_all(exports, known, checked)
+        module, helpers = _lower_all(exports, known, checked)
     public = {symbol for _, symbol, _ in exports}
     for each in itertools.chain(module.functions, module.global_variables):
         if not each.is_declaration and each.name not in public:
@@ -43,8 +43,11 @@ def build(units: Sequence[Unit], checked: bool) -> binding.ModuleRef:
     passes.run(module, binding.create_pass_builder(machine, binding.create_pipeline_tuning_options()))
     for each in itertools.chain(module.functions, module.global_variables):
         if each.is_declaration and lowering.HOSTED.match(each.name):
-            names = " and ".join(unit.name for unit in units)
-            raise RuleError(f"an operation in {names}, such as ** or round, needs {each.name}, which a GPU lacks")
+            problem = mistakes.needs_the_host(each.name)
+            for library, (function, line) in helpers.items():
+                if f"@{each.name}" in str(library._get_module_for_linking()):
+                    raise mistake(function, problem, line)
+            raise RuleError(f"in {' and '.join(unit.name for unit in units)}: {problem}")
     module.triple = module.data_layout = ""
     return module
 
@@ -61,7 +64,10 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _lower_all(queue: list[tuple[Function, str, bool]], known: list[Function], checked: bool) -> binding.ModuleRef:
+def _lower_all(
+    queue: list[tuple[Function, str, bool]], known: list[Function], checked: bool
+) -> tuple[binding.ModuleRef, dict[Any, tuple[Function, int]]]:
+    """Returns the module, and the rule and line that first used each library of Numba's helpers."""
     queue = list(queue)
     symbols = dict[Function, str]()
 
@@ -78,6 +84,7 @@ def _lower_all(queue: list[tuple[Function, str, bool]], known: list[Function], c
     context.__class__ = faults.Context
     context.checked = checked
     context.symbol_for = symbol_for
+    context.first_uses = {}
     modules = []
     helpers = dict[Any, None]()
     for function, symbol, noalias in queue:  # it grows as calls are met
@@ -93,4 +100,4 @@ def _lower_all(queue: list[tuple[Function, str, bool]], known: list[Function], c
         modules[0].link_in(module)
     for library in helpers:
         modules[0].link_in(library._get_module_for_linking(), preserve=True)
-    return modules[0]
+    return modules[0], {each: use for each, use in context.first_uses.items() if each in helpers}

@@ -16,6 +16,8 @@ from numba.extending import lower_builtin
 from moondog.compiler.frontend import (
     faults,
     intrinsics as intrinsics,  # registers them
+    mistakes,
+    reductions as reductions,  # likewise
     vectors as vectors,  # likewise
 )
 from moondog.compiler.frontend.references import ArrayRef, RecordRef, value_type
@@ -89,6 +91,7 @@ class _Lower(lowering.Lower):
         rule = self.context.rule
         line = inst.loc.line
         declared = len(self.module.globals)
+        linked = len(self.library._linking_libraries)
         self.builder.place = f"{rule.__code__.co_filename}:{line}: in {rule.__name__}: "
         if inst.is_terminator and inst.is_exit and not isinstance(inst, ir.Return):
             raise mistake(rule, "a rule cannot raise or assert, since compiled code has no exceptions", line)
@@ -102,8 +105,9 @@ class _Lower(lowering.Lower):
         if len(self.module.globals) > declared:
             for function in self.module.functions:
                 if function.is_declaration and HOSTED.match(function.name):
-                    problem = f"this needs {function.name} from the host, which a GPU lacks"
-                    raise mistake(rule, f"{problem}; use + - * / // %, math.sqrt, or a table()", line)
+                    raise mistake(rule, mistakes.needs_the_host(function.name), line)
+        for library in self.library._linking_libraries[linked:]:
+            self.context.first_uses.setdefault(library, (rule, line))
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)

@@ -15,7 +15,7 @@ from numba.core.typeconv import Conversion
 from numba.core.typing import signature, templates
 from numba.extending import lower_builtin, lower_cast, models, register_model, typeof_impl
 
-from moondog.compiler.records import NamesType, Record, Table, fields
+from moondog.compiler.records import NamesType, Record, Table, fields, name_of
 
 BYTE = ir.IntType(8)
 WORD = ir.IntType(64)
@@ -45,7 +45,7 @@ class ArrayRef(types.IterableType):
 
     def __init__(self, element: Any) -> None:
         self.element = element
-        super().__init__(f"Array[{element.__name__.removeprefix('c_')}]")
+        super().__init__(f"Array[{name_of(element)}]")
 
     @property
     def key(self) -> Any:
@@ -155,7 +155,7 @@ def _element(context: Any, builder: Any, array: Any, index: Any) -> Any:
     start, length, stride = cgutils.unpack_tuple(builder, array, 3)
     if context.checked:
         inside = builder.icmp_unsigned("<", index, length)
-        require(context, builder, inside, IndexError, "index out of range")
+        require(context, builder, inside, IndexError, "index out of range; it counts from 0, and never from the end")
     return builder.gep(start, [builder.mul(index, stride)], inbounds=True)
 
 
@@ -236,7 +236,9 @@ def _next_item(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> 
     more = builder.icmp_signed("<", index, builder.extract_value(iterator.array, 1))
     result.set_valid(more)
     with builder.if_then(more):
-        place = _element(context, builder, iterator.array, index)
+        # It needs no check. That lets Numba's own helpers, such as max, iterate in a context that is not ours.
+        start, _, stride = cgutils.unpack_tuple(builder, iterator.array, 3)
+        place = builder.gep(start, [builder.mul(index, stride)], inbounds=True)
         result.yield_(_load(builder, sig.args[0].array.element, place))
         builder.store(builder.add(index, WORD(1)), iterator.next)
 

@@ -30,6 +30,12 @@ function emptied(id) {
 
 const percent = (share) => `${Math.round(100 * share)}%`;
 
+// What an estimate is of, and how it is written, by what agents are ranked by.
+const OUTLOOKS = {
+  wins: { name: "chance of winning", label: percent },
+  payoff: { name: "expected payoff", label: (amount) => amount.toFixed(1) },
+};
+
 // What a reload must keep is in the address, after the #.
 const address = {
   get: (name) => new URLSearchParams(location.hash.slice(1)).get(name),

@@ -75,11 +75,14 @@ class Review {
     });
   }
 
-  // The chance of winning once it is known, and otherwise the scores.
+  // The analysis once it is known, and otherwise the scores.
   series() {
     if (this.analysis) {
-      const title = `Chance of winning, by ${this.analysis.by}`;
-      return { title, points: this.analysis.chances, low: 0, high: 1, label: percent, marks: this.analysis.costly };
+      const { by, ranked_by, chances, costly } = this.analysis;
+      const { name, label } = OUTLOOKS[ranked_by];
+      const values = chances.flatMap(([, bySeat]) => bySeat);
+      const title = `${name[0].toUpperCase()}${name.slice(1)}, by ${by}`;
+      return { title, points: chances, low: Math.min(0, ...values), high: Math.max(1, ...values), label, marks: costly };
     }
     const scores = this.game.scores ?? [];
     const [low, high] = [scores.flat().reduce((a, b) => Math.min(a, b), 0), scores.flat().reduce((a, b) => Math.max(a, b), 1)];
@@ -93,7 +96,7 @@ class Review {
     const costly = emptied("costly");
     if (this.plotted.marks.length) add(costly, "span", "Costliest steps:", { class: "faint" });
     for (const { step, player, loss } of this.plotted.marks) {
-      const tip = `Player ${player} gave away about ${percent(loss)}`;
+      const tip = `Player ${player} gave away about ${this.plotted.label(loss)}`;
       const button = addButton(costly, step, () => this.go(step), { "data-tip": tip, "data-passes-space": "" });
       button.style.setProperty("--seat", this.game.colours[player]);
     }
@@ -114,12 +117,15 @@ class Review {
   showMove() {
     const [box, entry] = [emptied("move"), this.game.log[this.position]];
     if (this.position === this.last) add(box, "h2", this.game.ending.join(" "), { id: "ending" });
-    add(box, "b", entry.title);
+    if (isShown(entry, this.viewer)) add(box, "b", entry.title);
     byId("desk").scrollTop = 0;
     if (this.viewer !== null && this.viewer !== entry.player) return;
     if (entry.text && !entry.choices.some(([, , taken]) => taken)) add(box, "p", entry.text);
     const costly = this.analysis?.costly.find(({ step }) => step === this.position);
-    if (costly) add(box, "p", `About ${percent(costly.loss)} more chance of winning with: ${costly.better}`, { class: "verdict" });
+    if (costly) {
+      const { name, label } = OUTLOOKS[this.analysis.ranked_by];
+      add(box, "p", `About ${label(costly.loss)} more ${name} with: ${costly.better}`, { class: "verdict" });
+    }
     const list = add(box, "div", "", { id: "choices" });
     for (const [text, probability, taken] of entry.choices ?? []) {
       const row = add(list, "div", "", { class: taken ? "taken" : null });

@@ -182,13 +182,17 @@ document.addEventListener("pointerover", showTip);
 document.addEventListener("focusin", showTip);
 document.addEventListener("keydown", (event) => event.key === "Escape" && hideTip());
 
+const isShown = ({ only }, viewer) => viewer === null || only === null || only === viewer;
+
 // Adds a line to the log, with what the viewer may see of it.
 function addEntry(game, entry, position, viewer) {
   const item = add(byId("log"), "li");
-  if (entry.player !== null) item.style.setProperty("--seat", game.colours[entry.player]);
-  add(item, "b", position ? `${position}. ${entry.title}` : entry.title);
-  for (const event of entry.events) {
-    if (viewer === null || event.only === null || event.only === viewer) add(item, "div", event.text, { class: event.major ? "major" : null });
+  // Where choices are secret, a seat's view has an action look the same whether or not it was a step of its own.
+  const isPlain = game.secret_choices && viewer !== null;
+  if (entry.player !== null && !isPlain) item.style.setProperty("--seat", game.colours[entry.player]);
+  if (isShown(entry, viewer)) add(item, "b", position && !isPlain ? `${position}. ${entry.title}` : entry.title);
+  for (const event of entry.events.filter((each) => isShown(each, viewer))) {
+    add(item, event.is_action ? "b" : "div", event.text, { class: event.major ? "major" : null });
   }
   if (game.undone.includes(position)) add(item, "div", game.taken_back, { class: "undone" });
   return item;

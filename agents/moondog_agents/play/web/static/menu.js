@@ -53,11 +53,12 @@ class Menu {
     return leaves.length > 1 ? `Click to see the ${leaves.length} choices here.` : leaves.map((leaf) => `▶ ${leaf.label}`).join("");
   }
 
-  showHint({ by, choices }) {
+  showHint({ by, ranked_by, choices }) {
+    const { name, label } = OUTLOOKS[ranked_by];
     const leaves = leavesOf(this.steps[0].entries);
-    const entries = choices.map(([action, chance]) => ({ ...leaves.find((leaf) => leaf.action === action), chance }));
+    const entries = choices.map(([action, chance]) => ({ ...leaves.find((leaf) => leaf.action === action), chance: label(chance) }));
     this.steps.length = 1;
-    this.open({ title: `The best choices, with your chance of winning after each, by ${by}:`, entries });
+    this.open({ title: `The best choices, with your ${name} after each, by ${by}:`, entries });
     pointAt(entries[0].spots);
   }
 
@@ -84,7 +85,7 @@ class Menu {
     add(words, "b", head);
     if (detail) add(words, "span", detail, { class: "detail" });
     if (entry.action === null) add(button, "span", `${leaves.length} choices ›`, { class: "more" });
-    if ("chance" in entry) add(button, "span", percent(entry.chance), { class: "more chance" });
+    if ("chance" in entry) add(button, "span", entry.chance, { class: "more chance" });
     for (const event of ["pointerenter", "focus"]) button.addEventListener(event, () => pointAt(leaves.flatMap((leaf) => leaf.spots)));
     for (const event of ["pointerleave", "blur"]) button.addEventListener(event, () => pointAt([this.step.spot]));
   }

@@ -86,7 +86,7 @@ function listSaved(section, { saved, older }) {
   for (const game of saved) {
     const row = add(section, "div", "", { class: "saved" });
     const words = add(row, "div", game.damaged ? "A damaged file" : `${game.game}: ${game.agents.join(", ")}`);
-    add(words, "small", `${game.id}, ${game.damaged ? "" : `${game.steps} steps, `}${new Date(game.saved).toLocaleString()}`);
+    add(words, "small", `${game.id}, ${game.damaged ? "" : `${game.steps} ${game.going ? "of your moves" : "steps"}, `}${new Date(game.saved).toLocaleString()}`);
     if (game.going) addButton(row, "Go on", () => visit({ game: game.id }), { class: "main" });
     addButton(row, game.damaged ? "Why" : "Review", () => visit({ game: game.id, review: "" }));
   }

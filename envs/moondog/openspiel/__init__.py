@@ -1,7 +1,6 @@
 """Importing this registers version 1 of both games with OpenSpiel, as `moondog_NAME`.
 
-A state holds no future. A chance node follows each action, and its outcome redraws the dice and all that nobody has
-seen before the action is carried out. So a search learns nothing by cloning.
+A state holds no future dice, and no fact that nobody has seen. `chance` says how its chance nodes see to that.
 """
 
 import hashlib
@@ -10,21 +9,21 @@ from typing import Any
 
 import numpy as np
 
+from moondog import checks
 from moondog.compiler import mix
 from moondog.engine import catalogue
-from moondog.engine.events import Event
 from moondog.engine.game import Game
 from moondog.engine.state import State
 from moondog.extras import needs_extra
+from moondog.kit.knowledge import World, remembered
+from moondog.openspiel import chance
 
 with needs_extra("openspiel", "moondog.openspiel"):
     import pyspiel
 
 __all__ = ["register"]
 
-OUTCOMES = 256  # of a chance node
-DEALING_NODES = 4
-_CHANCES = [(outcome, 1 / OUTCOMES) for outcome in range(OUTCOMES)]
+_ANY_SCORE = (-(2**31), 2**31)
 _LONGEST_GAME = 10**7  # decisions; OpenSpiel counts in 32 bits
 
 
@@ -40,12 +39,12 @@ def register(name: str) -> str:
         dynamics=kinds.Dynamics.SEQUENTIAL,
         chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC,
         information=kinds.Information.IMPERFECT_INFORMATION,
-        utility=kinds.Utility.ZERO_SUM,
+        utility=kinds.Utility.ZERO_SUM if definition.is_zero_sum else kinds.Utility.GENERAL_SUM,
         reward_model=kinds.RewardModel.TERMINAL,
         max_num_players=max(definition.players),
         min_num_players=min(definition.players),
         provides_information_state_string=True,
-        provides_information_state_tensor=False,
+        provides_information_state_tensor=definition.perfect_recall,
         provides_observation_string=True,
         provides_observation_tensor=True,
         parameter_specification={name: "" if each.default is None else each.default for name, each in options.items()},
@@ -70,17 +69,19 @@ def _unpickle(name: str, parameters: dict[str, Any]) -> Any:
 
 class SpielGame(pyspiel.Game):
     def __init__(self, kind: Any, game: Game, parameters: Mapping[str, Any]) -> None:
+        least, most = game.definition.payoff_range or _ANY_SCORE
         sizes = pyspiel.GameInfo(
             num_distinct_actions=game.num_actions,
-            max_chance_outcomes=OUTCOMES,
+            max_chance_outcomes=chance.MOST_OUTCOMES,
             num_players=game.players,
-            min_utility=-1.0,
-            max_utility=1.0,
-            utility_sum=0.0,
+            min_utility=float(least),
+            max_utility=float(most),
+            utility_sum=0.0 if game.definition.is_zero_sum else None,
             max_game_length=min(game.definition.max_decisions, _LONGEST_GAME),
         )
         super().__init__(kind, sizes, parameters)
         self.game = game
+        self.first_node = chance.begin(game, None, 0, luck=0)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (self.game.id, self.get_parameters())
@@ -89,16 +90,33 @@ class SpielGame(pyspiel.Game):
         return SpielState(self)
 
     def max_chance_nodes_in_history(self) -> int:
-        return int(DEALING_NODES + self.max_game_length())
+        return int(chance.MOST_NODES * (1 + self.max_game_length()))
 
-    def make_py_observer(self, kind: Any = None, parameters: Any = None) -> "Observer":
+    def information_state_tensor_shape(self) -> Any:
+        _check_recall(self.game)
+        return super().information_state_tensor_shape()
+
+    def information_state_tensor_size(self) -> Any:
+        _check_recall(self.game)
+        return super().information_state_tensor_size()
+
+    def make_py_observer(self, kind: Any = None, parameters: Any = None) -> "Observer | None":
+        """An observation holds all that one seat knows, so there is none of the public or the private part alone."""
         if parameters or (isinstance(kind, dict) and kind):
             raise ValueError("Moondog's observations take no parameters")
         if not isinstance(kind, pyspiel.IIGObservationType):
             return Observer(self.game, False)
         if not kind.public_info or kind.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER:
-            raise ValueError("Moondog's observations hold all that one player knows, and cannot be split")
+            return None
         return Observer(self.game, kind.perfect_recall)
+
+
+def _check_recall(game: Game) -> None:
+    if not game.definition.perfect_recall:
+        raise ValueError(
+            f"{game.id} has no information-state tensor, since its observation does not hold a seat's whole past; "
+            "use an algorithm that takes observation_tensor or information_state_string"
+        )
 
 
 class SpielState(pyspiel.State):
@@ -106,13 +124,13 @@ class SpielState(pyspiel.State):
         super().__init__(game)
         self.position: State | None = None
         """For Moondog's agents to decide on. None until the deal is done."""
-        self._luck = 0
-        self._dealing = DEALING_NODES
-        self._chosen = -1
-        self._memories = (b"",) * game.game.players  # a digest of all that each seat has seen
+        self._node: chance.Node | None = None
+        self._luck = 0  # a hash of the history
+        self._pasts = (b"",) * game.game.players  # a digest of all that each seat has seen
+        self._reach(game.first_node)
 
     def current_player(self) -> Any:
-        if self.position is None or self._chosen >= 0:
+        if self._node is not None or self.position is None:
             return pyspiel.PlayerId.CHANCE
         return pyspiel.PlayerId.TERMINAL if self.position.is_over else self.position.current_player
 
@@ -120,10 +138,14 @@ class SpielState(pyspiel.State):
         return self.position is not None and self.position.is_over
 
     def returns(self) -> Any:
-        return [0.0] * len(self._memories) if self.position is None else self.position.returns().tolist()
+        return [0.0] * len(self._pasts) if self.position is None else self.position.returns().tolist()
 
-    def chance_outcomes(self) -> list[tuple[int, float]]:
-        return list(_CHANCES)
+    def chance_outcomes(self) -> chance.Outcomes:
+        return [] if self._node is None else list(self._node.outcomes)
+
+    def information_state_tensor(self, *player: int) -> Any:
+        _check_recall(self.get_game().game)
+        return super().information_state_tensor(*player)
 
     def _legal_actions(self, player: int) -> list[int]:
         return [] if self.position is None else self.position.legal_actions()
@@ -132,30 +154,31 @@ class SpielState(pyspiel.State):
         return f"luck {action}" if player == pyspiel.PlayerId.CHANCE else self.get_game().game.action_names[action]
 
     def _apply_action(self, action: int) -> None:
-        if self.position is not None and self._chosen < 0:
+        game = self.get_game().game
+        luck = mix(self._luck, action)
+        if self._node is not None:
+            outcomes = [outcome for outcome, _ in self._node.outcomes]
+            if action not in outcomes:
+                raise ValueError(f"this chance node has the outcomes {checks.show(outcomes)}, and not {action}")
+            self._reach(chance.go_on(game, self._node, action))
+        else:
+            assert self.position is not None
             if action not in self.position.legal_actions():
                 raise self.position._refusal(action)
-            self._chosen = action
+            self._reach(chance.begin(game, self.position, action, luck))
+        self._luck = luck
+
+    def _reach(self, result: chance.Node | World) -> None:
+        if isinstance(result, chance.Node):
+            self._node = result
             return
-        if not 0 <= action < OUTCOMES:
-            raise ValueError(f"a chance node has the outcomes 0 to {OUTCOMES - 1}, not {action}")
-        self._luck = mix(mix(self._luck, self._chosen), action)
-        self._dealing = max(0, self._dealing - 1)
-        events: list[Event] = []
-        if self.position is not None:
-            self.position = _without_a_future(self.position, self._luck)
-            self.position.step(self._chosen, events)
-            self._chosen = -1
-        elif not self._dealing:
-            self.position = self.get_game().game.new_state(self._luck, events)
-        if self.position is not None:
-            self._memories = tuple(
-                _digest(memory, self.position, seat, events) for seat, memory in enumerate(self._memories)
-            )
+        self._node = None
+        self.position = result.state.clone()  # the game shares a deal without chance among its states
+        self._pasts = tuple(remembered(past, result, seat) for seat, past in enumerate(self._pasts))
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> Any:
         twin = self.clone()
-        if self.position is not None:
+        if self.position is not None and self._node is None:
             twin._luck = int(sampler() * 2**53)
             twin.position = self.position.determinize(player, twin._luck)
         return twin
@@ -163,38 +186,28 @@ class SpielState(pyspiel.State):
     def _heading(self, seat: int | None) -> str:
         if self.position is None:
             return "The game is being dealt."
-        if self._chosen < 0:
+        if self._node is None:
             return ""
         own = seat in (None, self.position.current_player)
-        return f"Chance comes next{f', after {self.position.game.action_names[self._chosen]}' * own}.\n"
+        return f"Chance comes next{f', after {self.position.game.action_names[self._node.pending.action]}' * own}.\n"
 
     def _text(self, seat: int | None) -> str:
         return self._heading(seat) + ("" if self.position is None else self.position.to_text(seat))
+
+    def _information_state(self, seat: int) -> str:
+        seen = b"" if self.position is None else self.position.observe(seat).tobytes()
+        digest = hashlib.sha256(self._pasts[seat] + seen).hexdigest()[:32]
+        return f"{self._heading(seat)}Player {seat} has seen {digest}"
 
     def __str__(self) -> str:
         return self._text(None)
 
 
-def _without_a_future(position: State, luck: int) -> State:
-    """Where a rival knows a hidden fact, as with a hand of cards, the facts stay and only the dice are new."""
-    mover = position._record.player
-    redrawn = position.determinize(position._record.player, luck)
-    rivals = (seat for seat in range(position.game.players) if seat != mover)
-    if any(position.observe(seat).tobytes() != redrawn.observe(seat).tobytes() for seat in rivals):
-        redrawn = position
-    redrawn._record.chance.key = luck
-    redrawn._record.chance.drawn = 0
-    return redrawn
-
-
-def _digest(memory: bytes, position: State, seat: int, events: list[Event]) -> bytes:
-    heard = "\n".join(filter(None, (event.text(seat) for event in events))).encode()
-    return hashlib.sha256(memory + position.observe(seat).tobytes() + heard).digest()[:16]
-
-
 class Observer:
     def __init__(self, game: Game, perfect_recall: bool) -> None:
-        self.tensor = None if perfect_recall else np.zeros(game.observation_size, np.float32)
+        self._perfect_recall = perfect_recall
+        has_tensor = not perfect_recall or game.definition.perfect_recall
+        self.tensor = np.zeros(game.observation_size, np.float32) if has_tensor else None
         self.dict = {
             name: self.tensor[span].reshape(game.observation_shapes[name])
             for name, span in game.observation_layout.items()
@@ -206,9 +219,7 @@ class Observer:
             self.tensor[:] = 0 if state.position is None else state.position.observe(player)
 
     def string_from(self, state: SpielState, player: int) -> str:
-        if self.tensor is not None:
-            return state._text(player)
-        return f"{state._heading(player)}Player {player} has seen {state._memories[player].hex() or 'nothing'}"
+        return state._information_state(player) if self._perfect_recall else state._text(player)
 
 
 for _id in catalogue.OURS:
