@@ -152,7 +152,8 @@ def test_a_policy_gains_the_packs_that_its_trainer_used():
 def test_a_checkpoint_from_before_self_play_is_one_of_train():
     stored_tensors, stored = tensor_files.load(TESTS / "training/format-1.checkpoint", "checkpoint", None)
     tensors, metadata = migrations.checkpoint(stored_tensors, stored, None, pytest.fail)
-    assert tensors.keys() == stored_tensors.keys()
+    assert tensors.keys() == {*stored_tensors, "inputs/takes_roots"}
+    assert not tensors["inputs/takes_roots"]
     assert (metadata["command"], metadata["sources"]) == ('"train"', "null")
     assert holds(json.loads(metadata["curve"]), json.loads(stored["curve"]))
     assert json.loads(metadata["curve"])[0]["standings"][0]["outright_win_rate"] is None

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import moondog
+from moondog import checks
 from moondog_agents import folders
 from moondog_agents.cli.output import progress_bar, shell_line
 
@@ -98,6 +99,7 @@ def refuse_reward(parsed: argparse.Namespace) -> None:
     reward = given_options(parsed).get("reward")
     if reward is None or getattr(parsed, "resume", None):
         return
+    checks.one_of("reward", reward, ("win", "rank", "score", "margin"))
     payoff = "win" if parsed.game is None else moondog.definition(parsed.game).payoff
     if reward != payoff:
         raise ValueError(
