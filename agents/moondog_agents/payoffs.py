@@ -31,6 +31,15 @@ def has_partners(game: Game) -> bool:
     return bool((leaders > 1).sum() >= max(_LEAST_SHARED_WINS, len(leaders) / 3))
 
 
+def sides_of(game: Game) -> tuple[int, ...]:
+    """Returns the number of each seat's side. Seats are one side if they are partners in every game."""
+    if not has_partners(game):
+        return tuple(range(game.players))
+    payoffs = [tuple(column) for column in _random_games(game)[0].T]
+    distinct = list(dict.fromkeys(payoffs))
+    return tuple(map(distinct.index, payoffs))
+
+
 def payoff_unit(game: Game) -> float:
     """The amount that counts as a win does: 1, or for scores their standard deviation in random play.
 

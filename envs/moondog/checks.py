@@ -17,7 +17,13 @@ import numpy as np
 import proclimits
 
 SEED_BITS = 63
-_NOT_THEIRS = ("<frozen", os.path.dirname(__file__) + os.sep, os.path.dirname(importlib.__file__), pkgutil.__file__)
+_NOT_THEIRS = (
+    "<frozen",
+    "<string>",  # the __init__ of a dataclass
+    os.path.dirname(__file__) + os.sep,
+    os.path.dirname(importlib.__file__),
+    pkgutil.__file__,
+)
 
 
 class _Short(reprlib.Repr):

@@ -27,7 +27,7 @@ def fewer_resamples(monkeypatch):
 @pytest.mark.parametrize("players", PLAYER_COUNTS)
 @pytest.mark.parametrize("agents", [2, 3, 4, 6])
 def test_every_line_up_plays_every_deal_with_everyone_in_every_seat_equally(agents, players):
-    deals = round_robin(agents, players, 500, seed=1)
+    deals = round_robin(agents, tuple(range(players)), 500, seed=1)
     games = [(deal.seed, seating) for deal in deals for seating in deal.seatings]
     seeds = {seed for seed, _ in games}
     assert len(set(games)) == len(games)
@@ -42,7 +42,7 @@ def test_every_line_up_plays_every_deal_with_everyone_in_every_seat_equally(agen
 
 
 def test_neighbours_change_from_deal_to_deal():
-    seatings = {seating for deal in round_robin(4, 4, 400, seed=1) for seating in deal.seatings}
+    seatings = {seating for deal in round_robin(4, (0, 1, 2, 3), 400, seed=1) for seating in deal.seatings}
     assert seatings == set(itertools.permutations(range(4)))
 
 
@@ -118,7 +118,7 @@ def test_the_attributes_are_the_json_keys(tmp_path):
     ],
 )
 def test_a_faulty_agent_is_named_with_its_seed(agent, error, workers):
-    seeds = "|".join(str(deal.seed) for deal in round_robin(3, 2, 12, seed=8))
+    seeds = "|".join(str(deal.seed) for deal in round_robin(3, (0, 1), 12, seed=8))
     with pytest.raises(error, match=f"agent mine, in the game with seed ({seeds})"):
         tournament(short(DOGSBODY), {"sound": Hasty, "mine": agent}, games=12, seed=8, workers=workers)
 

@@ -14,6 +14,7 @@ from moondog.engine.chance import (
     log,
     open_stream,
     reshuffle,
+    sample_bits,
     scale,
     shuffle,
     weighted,
@@ -72,6 +73,12 @@ def test_a_shuffle_gives_every_order_of_its_span_equally_often():
         shuffle(dice, items := [9, 0, 1, 2, 3, 8], 1, 5)
         orders.append(tuple(items))
     assert_drawn_from(orders, {(9, *order, 8): 1 for order in itertools.permutations(range(4))})
+
+
+def test_a_sample_of_bits_gives_every_subset_of_its_size_equally_often():
+    dice, members = stream(), (0, 3, 4, 62)
+    samples = [sample_bits(dice, sum(1 << each for each in members), 2) for _ in range(3000)]
+    assert_drawn_from(samples, {(1 << a) + (1 << b): 1 for a, b in itertools.combinations(members, 2)})
 
 
 def test_a_reshuffle_owes_nothing_to_the_old_order():

@@ -135,7 +135,7 @@ def test_a_declaration_that_does_not_fit_is_refused_at_its_own_line(tmp_path, ol
     [
         ("State(kit.Header)", "State(kit.Record)", "subclass of Header", "state"),
         ("    turn_total: kit.Int32", "    player: kit.Int32", "the Header already has player", "state"),
-        ("own_turn: float", "own_turn: bool", "so declare own_turn as a float too", "observation"),
+        ("own_turn: float", "own_turn: bool", "so make own_turn of floats too", "observation"),
         ('HOLD = "hold"', 'HOLD = "hold {}", range(600)', "2 to 512 actions", "actions"),
     ],
 )

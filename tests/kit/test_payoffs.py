@@ -12,7 +12,7 @@ import moondog_agents
 from benchmarks.leduc import always_raise
 from moondog_agents import Network, Scorecard
 from moondog_agents.payoffs import has_partners, ranking_of
-from moondog_agents.play import analysis
+from moondog_agents.play import hints, judges
 from tests.support.games import VERSIONS, load
 from tests.training.tiny import TINY
 
@@ -84,7 +84,19 @@ def test_partners_keep_their_seats_and_are_ranked_by_payoff(small_game):
     assert all(record.seating.index(0) ^ 2 == record.seating.index(2) for record in result.records)
     assert (result.ranked_by, result.agents[0].outright_win_rate) == ("payoff", 0)
     assert result.agents[0].mean_return_interval[0] > 0
-    assert moondog_agents.tournament(game, ["mcts"], games=1600).agents[0].rating_interval[0] > 0
+
+
+def test_an_agent_has_a_whole_side_in_a_tournament_and_in_a_match_of_two(small_game):
+    game = small_game("tricks")
+    rated = moondog_agents.tournament(game, {"a": "mcts", "b": "mcts", "c": "random"}, games=1200)
+    matched = moondog_agents.match(game, ["mcts", "random"], games=10)
+    for result, games in (rated, 1200), (matched, 10):
+        assert len(result.records) == result.games == games
+        assert all(each.seating[:2] == each.seating[2:] != each.seating[1:3] for each in result.records)
+    assert rated.agents[0].rating_interval[0] > 0
+    assert rated.head_to_head[0][2] == -rated.head_to_head[2][0] > abs(rated.head_to_head[0][1])
+    with pytest.raises(ValueError, match="needs 4 agents, or one for each of its 2 sides, not 3"):
+        moondog_agents.match(game, ["random"] * 3)
 
 
 @pytest.mark.parametrize("name", VERSIONS)
@@ -160,7 +172,7 @@ def test_a_hint_is_in_chips(small_game):
     game = small_game("leduc")
     state = game.new_state(0)
     state.step(RAISE)
-    assert dict(analysis.hint(state, analysis.Evaluator(game)))[FOLD] == -1
+    assert dict(hints.hint(state, judges.judge_for(game)).choices)[FOLD] == -1
 
 
 def test_a_forfeit_costs_more_than_any_hand(small_game):

@@ -50,7 +50,7 @@ def test_the_data_tells_what_has_been_used_this_turn():
 
 def test_the_text_names_what_a_decision_is_about():
     table = position(titanium=1, powered=[3, 4]).play("engineer to build")
-    assert "to site the Dome." in table.state.to_text(0)
+    assert "to choose a sector for the Dome." in table.state.to_text(0)
     assert "to take the Engineer's bonus in sector 4." in table.play("sector 4").state.to_text(0)
     assert "to place the token of Moon Mining." in table.play("place token of board 2").state.to_text(0)
 
@@ -66,6 +66,30 @@ def test_a_main_action_is_described_with_its_price():
     )
 
 
+def test_a_structure_names_the_solar_panel_that_it_forces():
+    table = position(titanium=1, rare_earth=1).play("engineer to build")
+    words = table.describe("build dome")
+    assert "Then, with no choice: Build a Solar Panel for 1 Rare Earth" in words
+    assert "Net: -1 Titanium, -1 Rare Earth" in words
+
+
+def test_a_command_names_the_only_structure_that_it_could_buy():
+    words = position(titanium=1, powered=[3, 4]).describe("engineer to build")
+    assert "Then, with no choice: Build a Dome for 1 Titanium" in words
+    assert "-1 Titanium" in words.partition("Net: ")[2]
+
+
+def test_a_structure_that_a_leader_pays_for_in_credits_says_so():
+    table = position(leader="usa a", credits=15, structures={1: "dome"}, powered=[3, 4])
+    assert table.describe("engineer to build").endswith("Build a Dome for 3 Credits. Net: -3 Credits")
+
+
+def test_waiting_for_a_higher_goal_is_not_offered_as_such_in_the_last_turn():
+    table = position(structures={1: "dome"}, holds_filled=1, round=3)
+    table.agency.to_deploy[:] = [0, 1, 0]
+    assert "the VP of these goals are lost" in table.play("technician to slot 1").describe("done")
+
+
 def test_a_project_is_described_with_the_players_own_price():
     table = position(credits=9, leader="japan a").play("engineer to fund")
     expected = "Fund Survey Blast (5 VP at the end; at once, 1 Titanium, 2 Helium-3) for 3 Credits, 1 Energy"
@@ -77,7 +101,7 @@ def test_a_project_is_described_with_the_players_own_price():
     [
         ("engineer to slot 1", ["a fee of 3 Credits", "Net: -3 Credits, +1 Titanium, +1 Rare Earth, +1 Helium-3"]),
         ("technician to slot 1", ["a fee of 3 Credits", "you would retrieve it", "Net: +3 Credits"]),
-        ("scientist to slot 1", ["One token a sector, none twice: Bookings or Ice Samples", "before the tokens: -3"]),
+        ("scientist to slot 1", ["One token a sector, none twice: Bookings or Ice Samples", "Net: -3 Credits"]),
         ("scientist to slot 10", ["activate nothing", "nobody would retrieve it"]),
         ("technician to fund", ["then pay for the project", "Bonus: one Corporation action"]),
     ],

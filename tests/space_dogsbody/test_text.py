@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -6,6 +7,11 @@ from tests.space_dogsbody.positions import WILD, position, random_play
 
 PIRATE = {"upgrades": ["Jolly Roger", "Laser"], "rivals": [{"cash": 2, "cargo": ["cubon"]}]}
 FULL_SLOTS = {"on": "Machine Shop", "cargo": ["cylium", "cubon"], "upgrades": ["Spare Bed", "Luxury Cabin"]}
+
+
+def own_part(description):
+    """Without what the engine adds about the rest of the step."""
+    return re.split(r"\. (?:Then, with no choice|Net): ", description)[0]
 
 
 @pytest.mark.parametrize(
@@ -56,7 +62,7 @@ FULL_SLOTS = {"on": "Machine Shop", "cargo": ["cylium", "cubon"], "upgrades": ["
 )
 def test_a_description_says_what_the_action_does_here(setting, actions, words):
     table = position(**setting).play(*actions[:-1])
-    assert table.describe(actions[-1]) == words
+    assert own_part(table.describe(actions[-1])) == words
 
 
 @pytest.mark.parametrize(
@@ -104,12 +110,30 @@ def test_a_description_says_what_the_action_does_here(setting, actions, words):
         (
             {"on": "Shipyard", "cargo": ["cylium", "cubon"], "upgrades": ["Cargo Bay"] * 2, "hacker": 7},
             "install cargo bay",
-            "1 Cubon: it replaces one of the two",
+            "sacrifice an upgrade; it replaces one of the two",
         ),
     ],
 )
 def test_a_description_gives_the_yield(settings, action, text):
-    assert position(**settings).describe(action).endswith(text)
+    assert own_part(position(**settings).describe(action)).endswith(text)
+
+
+def test_an_upgrade_names_the_one_that_it_would_destroy():
+    table = position(on="Shipyard", cargo=["cylium", "cubon"], upgrades=["Business Cards", "Business Cards"])
+    words = table.describe("install cargo bay")
+    assert "Then, with no choice: Sacrifice Business Cards for Cargo Bay" in words
+    assert "-1 Business Cards" in words.partition("Net: ")[2]
+
+
+def test_a_tile_that_must_be_discarded_again_is_no_gain():
+    words = position(on="Slag Belt", lying=["cubon"], cargo=["cubon"] * 3).describe("mine cubon")
+    assert "your holds are full" in words
+    assert "Then, with no choice: Discard Cubon" in words
+    assert "Net" not in words
+
+
+def test_an_upgrade_that_cannot_be_afforded_is_listed_with_its_cost():
+    assert "Install Cargo Bay: it costs 1 Cylium, 1 Cubon" in position(on="Shipyard").state.refusals()
 
 
 @pytest.mark.parametrize("market", [False, True])

@@ -9,45 +9,24 @@ from moondog import Replay
 from tests.replays.samples import FORMAT_1, ending_in_a_secret
 from tests.support.pictures import MARKUP, check_readable, with_markup_for_names
 from tests.support.serving import command, serving
+from tests.table.pages import start, waiting
 
 
-@pytest.fixture
-def tab(browser):
-    """Afterwards, it must have asked only its own server, and met no error."""
-    hosts, errors = set(), []
-    with browser.new_context(viewport={"width": 1366, "height": 768}) as context:
-        context.set_default_timeout(300_000)  # a game may have to be compiled
-        context.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
-        context.on("weberror", lambda error: errors.append(error.error))
-        context.on("console", lambda message: errors.append(message.text))
-        yield context.new_page()
-    assert hosts - {None} == {"127.0.0.1"}
-    assert not errors
-
-
-def start(tab, address, seats):
-    tab.goto(address)
-    tab.select_option("#players", str(len(seats)))
-    for seat, name in enumerate(seats):
-        tab.select_option(f"#seat-{seat}", name)
-    tab.click("#begin")
-
-
-def waiting(tab):
-    """Until the person must decide, or the game is over. Gives the revision, or None at the end."""
-    desk = tab.wait_for_selector("#table:not([aria-busy]) #desk:is([data-turn=yours], [data-turn=over])")
-    return desk.evaluate("(desk) => desk.dataset.turn === 'yours' ? desk.dataset.revision : null")
+def click(tab, thing):
+    """It does not sit out the pause that guards against a double click."""
+    tab.evaluate("document.body.classList.remove('settling')")
+    thing.click()
 
 
 def decide(tab, luck):
     """By pointing where that can be done, and with the buttons."""
-    assert tab.locator("#table button").count() <= 12
+    assert tab.locator("#desk button").count() <= 12
     if luck.random() < 0.4 and (count := tab.locator(".lit").count()):
-        tab.locator(".lit").nth(luck.randrange(count)).click()
+        click(tab, tab.locator(".lit").nth(luck.randrange(count)))
     while True:
         actions = tab.eval_on_selector_all(".choice", "(all) => all.map((each) => each.dataset.action)")
         assert 0 < len(actions) < 12
-        tab.locator(".choice").nth(nth := luck.randrange(len(actions))).click()
+        click(tab, tab.locator(".choice").nth(nth := luck.randrange(len(actions))))
         if actions[nth] is not None:
             return waiting(tab)
 
@@ -68,7 +47,7 @@ def test_a_whole_game_by_clicks_with_a_reload_a_restart_an_undo_a_hint_and_its_r
         for _ in range(12):
             decide(tab, luck)
         check_readable(tab)
-        tab.locator("#jumps a").last.click()
+        tab.locator("#jumps button").last.click()
         assert tab.inner_text(".own .note") in tab.wait_for_selector("#pinned").inner_text()
         before = screen(tab)
         tab.reload()
@@ -88,6 +67,7 @@ def test_a_whole_game_by_clicks_with_a_reload_a_restart_an_undo_a_hint_and_its_r
             pass
         replay = Replay.load(next(tmp_path.glob("*.json")))
         assert (replay.is_over, replay.divergence, len(replay.undone)) == (True, None, 1)
+        assert tab.inner_text("#prompt").startswith("You won." if replay.returns[1] > 0 else "You lost. Player 1 won")
         assert tab.locator("#score-sheet tbody tr").last.inner_text().split() == [
             "Total",
             *map(str, replay.steps[-1].scores),
@@ -103,10 +83,12 @@ def test_a_whole_game_by_clicks_with_a_reload_a_restart_an_undo_a_hint_and_its_r
         tab.wait_for_selector(f"#board[data-position='{step}']")
         assert "more chance of winning with" in tab.inner_text("#move")
         check_readable(tab)
+        assert tab.inner_text("#fork") == "Try this step again"
         tab.click("#fork")
         tab.click("#begin")
         waiting(tab)
-        assert Replay.load(max(tmp_path.glob("*.json"))).steps[: int(step)] == replay.steps[: int(step)]
+        assert Replay.load(max(tmp_path.glob("*.json"))).steps == replay.steps[: int(step) - 1]
+        assert replay.steps[int(step) - 1].player == 1 or tab.inner_text("#prompt").startswith("Player 1, your turn")
 
 
 def test_the_keyboard_alone_plays_and_rivals_wait_for_their_pace_unless_skipped(tab, tmp_path):
@@ -143,16 +125,19 @@ def test_people_with_secrets_pass_the_screen_behind_a_curtain(tab, tmp_path):
         tab.goto(address)
         tab.click("text=Go on")
         for seat in state.current_player, 1 - state.current_player:
-            assert tab.wait_for_selector("#curtain button").inner_text() == f"I am Player {seat}"
+            assert tab.wait_for_selector("#curtain button").inner_text() == f"I am Player {seat + 1}"
             assert tab.text_content("#table").strip() == ""
+            for key in "Space", "Enter":
+                tab.keyboard.press(key)
+            assert tab.locator("#curtain").count() == 1 > tab.locator("#table[aria-busy], .choice").count()
             tab.click("#curtain button")
             tab.wait_for_selector("#curtain", state="detached")
-            assert tab.inner_text("#prompt").startswith(f"Player {seat}, your turn")
+            assert tab.inner_text("#prompt").startswith(f"Player {seat + 1}, your turn")
             tab.keyboard.press("Escape")  # the goal shows at first
             while state.current_player == seat:
                 choice = tab.wait_for_selector("#table:not([aria-busy]) .choice[data-action]")
                 state.step(int(choice.get_attribute("data-action")))
-                choice.click()
+                click(tab, choice)
         assert tab.wait_for_selector("#curtain")
 
 
@@ -165,7 +150,7 @@ def test_names_stay_text_and_an_upload_opens_in_review(name, tab, tmp_path):
         assert MARKUP in tab.wait_for_selector("#sheet[open]").text_content()
         assert tab.evaluate("document.images.length") == 0
         tab.goto(address)
-        assert tab.wait_for_selector(".saved").inner_text().startswith(f"{name}-v1: human, human")
+        assert "Unfinished, after 0 of your moves.\nhuman, human" in tab.wait_for_selector(".saved").inner_text()
         tab.set_input_files("#upload", FORMAT_1)
         tab.wait_for_selector("#board[data-position='0']")
         assert tab.locator("#log li").count() == len(Replay.load(FORMAT_1).steps) + 1

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from moondog import Replay
-from moondog_agents.play.analysis import Evaluator, analyse, hint
+from moondog_agents.play.analysis import analyse
+from moondog_agents.play.hints import hint
+from moondog_agents.play.judges import NetworkJudge, PlayoutJudge, judge_for
 from tests.replays.samples import recorded
 from tests.support.games import after, load
 
@@ -16,17 +18,27 @@ def pig_at(pig, banked, total):
 
 
 def test_a_choice_that_wins_at_once_comes_first_with_certainty(pig):
-    (best, chance), (_, other) = hint(pig_at(pig, (90, 99), 10), Evaluator(pig))
+    (best, chance), (_, other) = hint(pig_at(pig, (90, 99), 10), judge_for(pig)).choices
     assert (pig.action_names[best], chance) == ("hold", 1)
     assert other < 5 / 6  # a 1 loses the turn
 
 
 @pytest.mark.parametrize("name", ["space_dogsbody", "space_dogsbody-v1", "shackleton_base-v1"])
 def test_a_hint_owes_nothing_to_hidden_facts_or_coming_dice(name):
-    state, judge = after(load(name), 30), Evaluator(load(name))
+    state, judge = after(load(name), 30), judge_for(load(name))
     advice = hint(state, judge)
     assert advice == hint(state.determinize(state.current_player, 7), judge)
-    assert all(action in state.legal_actions() and 0 <= chance <= 1 for action, chance in advice)
+    assert all(action in state.legal_actions() and 0 <= chance <= 1 for action, chance in advice.choices)
+
+
+def test_a_network_judges_only_a_pack_that_it_has_trained_on(name):
+    assert isinstance(judge_for(load(f"{name}-v1")), NetworkJudge)
+    unseen = load(f"{name}-v1", content="generated:1000000")
+    assert isinstance(judge_for(unseen), PlayoutJudge)
+    state = after(unseen, 30)
+    advice = hint(state, judge_for(unseen))
+    assert advice == hint(state.determinize(state.current_player, 7), judge_for(unseen))
+    assert "first" in advice.why
 
 
 def test_the_chances_of_all_seats_sum_to_one_and_end_with_the_result(name):
@@ -39,10 +51,7 @@ def test_the_chances_of_all_seats_sum_to_one_and_end_with_the_result(name):
 
 
 def test_throwing_away_a_won_game_is_marked(pig, monkeypatch):
-    monkeypatch.setattr(
-        "moondog_agents.play.analysis._WITH_PLAYOUTS",
-        Evaluator(pig).effort._replace(candidates=999, review_samples=200),
-    )
+    monkeypatch.setattr(PlayoutJudge, "effort", PlayoutJudge.effort._replace(candidates=999, review_samples=200))
     state, actions, blunders = pig.new_state(2), [], []
     while not state.is_over:
         data = state.to_dict()
@@ -52,6 +61,11 @@ def test_throwing_away_a_won_game_is_marked(pig, monkeypatch):
         state.step(actions[-1])
     marked = {each["step"]: each["better"] for each in analyse(Replay.record(pig, 2, actions))["costly"]}
     assert marked[blunders[0]] == "hold"
+
+
+def test_the_costliest_steps_come_worst_first(name):
+    losses = [each["loss"] for each in analyse(recorded(load(f"{name}-v1")))["costly"]]
+    assert losses == sorted(losses, reverse=True) != sorted(losses)
 
 
 def test_a_game_that_todays_rules_cannot_deal_has_no_analysis():

@@ -1,5 +1,7 @@
 """The server's answers and refusals, over HTTP on loopback."""
 
+import dataclasses
+import hashlib
 import html
 import json
 import re
@@ -82,6 +84,23 @@ def test_a_seat_is_sent_nothing_that_it_may_not_know(client):
     assert review[0]["scores"] is None
     assert "not a person's" in client.ask(f"{game}/view", 400, seat=1)
     assert "see its secrets" in client.ask(f"{game}/fork", 400, position=5, seats=["heuristic-v0", "human"])
+
+
+def test_two_people_with_secrets_cannot_review_their_game_before_it_is_over(client):
+    replay, _ = ending_in_a_secret(["human", "human"])
+    replay.save(client.folder / "space_dogsbody-0900.json")
+    for verb in "story", "frame", "analysis":
+        assert "once it is over" in client.ask(f"games/space_dogsbody-0900/{verb}", 400, seat=0, position=3)
+
+
+def test_a_game_does_not_go_on_against_other_weights_than_it_began_with(client):
+    client.play(game := client.new(seats=["human", "ppo-v1"]), 2)
+    replay = client.replay(game)
+    weights = hashlib.sha256(load(DOGSBODY).definition.part("policy").read_bytes()).hexdigest()
+    assert [list(each) for each in replay.weights] == [[], [weights]]
+    dataclasses.replace(replay, weights=[[], ["0" * 64]]).save(client.folder / "space_dogsbody-0900.json")
+    assert "have changed since this game began" in client.ask("games/space_dogsbody-0900/view", 400)
+    assert client.ask("games/space_dogsbody-0900/story")["log"]
 
 
 @pytest.mark.parametrize(("rival", "cause"), [("Failing", "raised KeyError"), ("Lawless", "164")])
@@ -188,7 +207,7 @@ def test_an_outside_game_gets_a_plain_table(pig, tmp_path):
     with serving(tmp_path, "pig") as address:
         client = Client(address, tmp_path)
         first, *_, last = client.play(game := client.new("pig-v0", ["human", "mcts-v0"]), 999)
-        assert client.ask(f"{game}/analysis")["analysis"]["by"] == "random playouts"
+        assert client.ask(f"{game}/analysis")["analysis"]["by"] == "playing the game out at random"
     assert first["frame"]["board"].startswith("<svg")
     assert last["frame"]["score_sheet"] == [["Total", client.replay(game).steps[-1].scores]]
 

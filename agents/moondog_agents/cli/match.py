@@ -1,8 +1,9 @@
-"""Play agents against each other, one a seat, with each deal in every rotation of the seats."""
+"""Play agents against each other, one a seat or a side, with each deal in every rotation of the seats."""
 
 import argparse
 from contextlib import nullcontext
 
+import moondog
 from moondog.kit import MAX_PLAYERS, MIN_PLAYERS
 from moondog_agents.cli import arguments, output
 from moondog_agents.evaluation.arena import journal
@@ -24,7 +25,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(parsed: argparse.Namespace) -> None:
     if not MIN_PLAYERS <= len(parsed.specs) <= MAX_PLAYERS:
         raise ValueError(f"a match needs {MIN_PLAYERS} to {MAX_PLAYERS} agents, one a seat, not {len(parsed.specs)}")
-    game = arguments.load_game(parsed, players=len(parsed.specs))
+    # A game that needs more players may take an agent for each side. If not, `match` says how many it needs.
+    seats = moondog.definition(parsed.game).players
+    game = arguments.load_game(parsed, players=min(max(len(parsed.specs), min(seats)), max(seats)))
     entrants = named_agents(game, parsed.specs)
     calls_a_model = any(isinstance(agent, LanguagePlayer) for agent in entrants)
     kept = parsed.out or parsed.resume or calls_a_model  # its calls cost money

@@ -83,7 +83,7 @@ def _resumed_table(parsed: argparse.Namespace) -> Table:
     rivals = _rivals(game, parsed.against or specs)
     if [rival.name for rival in rivals] != specs:
         raise ValueError(f"a resumed game keeps its rivals, which are {shell_line(*specs)}")
-    return Table(game, replay.seed, [*rivals[:seat], None, *rivals[seat:]], replay.steps, replay.undone)
+    return Table.resumed(replay, [*rivals[:seat], None, *rivals[seat:]])
 
 
 def _rivals(game: Game, specs: list[str]) -> list[BatchAgent]:

@@ -21,7 +21,7 @@ def briefing(game: Game) -> str:
 
 
 def question(state: State, seat: int, news: Sequence[str], choices: Sequence[str]) -> str:
-    """A resumed run finds its answers by this text, so a change to it makes stored transcripts useless."""
+    """A resumed run finds its answers by this text, or in an earlier release's transcripts by `news_of` it."""
     parts = [
         f"You are Player {seat}.",
         *(["Since your last decision:\n" + "\n".join(f"- {each}" for each in news)] if news else []),
@@ -30,6 +30,11 @@ def question(state: State, seat: int, news: Sequence[str], choices: Sequence[str
         f"You may reason first. {_form(len(choices))}",
     ]
     return "\n\n".join(parts)
+
+
+def news_of(question: str) -> str:
+    """The part of a question that tells who is asked, and what has happened."""
+    return question.partition("\n\nThe position:\n")[0]
 
 
 def question_again(first_question: str, reply: str, choices: int) -> str:

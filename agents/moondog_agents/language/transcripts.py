@@ -8,7 +8,7 @@ from typing import Any
 
 from moondog import storage
 from moondog.storage import writing
-from moondog_agents.language.prompts import Messages
+from moondog_agents.language.prompts import Messages, news_of
 
 KIND = "transcript"
 
@@ -30,6 +30,7 @@ class Transcript:
         """Goes on from whatever the file holds."""
         self._path = path
         self._earlier = dict[tuple[int, str], Exchange]()
+        self._by_news = dict[tuple[int, str], Exchange]()  # another release may have other words for the choices
         path.parent.mkdir(exist_ok=True)
         with writing(path), path.open("a+b") as file:
             file.seek(0)
@@ -45,11 +46,15 @@ class Transcript:
         except (LookupError, RecursionError, TypeError, ValueError):
             raise ValueError(f"{path} is damaged; remove it, and its decisions will be asked again") from None
         storage.check_header(str(path), found, KIND)
+        if found.get("library_version") != header["library_version"]:
+            self._by_news = {
+                (decision, news_of(question)): each for (decision, question), each in self._earlier.items()
+            }
         if found.get("agent") != header["agent"]:
             raise ValueError(f"{path} is of the agent {found.get('agent')!r}, not of {header['agent']!r}")
 
     def recall(self, decision: int, question: str) -> Exchange | None:
-        return self._earlier.get((decision, question))
+        return self._earlier.get((decision, question)) or self._by_news.get((decision, news_of(question)))
 
     def add(self, exchange: Exchange) -> None:
         self._write(dataclasses.asdict(exchange))

@@ -39,12 +39,20 @@ def menu(state: State) -> list[Entry]:
     names = state.game.action_names
     phrases = state.game.action_phrases
     listed = []
-    for action in state.legal_actions():
+    for action, place in _in_order(state):
         name = names[action]
-        place = state.locate(action) or Place(name.split()[:1])
         entry = Entry(state.describe(action), action, place.spots)
         listed.append(_Listed(entry, place.headings, phrases.get(name, name)))
     return _arranged(listed, 0)
+
+
+def _in_order(state: State) -> list[tuple[int, Place]]:
+    """Actions with the same first heading stand together, by their ranks."""
+    groups: dict[str | int, list[tuple[int, Place]]] = {}
+    for action in state.legal_actions():
+        place = state.locate(action) or Place(state.game.action_names[action].split()[:1])
+        groups.setdefault(place.headings[0] if place.headings else action, []).append((action, place))
+    return [each for group in groups.values() for each in sorted(group, key=lambda each: each[1].rank)]
 
 
 def path_to(entries: Sequence[Entry], action: int) -> list[int]:
@@ -61,8 +69,9 @@ def _arranged(listed: Sequence[_Listed], depth: int) -> list[Entry]:
         groups.setdefault(each.headings[depth] if len(each.headings) > depth else index, []).append(each)
     if len(groups) == 1:
         return _arranged(listed, depth + 1)
-    named = sorted(groups.items(), key=lambda each: (isinstance(each[0], str), each[0])) if depth else groups.items()
-    lines = [own[0] if len(own) == 1 else _heading(str(name), _arranged(own, depth + 1)) for name, own in named]
+    lines = [
+        own[0] if len(own) == 1 else _heading(str(name), _arranged(own, depth + 1)) for name, own in groups.items()
+    ]
     opened = [each for line in lines for each in _opened(line)] if depth else lines
     return _paged(opened if len(opened) <= LONGEST else lines)
 

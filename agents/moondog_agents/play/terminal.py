@@ -7,7 +7,7 @@ from moondog import State, checks
 from moondog_agents.play import menus
 from moondog_agents.play.menus import Entry
 from moondog_agents.play.review.story import in_words, is_news
-from moondog_agents.play.table import Table
+from moondog_agents.play.table import Table, verdict
 from moondog_agents.specs import make
 
 ADVISER = "mcts"
@@ -38,12 +38,9 @@ def play(table: Table) -> None:
             break
         if not _decide(table, seat):
             return
-    if table.game.definition.payoff == "score":
-        print(f"\nYour payoff is {state.scores()[seat]:,}.")
-        return
     print("\nScores: " + ", ".join(f"Player {other} has {score}" for other, score in enumerate(state.scores())))
-    verdict = "You won." if state.returns()[seat] > 0 else "You lost." if state.returns().any() else "A tie."
-    print(f"The game was cut off. {verdict}" if state.truncated else verdict)
+    result = verdict(state.returns().tolist(), seat, table.game.definition.payoff)
+    print(f"The game was cut off. {result}" if state.truncated else result)
 
 
 def _show(table: Table, seat: int) -> None:

@@ -81,6 +81,8 @@ class Canvas:
     def __init__(self, width: int, height: int, title: str, pointable: bool = False) -> None:
         """A pointable one is a table's board: its things can be pointed at, and its text stays large enough to read."""
         self.pointable = pointable
+        self.first_seat = 1 if pointable else 0
+        """The number on the first seat's pieces. The table counts seats from 1, as people do."""
         self.smallest = SMALLEST_ON_A_BOARD * pointable
         self._lines = [
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '

@@ -11,8 +11,9 @@ MARGIN = 12
 HEADING = 48
 GAP = 8
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart. A piece always shows its seat's number too.
-SEAT_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7")
+# Okabe and Ito's hues, which colour-blind readers can tell apart, darkened until white text on each has a contrast of
+# 4.5 to 1. A piece always shows its seat's number too.
+SEAT_COLOURS = ("#0072b2", "#bf5400", "#00805d", "#b04a83")
 PANEL = "#f5f6f8"
 HIGHLIGHT = "#fbeeb0"
 
@@ -30,9 +31,9 @@ def sheet(size: tuple[int, int], title: str, status: str, data: Mapping[str, Any
     return canvas
 
 
-def seat_chip(seat: int) -> Chip:
-    """A round marker with a seat's colour and number."""
-    return Chip(str(seat), SEAT_COLOURS[seat], PAPER, round=True, tip=f"Player {seat}")
+def seat_chip(seat: int, first_seat: int = 0) -> Chip:
+    """A round marker with a seat's colour and number. To draw it on a board, give the canvas's `first_seat`."""
+    return Chip(str(first_seat + seat), SEAT_COLOURS[seat], PAPER, round=True, tip=f"Player {seat}")
 
 
 def panel(canvas: Canvas, box: Box, title: str, note: str = "") -> Box:

@@ -16,7 +16,9 @@ class Panel(NamedTuple):
     """It shows beside the title, even while the panel is folded."""
     tip: str = ""
     seat: int | None = None
-    """Whose it is. That player always sees its note and its first line."""
+    """Whose it is. That player always sees its note and its first lines."""
+    pinned: int = 1
+    """How many those lines are."""
 
 
 class Scene(NamedTuple):
@@ -43,6 +45,8 @@ class Place(NamedTuple):
     """It stands under these in a menu that is too long, the widest first."""
     spots: Sequence[str] = ()
     """The things that can be pointed at to choose it."""
+    rank: int = 0
+    """Among those with the same first heading, the lowest come first."""
 
 
 def _line(paragraph: Paragraph) -> dict[str, Any]:

@@ -121,6 +121,19 @@ def shuffle(stream: Stream, items: Array[UInt8], start: int, stop: int) -> None:
 
 
 @rule
+def sample_bits(stream: Stream, members: int, count: int) -> int:
+    """Returns a set of `count` of the members of a set of bits, each such set as likely as the next."""
+    chosen = 0
+    left = count_bits(members)
+    for member in bits(members):
+        if below(stream, left) < count:
+            chosen |= 1 << member
+            count -= 1
+        left -= 1
+    return chosen
+
+
+@rule
 def stack_up(stream: Stream, items: Array[UInt8], start: int, stop: int) -> None:
     """Fills these places with their own numbers, shuffled."""
     for index in range(start, stop):

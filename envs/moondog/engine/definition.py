@@ -127,6 +127,12 @@ class Definition(ABC, Generic[S, P, V]):
     phrases: Sequence[str] = ()
     """For each action, the words that follow "chooses to" at the table. Without them, it gives the name."""
     describe: Callable[[S, Any, int], str] | None = None
+    describe_briefly: Callable[[S, Any, int], str] | None = None
+    """The words for an action where it is forced after another, or "" if it is not worth a mention."""
+    changes: Callable[[S, S, Any, int], list[str]] | None = None
+    """From the states before and after a step, the content and a seat: a phrase for each gain or loss."""
+    refusals: Callable[[S, Any], list[str]] | None = None
+    """The options that the decider may look for and not find, each with its reason."""
     to_dict: Callable[[S, Any, int | None], dict[str, Any]] | None = None
     to_text: Callable[[dict[str, Any]], str]
     to_svg: Callable[[dict[str, Any]], str]

@@ -204,6 +204,15 @@ def advance(rules: Rules, state: Header, action: int) -> None:
 
 
 @rule
+def take_alone(rules: Rules, state: Header, action: int) -> None:
+    """Takes a legal action and lists the next ones. Unlike `settle`, it does not take one that is forced."""
+    apply(state, pack_of(rules, state), action)
+    if state.player >= state.players:
+        stop(state, Fault.NO_SUCH_SEAT)
+    _list_anew(rules, state)
+
+
+@rule
 def random_action(state: Header, key: int) -> int:
     return nth_legal(state, scale(key, state.legal_count))
 

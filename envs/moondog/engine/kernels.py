@@ -4,7 +4,7 @@ from moondog.compiler import Unit, copy_bytes, mix
 from moondog.compiler.records import Array, Record, UInt8
 from moondog.engine import driver
 from moondog.engine.driver import Rules
-from moondog.engine.header import Header, is_legal
+from moondog.engine.header import Header, is_legal, nth_legal
 
 States = Array[Header]
 Ints = Array[int]
@@ -72,6 +72,43 @@ def determinize(rules: Rules, state: Header, seat: int, seed: int) -> None:
 @unit.kernel()
 def key_of(rules: Rules, state: Header) -> int:
     return driver.key_of(rules, state)
+
+
+@unit.kernel()
+def redraw_each(rules: Rules, state: Header, worlds: States) -> None:
+    """Fills the worlds with copies of a state, each determinized for its decider with a fixed seed."""
+    for row in range(len(worlds)):
+        copy_bytes(worlds[row], state, rules.state_bytes)
+        driver.determinize(rules, worlds[row], state.player, row)
+
+
+@unit.kernel()
+def take_alone(rules: Rules, worlds: States, action: int) -> int:
+    """Gives the action that is then forced on one seat in every world, or -1."""
+    forced = -1
+    is_alike = True
+    for row in range(len(worlds)):
+        world = worlds[row]
+        driver.take_alone(rules, world, action)
+        own = nth_legal(world, 0) if world.legal_count == 1 else -1
+        forced = own if row == 0 else forced
+        is_alike = is_alike and own == forced and world.player == worlds[0].player
+    return forced if is_alike else -1
+
+
+@unit.kernel()
+def settle_each(rules: Rules, worlds: States) -> None:
+    for row in range(len(worlds)):
+        driver.settle(rules, worlds[row])
+
+
+@unit.kernel()
+def known_keys(rules: Rules, worlds: States, scratch: Header, seat: int, keys: Ints) -> None:
+    """Hashes all that a seat knows of each world."""
+    for row in range(len(worlds)):
+        copy_bytes(scratch, worlds[row], rules.state_bytes)
+        driver.determinize(rules, scratch, seat, 0)
+        keys[row] = driver.key_of(rules, scratch)
 
 
 @unit.kernel(parallel=True)

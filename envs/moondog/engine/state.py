@@ -10,6 +10,7 @@ from moondog import checks
 from moondog.checks import IllegalAction
 from moondog.compiler import RuleError, copy_bytes
 from moondog.compiler.records import extended, fields, size_of, to_plain
+from moondog.engine import descriptions
 from moondog.engine.base_game import BaseGame
 from moondog.engine.chance import Script
 from moondog.engine.driver import FAULTS, is_decided
@@ -122,12 +123,28 @@ class State:
         actions: list[int] = self.action_mask().nonzero()[0].tolist()
         return actions
 
-    def describe(self, action: int) -> str:
-        """Returns what an action does here, in words. Raises `IllegalAction` if it is not legal."""
+    def describe(self, action: int, briefly: bool = False) -> str:
+        """Returns what an action does here, in words, with the forced actions that follow it and their net result.
+
+        It tells nothing that is hidden from the player who decides.
+
+        Args:
+            action: A legal action.
+            briefly: Whether to give only the action's own few words. They may be empty, if it is not worth a mention.
+
+        Raises:
+            IllegalAction: The action is not legal.
+        """
         number = self._legal(action)
+        if briefly:
+            return descriptions.briefly(self._own_game, self._record, number)
+        return descriptions.in_full(self._game, self._own_game, self._record, number)
+
+    def refusals(self) -> list[str]:
+        """Returns the options that a player may look for here and not find, each with its reason, in words."""
+        refusals = self._game._definition.refusals
         content = self._own_game.content
-        describe = self._game._definition.describe
-        return content.polish(describe(self._record, content, number)) if describe else self._game.action_names[number]
+        return [] if refusals is None or self.is_over else list(map(content.polish, refusals(self._record, content)))
 
     def locate(self, action: int) -> Any:
         """Returns an action's `kit.drawing.Place` on the board and in a menu, or None if the game gives no places.

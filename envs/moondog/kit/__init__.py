@@ -20,7 +20,7 @@ from moondog.compiler.records import (
 )
 from moondog.engine.actions import Actions
 from moondog.engine.blocks import Block, with_blocks
-from moondog.engine.chance import below, reshuffle, shuffle, stack_up, weighted
+from moondog.engine.chance import below, reshuffle, sample_bits, shuffle, stack_up, weighted
 from moondog.engine.definition import Option
 from moondog.engine.entities import Entity
 from moondog.engine.events import NOBODY, Events, report

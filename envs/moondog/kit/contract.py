@@ -105,7 +105,10 @@ class Referee:
         twin = state.determinize(seat, seed)
         views: dict[str, Callable[[State], object]] = {"its to_dict": lambda each: json.dumps(each.to_dict(seat))}
         if seat == state.current_player:
-            views["the words for its actions"] = lambda each: list(map(each.describe, each.legal_actions()))
+            views["the words for its actions"] = lambda each: [
+                *map(each.describe, each.legal_actions()),
+                each.refusals(),
+            ]
             views |= {"the heuristic's ratings": self.ratings} if self.heuristic else {}
         views["what redraw leaves"] = lambda each: bytes(each.determinize(seat, seed + 1)._record)
         for what, view in views.items():
@@ -171,7 +174,8 @@ class Referee:
             listed = twin.clone()._record
             self._builds[0].settle(self.game._rules, listed)
             if bytes(listed) != bytes(twin._record):
-                raise self._leak(seat, "which actions are legal")
+                whose = "" if seat == twin.current_player else " for a rival, which open_choices says that it knows,"
+                raise self._leak(seat, f"which actions are legal{whose}")
         if twin._record.fault:
             raise Broken(f"a dead end: after redraw for seat {seat}, whoever decides has no legal action")
         return twin

@@ -57,6 +57,8 @@ class Definition(definition.Definition[S, P, V]):
     to_svg: Callable[[dict[str, Any]], str] = plain.to_svg
     names: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Words for the fields of events, such as {"card": CARDS}, beside any that `read_pack` gives."""
+    plurals: Sequence[str] = ()
+    """The nouns in its text that lose their s after a 1, such as ["points"], beside any that `read_pack` gives."""
     standard_pack: Path | None = None
     read_pack: Callable[[Entry, Mapping[str, Any]], Content[P]] | None = None
     """Without it, each field of the rules' pack is the option of that name."""
@@ -100,7 +102,10 @@ class Definition(definition.Definition[S, P, V]):
         small = observations.is_bytes(self.observation)
         odd = "" if small else next((each.name for each in seen if each.stored is not ctypes.c_float), "")
         alike = "an observation has nothing but floats, or nothing but bytes and bools"
-        yield "observation", not odd, f"{alike}, so declare {odd} as a float too"
+        remedy = (
+            f"make {odd.partition('[')[0]} of floats too, or make each float a byte, as in Annotated[kit.UInt8, 26]"
+        )
+        yield "observation", not odd, f"{alike}, so {remedy}"
         fits = not small or len(seen) <= MAX_BYTE_FEATURES
         yield "observation", fits, f"an observation has at most {MAX_BYTE_FEATURES:,} bytes; use floats for more"
         odd = next((each.name for each in seen if each.most not in range(1, 256)), "")
@@ -118,7 +123,9 @@ class Definition(definition.Definition[S, P, V]):
         public = self.public_actions
         are_families = isinstance(public, Collection) and all(isinstance(each, self.actions) for each in public)
         yield "public_actions", are_families, "public_actions lists families of its actions, as in [Action.PLAY]"
-        yield "payoff", self.payoff in ("win", "score"), 'payoff is "win" or "score"'
+        yield "payoff", self.payoff in ("win", "score"), f'payoff is "win" or "score", not {checks.show(self.payoff)}'
+        for part in "open_choices", "perfect_recall", "zero_sum":
+            yield part, isinstance(getattr(self, part), bool), f"{part} is True or False"
         for part in "score_range", "zero_sum":
             yield part, self.payoff == "score" or not getattr(self, part), f'{part} goes with payoff="score"'
         ends = (0, 1) if self.score_range is None else self.score_range
@@ -145,7 +152,9 @@ class Definition(definition.Definition[S, P, V]):
         heuristic = [] if self.heuristic is None or isinstance(self.heuristic, str) else [self.heuristic.rate]
         for function in (*self.unit.provided.values(), *heuristic):
             self._check_parameter(function, 1, type(content.pack))
-        return replace(content, names={**self.names, **content.names}, entries=entry.tidied()), text, entry.finish()
+        names = {**self.names, **content.names}
+        plurals = (*self.plurals, *content.plurals)
+        return replace(content, names=names, plurals=plurals, entries=entry.tidied()), text, entry.finish()
 
     def _find_pack(self, name: str) -> PackSource:
         seeds = seeds_of(name)

@@ -39,7 +39,10 @@ def check_unseen(one: World, other: World) -> None:
         second = other.known(seat)
         if first.key() != second.key() and one.state.to_dict(seat) == other.state.to_dict(seat):
             unseen = difference(first._record, second._record)
-            raise Broken(f"a leak: seat {seat} is never shown {unseen}, yet redraw leaves it for a search to see")
+            raise Broken(
+                f"a leak: seat {seat} is never shown {unseen}, yet redraw leaves it for a search to see; "
+                "redraw it, or if it is no secret, observe it or list the action that sets it in public_actions"
+            )
 
 
 def check_announced(one: World, other: World, mover: int) -> None:

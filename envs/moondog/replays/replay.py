@@ -57,11 +57,15 @@ class Replay:
     """For each time that play was taken back, how many steps were kept. Chance after that may have been known."""
     payoff: str = "win"
     """What `returns` are: "win" or "score"."""
+    weights: list[list[str]] = field(default_factory=list)
+    """In a game that a person can go on with, the SHA-256 of each seat's files of weights, if any seat has some."""
 
     def __post_init__(self) -> None:
         seats = checks.integer("players", self.options.get("players"), 2, 4)
         if {len(self.agents), len(self.returns), *(len(step.scores) for step in self.steps)} != {seats}:
             raise ValueError(f"a game of {seats} players needs {seats} agents, payoffs and scores")
+        if len(self.weights) not in (0, seats):
+            raise ValueError(f"a game of {seats} players needs weights for all of them, or for none")
         if any(step.player not in range(seats) for step in self.steps):
             raise ValueError(f"a step names a player outside 0 to {seats - 1}")
         if any(kept not in range(len(self.steps) + 1) for kept in self.undone):

@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 KIND = "replay"
 MAX_MEGABYTES = 50  # several times the longest game
-_USUAL = {"undone": [], "payoff": "win"}  # a file leaves these out
+_USUAL = {"undone": [], "payoff": "win", "weights": []}  # a file leaves these out
 
 
 def write(path: str | os.PathLike[str], replay: Any) -> None:

@@ -14,6 +14,7 @@ from moondog.shackleton_base.packs import content, family, options
 from moondog.shackleton_base.rules import decisions, hidden, setup
 from moondog.shackleton_base.views import (
     brief_descriptions,
+    changes,
     data,
     descriptions,
     entities,
@@ -21,6 +22,7 @@ from moondog.shackleton_base.views import (
     observation,
     picture,
     places,
+    refusals,
     rulebook,
     scene,
     text,
@@ -48,6 +50,9 @@ DEFINITION: Definition[State, Pack, Any] = Definition(
     redraw=hidden.redraw,
     open_choices=True,
     describe=descriptions.describe,
+    describe_briefly=brief_descriptions.as_forced,
+    changes=changes.changes,
+    refusals=refusals.refusals,
     to_dict=data.to_dict,
     to_text=text.to_text,
     to_svg=picture.to_svg,

@@ -14,6 +14,7 @@ from moondog.space_dogsbody.model.state import State
 from moondog.space_dogsbody.packs import content, family
 from moondog.space_dogsbody.rules import decisions, hidden, setup
 from moondog.space_dogsbody.views import (
+    changes,
     data,
     descriptions,
     entities,
@@ -22,6 +23,7 @@ from moondog.space_dogsbody.views import (
     observation,
     picture,
     places,
+    refusals,
     rulebook,
     scene,
     text,
@@ -58,6 +60,9 @@ DEFINITION: Definition[State, Any, Any] = Definition(
     redraw=hidden.redraw,
     open_choices=True,
     describe=yields.describe,
+    describe_briefly=descriptions.as_forced,
+    changes=changes.changes,
+    refusals=refusals.refusals,
     to_dict=data.to_dict,
     to_text=text.to_text,
     to_svg=picture.to_svg,

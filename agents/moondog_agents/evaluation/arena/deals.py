@@ -66,22 +66,24 @@ class Deal:
 
     Attributes:
         seed: The seed of its games.
-        line_up: The index of the agent in each seat of its first game.
+        line_up: The index of the agent in each seat of its first game, or with `sides` on each side.
         rotated: Whether every rotation of the line-up is played, or only the first.
         streams: For each agent, the number of its random stream. Without these, that is its index.
+        sides: The side of each seat, if one agent is to have all the seats of a side.
     """
 
     seed: int
     line_up: tuple[int, ...]
     rotated: bool = True
     streams: tuple[int, ...] = ()
+    sides: tuple[int, ...] = ()
 
     @property
     def seatings(self) -> list[tuple[int, ...]]:
         """The seating of each of its games. A line-up of one agent has only one."""
-        if not self.rotated or len(set(self.line_up)) == 1:
-            return [self.line_up]
-        return [self.line_up[-turn:] + self.line_up[:-turn] for turn in range(len(self.line_up))]
+        turns = len(self.line_up) if self.rotated and len(set(self.line_up)) > 1 else 1
+        rotations = [self.line_up[-turn:] + self.line_up[:-turn] for turn in range(turns)]
+        return [tuple(rotation[side] for side in self.sides) for rotation in rotations] if self.sides else rotations
 
 
 @dataclass(frozen=True)

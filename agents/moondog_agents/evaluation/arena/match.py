@@ -13,7 +13,7 @@ from moondog_agents.evaluation.arena.journal import entered, journalled
 from moondog_agents.evaluation.arena.results import Result, provenance
 from moondog_agents.evaluation.arena.standings import COLUMNS, AgentResult, cells, fallback_notes, summarise
 from moondog_agents.evaluation.arena.workers import MAX_GAMES, Progress, Workers, play_all
-from moondog_agents.payoffs import Ranking, has_partners, ranking_of
+from moondog_agents.payoffs import Ranking, has_partners, ranking_of, sides_of
 from moondog_agents.specs import named_agents
 
 
@@ -61,12 +61,12 @@ def match(
 ) -> MatchResult:
     """Plays agents against each other, with each deal played in every rotation of the seats.
 
-    With three or four players, the deals take every order round the table in turn. In a game with partners they keep
-    the order of the list, so that each agent keeps its partner.
+    With three or four players, the deals take every order round the table in turn. In a game with fixed partners,
+    an agent for each side has all its seats. With an agent for each seat, they keep the order of the list.
 
     Args:
         game: A loaded game, or its name.
-        agents: One agent of any kind for each seat, as a list or as a dict by name.
+        agents: One agent of any kind for each seat or each side, as a list or as a dict by name.
         games: How many games to play, up to 1,000,000. It is rounded up to whole rotations.
         seed: It decides the deals and the agents' random choices. None draws one at random.
         workers: How many processes to play in, up to 256. The results do not depend on it.
@@ -87,14 +87,16 @@ def match(
     game = load(game)
     seed = checks.seed(seed)
     entrants = named_agents(game, agents)
-    if len(entrants) != game.players:
-        raise ValueError(f"a match of {game.players} players needs {game.players} agents, not {len(entrants)}")
+    side_count = len(set(sides_of(game)))
+    if len(entrants) not in (game.players, side_count):
+        needed = f"{game.players} agents" + f", or one for each of its {side_count} sides" * (side_count < game.players)
+        raise ValueError(f"a match of {game.players} players needs {needed}, not {len(entrants)}")
     games = checks.integer("games", games, 1, MAX_GAMES)
-    deal_count = math.ceil(games / game.players)
+    deal_count = math.ceil(games / len(entrants))
     deals = _schedule(game, entrants, deal_count, seed)
     header = provenance("match", game, seed)
     parallelism = Workers(workers, ray)
-    run = header | entered(entrants) | {"games": len(deals) * game.players}
+    run = header | entered(entrants) | {"games": len(deals) * len(entrants)}
     with journalled(out, resume, run) as journal:
         played = play_all(game, entrants, deals, parallelism, progress, journal, record)
         result = MatchResult(
@@ -119,7 +121,8 @@ def _schedule(game: Game, agents: Sequence[BatchAgent], deal_count: int, seed: i
     streams = tuple(indices.index(index) for index in range(len(agents)))
     line_ups = [tuple(indices[place] for place in order) for order in orders]
     first = deal_seed(seed, -1)
+    sides = sides_of(game) if len(agents) < game.players else ()
     return [
-        Deal(deal_seed(seed, number), line_ups[(first + number) % len(line_ups)], streams=streams)
+        Deal(deal_seed(seed, number), line_ups[(first + number) % len(line_ups)], streams=streams, sides=sides)
         for number in range(deal_count)
     ]

@@ -21,7 +21,7 @@ from moondog_agents.evaluation.arena.journal import entered, journalled
 from moondog_agents.evaluation.arena.results import Result, provenance
 from moondog_agents.evaluation.arena.standings import COLUMNS, AgentResult, cells, fallback_notes, summarise
 from moondog_agents.evaluation.arena.workers import MAX_GAMES, Progress, Workers, play_all
-from moondog_agents.payoffs import Ranking, has_partners, ranking_of
+from moondog_agents.payoffs import Ranking, ranking_of, sides_of
 from moondog_agents.specs import named_agents
 
 MAX_POOL = 32
@@ -123,9 +123,13 @@ class TournamentResult(Result):
         return f"{self._name}, {self.options['players']} players, {games}, seed {self.seed}"
 
 
-def round_robin(agents: int, players: int, games: int, seed: int, partners: bool = False) -> list[Deal]:
-    """Every line-up plays every deal. A pool smaller than the table fills it with copies, as evenly as it can."""
+def round_robin(agents: int, sides: tuple[int, ...], games: int, seed: int) -> list[Deal]:
+    """Every line-up plays every deal. A pool smaller than the table fills it with copies, as evenly as it can.
+
+    `sides` has the side of each seat, and an agent has all the seats of a side.
+    """
     games = checks.integer("games", games, 1, MAX_GAMES)
+    players = len(set(sides))
     copies, spare_seats = divmod(players, agents)
     everyone = tuple(range(agents)) * copies
     line_ups = [everyone + others for others in itertools.combinations(range(agents), spare_seats)]
@@ -137,11 +141,10 @@ def round_robin(agents: int, players: int, games: int, seed: int, partners: bool
         order = sorted(range(players), key=lambda place: mix(dealt, -1 - place))
         for line_up in line_ups:
             seating = tuple(line_up[place] for place in order)
-            # Two agents in alternate seats would play the very same game again two rotations on. But those seats
-            # may be the only way for each to be its own partner.
-            if seating[:2] == seating[2:] and not partners:
+            # Two agents in alternate seats would play the very same game again two rotations on.
+            if seating[:2] == seating[2:]:
                 seating = tuple(sorted(seating))
-            deals.append(Deal(dealt, seating))
+            deals.append(Deal(dealt, seating, sides=sides))
     return deals
 
 
@@ -159,6 +162,8 @@ def tournament(
     record: str | os.PathLike[str] | None = None,
 ) -> TournamentResult:
     """Rates a pool of agents. Every line-up plays the same deals, in every rotation of the seats.
+
+    In a game with fixed partners, an agent has all the seats of a side.
 
     Args:
         game: A loaded game, or its name.
@@ -198,9 +203,9 @@ def tournament(
         is_anchor = [*is_anchor, True]
     if not 2 <= len(pool) <= MAX_POOL:
         raise ValueError(f"a tournament needs 2 to {MAX_POOL} agents, {anchor.name} included, not {len(pool)}")
-    deals = round_robin(len(pool), game.players, games, seed, has_partners(game))
+    deals = round_robin(len(pool), sides_of(game), games, seed)
     header = provenance("tournament", game, seed)
-    run = header | entered(pool) | {"games": len(deals) * game.players}
+    run = header | entered(pool) | {"games": len(deals) * len(deals[0].seatings)}
     parallelism = Workers(workers, ray)
     with journalled(out, resume, run, PLOT) as journal:
         played = play_all(game, pool, deals, parallelism, progress, journal, record)

@@ -17,7 +17,7 @@ from moondog_agents.evaluation.arena.standings import Seats, mean_payoff, outrig
 from moondog_agents.evaluation.arena.tournament import round_robin
 from moondog_agents.evaluation.arena.workers import MAX_GAMES, Progress, Workers, play_all
 from moondog_agents.evaluation.balancing.report import BalanceResult, Component, Source
-from moondog_agents.payoffs import has_partners, ranking_of
+from moondog_agents.payoffs import ranking_of, sides_of
 from moondog_agents.specs import heuristic_of
 
 NEARLY_ALWAYS = 0.8  # the whole interval of its users' wins lies above this
@@ -130,7 +130,7 @@ def _strategies(game: Game, games: int, seed: int, workers: Workers, progress: P
     if len(styles) < 2:
         return {}
     agents = [resolve(f"heuristic:{style}", game) for style in styles]
-    deals = round_robin(len(agents), game.players, games, seed, has_partners(game))
+    deals = round_robin(len(agents), sides_of(game), games, seed)
     records = play_all(game, agents, deals, workers, progress).records
     return {style: seats_of(index, records) for index, style in enumerate(styles)}
 

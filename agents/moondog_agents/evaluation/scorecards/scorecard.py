@@ -281,6 +281,8 @@ class Scorecard(Result):
         notes = fallback_notes((run.name, run.fallbacks) for run in self.runs).splitlines()
         caveats = [f"{note}." for note in notes if note]
         caveats += [f"{self.name} has no score for {track}: {why}." for track, why in self.left_out.items()]
+        if self.ranked_by == "payoff":
+            caveats.append(f"{self.name} has one seat, and the rival has all the others, any partner's included.")
         if len(self.runs) == 1:
             caveats.append(f"{self.name} is one agent, so its intervals cover the deals and not other training seeds.")
         return caveats

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from moondog import Event, Replay, State
+from moondog import Event, Game, Replay, State
 from moondog.kit import outcome
 from moondog.kit.drawing import SEAT_COLOURS, Scene
 from moondog.replays import TAKEN_BACK, Step
@@ -88,8 +88,20 @@ def is_news(event: Event) -> bool:
     return not (event.kind == "forced" and event.values.get("action") in _NOTHING_LEFT)
 
 
-def about(goal: str, agents: Sequence[str]) -> Data:
-    return {"goal": goal, "agents": agents, "colours": SEAT_COLOURS, "taken_back": TAKEN_BACK}
+def first_seat(game: Game) -> int:
+    """People count seats from 1. A game without a scene shows its own fields, in which they count from 0."""
+    return 0 if game.definition.to_scene is None else 1
+
+
+def about(game: Game | None, agents: Sequence[str]) -> Data:
+    """`game` is None if today's rules cannot deal it."""
+    return {
+        "goal": "" if game is None else game.definition.goal,
+        "first_seat": 0 if game is None else first_seat(game),
+        "agents": agents,
+        "colours": SEAT_COLOURS,
+        "taken_back": TAKEN_BACK,
+    }
 
 
 def story(replay: Replay, knower: int | None = None) -> Data:
@@ -100,7 +112,7 @@ def story(replay: Replay, knower: int | None = None) -> Data:
     first_scores = positions[0].scores().tolist() if positions else [0] * len(seats)
     steps = zip([None, *replay.steps], replay.logs, strict=True)
     return {
-        **about(replay.loaded_game.definition.goal if positions else "", replay.agents),
+        **about(replay.loaded_game if positions else None, replay.agents),
         "heading": replay.heading()[:2] if knower is None else [f"{replay.game}-v{replay.game_version}", ""],
         "ending": replay.ending() if knower is None else ["The game is not finished."],
         "viewers": [None, *seats] if knower is None else [knower],

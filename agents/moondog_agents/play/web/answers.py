@@ -7,13 +7,14 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
-from moondog import AgentError, checks
+from moondog import AgentError, Replay, State, checks
 from moondog.kit import RuleError
 from moondog.rng import mix
-from moondog_agents.play import analysis, menus
+from moondog_agents.formatting import markdown_text
+from moondog_agents.play import analysis, hints, menus
 from moondog_agents.play.review import story
 from moondog_agents.play.review.story import Data
-from moondog_agents.play.table import Table
+from moondog_agents.play.table import HUMAN, Table, verdict
 from moondog_agents.play.web.offers import Offers
 from moondog_agents.play.web.saved import SavedGame, SavedGames
 
@@ -21,6 +22,8 @@ from moondog_agents.play.web.saved import SavedGame, SavedGames
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["image", "autolink"])
 for _rule in ("link_open", "link_close"):
     _MARKDOWN.add_render_rule(_rule, lambda *given: "")
+
+_NOT_YET = "this game's players have secrets, which its steps would give away; review it once it is over"
 
 
 class Answers:
@@ -44,6 +47,14 @@ class Answers:
         return {"id": self.games.add(Table(game, next(self._seeds), seated).replay())}
 
     def about_game(self, id: str, verb: str, asked: Data) -> Data:
+        if verb == "delete":
+            self.games.delete(id)
+            return {}
+        if verb == "analysis":  # it takes seconds, in which the review must go on getting its frames
+            with self.games.opened(id) as saved:
+                replay = saved.replay
+                knower = _knower(saved, asked)
+            return {"analysis": analysis.analyse(replay, knower)}
         verbs: dict[str, Callable[[SavedGame, Data], Data]] = {**_VERBS, "rivals": self._rivals, "fork": self._fork}
         answer = verbs[checks.one_of("request", verb, verbs)]
         with self.games.opened(id) as saved:
@@ -59,7 +70,8 @@ class Answers:
     def _fork(self, saved: SavedGame, asked: Data) -> Data:
         """A new game from one of this one's positions."""
         replay = saved.replay
-        _knower(saved, asked)
+        if saved.knower(None) is not None and replay.loaded_game.definition.has_secret_choices:
+            raise ValueError(_NOT_YET)
         kept = _position(saved, asked)
         seated = self._offers.seat(replay.loaded_game, asked.get("seats"))
         table = Table(replay.loaded_game, replay.seed, seated, replay.steps[:kept], replay.undone)
@@ -126,25 +138,33 @@ def _view(saved: SavedGame, asked: Data) -> Data:
         if state.current_player == seat
         else "other"
     )
+    is_alone_at_the_end = state.is_over and len(table.people) == 1
     return {
-        **story.about(table.game.definition.goal, table.names),
+        **story.about(table.game, table.names),
         "you": seat,
         "revision": _revision(table),
         "turn": turn,
         "frame": story.frames(state, [seat])[0],
         **_log(table, seat, asked.get("revision")),
         "menu": [entry.to_data() for entry in menus.menu(state)] if turn == "yours" else [],
+        "refusals": state.refusals() if turn == "yours" else [],
+        "verdict": verdict(state.returns().tolist(), seat, table.game.definition.payoff) if is_alone_at_the_end else "",
         "can_undo": table.last_step_of(seat) is not None,
-        "secrets": len(table.people) > 1 and _have_secrets(table),
+        "undo_erases": table.others_moves_after(seat),
+        "can_redo": table.can_redo,
+        "secrets": _have_secrets(saved.replay, state),
     }
 
 
-def _have_secrets(table: Table) -> bool:
-    """Whether one person may know what another may not."""
-    first, *others = (table.state.to_dict(seat) | {"viewer": None} for seat in table.people)
-    events = itertools.chain(table.deal, *(step.events for step in table.steps))
+def _have_secrets(replay: Replay, state: State) -> bool:
+    """Whether one person may know what another may not, in a game that has come to this state."""
+    people = [seat for seat, name in enumerate(replay.agents) if name == HUMAN]
+    if len(people) < 2:
+        return False
+    first, *others = (state.to_dict(seat) | {"viewer": None} for seat in people)
+    events = itertools.chain(replay.deal, *(step.events for step in replay.steps))
     has_differing_views = any(view != first for view in others)
-    return table.game.definition.has_secret_choices or has_differing_views or any(event.private for event in events)
+    return state.game.definition.has_secret_choices or has_differing_views or any(event.private for event in events)
 
 
 def _changing(change: Callable[[Table, int, Data], None]) -> Callable[[SavedGame, Data], Data]:
@@ -180,7 +200,15 @@ def _undo(table: Table, seat: int, asked: Data) -> None:
     last = table.last_step_of(seat)
     if last is None:
         raise ValueError("you have made no choice to take back")
+    if table.others_moves_after(seat) and not asked.get("agreed"):
+        raise ValueError("that would take back another person's moves too, so they must agree to it")
     table.take_back(last)
+
+
+def _redo(table: Table, seat: int, asked: Data) -> None:
+    if not table.can_redo:
+        raise ValueError("nothing has been taken back since the last move")
+    table.redo()
 
 
 def _hint(saved: SavedGame, asked: Data) -> Data:
@@ -189,16 +217,29 @@ def _hint(saved: SavedGame, asked: Data) -> Data:
         return {"stale": True}
     _check_turn(table, _seat(table, asked))
     return {
-        "by": saved.evaluator.name,
-        "ranked_by": saved.evaluator.ranked_by,
-        "choices": analysis.hint(table.state, saved.evaluator),
+        "by": saved.judge.name,
+        "ranked_by": saved.judge.ranked_by,
+        **hints.hint(table.state, saved.judge)._asdict(),
     }
+
+
+def _rules(saved: SavedGame, asked: Data) -> Data:
+    """Their first paragraph gives the options as a program does, so it is put in plain words."""
+    game = saved.replay.loaded_game
+    title, _, rest = game.rules().split("\n\n", 2)
+    own = [(option.name.replace("_", " "), game.options[option.name]) for option in game.definition.options]
+    chosen = [name if value is True else f"{name} {value}" for name, value in own if value not in (None, False)]
+    setting = ", ".join([f"These are the rules for {game.players} players", *chosen])
+    return {"html": _MARKDOWN.render(f"{title}\n\n{markdown_text(setting)}.\n\n{rest}")}
 
 
 def _knower(saved: SavedGame, asked: Data) -> int | None:
     knower = saved.knower(checks.as_integer(asked.get("seat")))
-    if knower is not None and saved.replay.loaded_game.definition.has_secret_choices:
-        raise ValueError("this game has secret choices, which its steps would give away; review it once it is over")
+    replay = saved.replay
+    if knower is not None and (
+        replay.loaded_game.definition.has_secret_choices or _have_secrets(replay, replay.positions[-1])
+    ):
+        raise ValueError(_NOT_YET)
     return knower
 
 
@@ -221,9 +262,9 @@ _VERBS: dict[str, Callable[[SavedGame, Data], Data]] = {
     "move": _changing(_move),
     "advance": _changing(_advance),
     "undo": _changing(_undo),
+    "redo": _changing(_redo),
     "hint": _hint,
-    "rules": lambda saved, asked: {"html": _MARKDOWN.render(saved.replay.loaded_game.rules())},
+    "rules": _rules,
     "story": lambda saved, asked: story.story(saved.replay, _knower(saved, asked)),
     "frame": _frame,
-    "analysis": lambda saved, asked: {"analysis": analysis.analyse(saved.replay, _knower(saved, asked))},
 }

@@ -7,6 +7,7 @@ from typing import Any
 from moondog import BatchAgent, Game, checks, definition, game_ids, load
 from moondog.agents import resolve
 from moondog.packs import TEST_SEEDS
+from moondog_agents.play.review.story import first_seat
 from moondog_agents.play.table import HUMAN
 from moondog_agents.specs import heuristic_of
 
@@ -65,6 +66,7 @@ class Offers:
                 "id": id,
                 "title": f"{game.definition.title}, version {game.version}",
                 "goal": game.definition.goal,
+                "first_seat": first_seat(game),
                 "counts": sorted(game.definition.players),
                 "players": game.players,
                 "generated": game.definition.vary_pack is not None,

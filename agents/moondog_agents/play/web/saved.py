@@ -14,12 +14,13 @@ from typing import Any
 import filelock
 
 from moondog import Replay, checks
+from moondog.kit import outcome
 from moondog.replays import MAX_MEGABYTES
 from moondog.storage import read_text
 from moondog_agents import folders
 from moondog_agents.evaluation.arena.recording import ReplayFolder
-from moondog_agents.play.analysis import Evaluator
-from moondog_agents.play.table import HUMAN, Table
+from moondog_agents.play.judges import Judge, judge_for
+from moondog_agents.play.table import HUMAN, Table, verdict
 from moondog_agents.play.web.offers import Offers
 
 _ID = re.compile(r"[a-z][a-z0-9_]*-[0-9]{1,9}")
@@ -48,17 +49,11 @@ class SavedGame:
         replay = self.replay
         if replay.divergence is not None:
             raise ValueError(f"this game cannot go on. {replay.divergence}")
-        return Table(
-            replay.loaded_game,
-            replay.seed,
-            self._offers.seat(replay.loaded_game, replay.agents),
-            replay.steps,
-            replay.undone,
-        )
+        return Table.resumed(replay, self._offers.seat(replay.loaded_game, replay.agents))
 
     @functools.cached_property
-    def evaluator(self) -> Evaluator:
-        return Evaluator(self.table.game)
+    def judge(self) -> Judge:
+        return judge_for(self.table.game)
 
     def knower(self, seat: int | None) -> int | None:
         """Whose knowledge a review keeps to. While a person's game can go on, that is a person's seat."""
@@ -103,9 +98,7 @@ class SavedGames:
     @contextmanager
     def opened(self, id: str) -> Iterator[SavedGame]:
         """One request has a game at a time, even among several servers. A file that has changed is read again."""
-        path = self._folder / f"{id}.json"
-        if not (_ID.fullmatch(id) and len(id) < 100 and path.is_file()):
-            raise NoSuchGame(f"there is no saved game {checks.show(id)}")
+        path = self._path(id)
         with filelock.FileLock(self._folder / ".locks" / id):
             with self._lock:
                 saved = self._open.pop(id, None)
@@ -116,6 +109,18 @@ class SavedGames:
                 if len(self._open) > _KEPT_OPEN:
                     self._open.popitem(last=False)
             yield saved
+
+    def delete(self, id: str) -> None:
+        """It need not be readable."""
+        path = self._path(id)
+        with filelock.FileLock(self._folder / ".locks" / id):
+            path.unlink(missing_ok=True)
+
+    def _path(self, id: str) -> Path:
+        path = self._folder / f"{id}.json"
+        if not (_ID.fullmatch(id) and len(id) < 100 and path.is_file()):
+            raise NoSuchGame(f"there is no saved game {checks.show(id)}")
+        return path
 
     def to_data(self, skip: int) -> dict[str, Any]:
         """A page of them, the latest first, and where the next page starts."""
@@ -137,6 +142,17 @@ def _summary(path: Path, stamp: tuple[int, ...]) -> dict[str, Any]:
         going = not data["is_over"] and HUMAN in agents
         # Until the end, the number of the rivals' steps may tell which of their actions were forced.
         steps = sum(not going or agents[step["player"]] == HUMAN for step in data["steps"])
-        return {"game": game, "agents": agents, "steps": steps, "going": going}
+        return {"game": game, "agents": agents, "steps": steps, "going": going, "result": _result(data, agents)}
     except (LookupError, RecursionError, TypeError, ValueError):
         return {"damaged": True}
+
+
+def _result(data: dict[str, Any], agents: list[str]) -> str:
+    """It is empty until the game is over, since scores may be hidden until then."""
+    if not data["is_over"]:
+        return ""
+    payoff = data.get("payoff", "win")
+    scores = " to ".join(map(str, data["steps"][-1]["scores"]))
+    if agents.count(HUMAN) == 1:
+        return f"{verdict(data['returns'], agents.index(HUMAN), payoff)} Scores: {scores}."
+    return f"{outcome(data)} Scores: {scores}."

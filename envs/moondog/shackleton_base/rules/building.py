@@ -52,7 +52,7 @@ def _affordable_payments(pack: Pack, agency: Agency, cost: Cost, credits: int, t
 
 
 @rule
-def _payments_leaving_a_site(state: State, pack: Pack, structure: int, means: Means, spent_on_energy: int = 0) -> int:
+def payments_leaving_a_site(state: State, pack: Pack, structure: int, means: Means, spent_on_energy: int = 0) -> int:
     """As bits. If no site has power, a Rare Earth must be left over for a panel to follow the payment."""
     agency, sites = own_agency(state), room_for(state, pack, state.player, KIND_OF[structure])
     if sites == 0:
@@ -81,7 +81,7 @@ def could_build(state: State, pack: Pack, structure: int, means: Means) -> bool:
     if agency.built[structure] == COPIES[structure]:
         return False
     cost = cost_of(pack, agency, structure)
-    if _payments_leaving_a_site(state, pack, structure, means, energy_bill(pack, means.energy, cost.energy)) != 0:
+    if payments_leaving_a_site(state, pack, structure, means, energy_bill(pack, means.energy, cost.energy)) != 0:
         return True
     panel_would_help = means.energy < cost.energy and means.panel_energy > 0
     return panel_would_help and _could_build_after_a_panel(state, pack, structure, cost, means)
@@ -101,7 +101,7 @@ def list_structures(state: State, pack: Pack, means: Means) -> None:
     for structure in range(STRUCTURES):
         in_stock = agency.built[structure] < COPIES[structure]
         enough_energy = in_stock and state.energy >= cost_of(pack, agency, structure).energy
-        if enough_energy and _payments_leaving_a_site(state, pack, structure, means) != 0:
+        if enough_energy and payments_leaving_a_site(state, pack, structure, means) != 0:
             allow(state, Action.BUILD + structure)
 
 
@@ -116,7 +116,7 @@ def choose_structure(state: State, structure: int) -> None:
 def list_payments(state: State, pack: Pack) -> None:
     means = local(Means)
     take_stock(state, pack, means)
-    allow_each(state, Action.PAY, _payments_leaving_a_site(state, pack, state.turn.structure, means))
+    allow_each(state, Action.PAY, payments_leaving_a_site(state, pack, state.turn.structure, means))
 
 
 @rule

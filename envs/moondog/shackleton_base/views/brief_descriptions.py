@@ -7,7 +7,18 @@ from moondog.shackleton_base.model.components import ACTION_PROJECTS, Pack
 from moondog.shackleton_base.model.crater import ROW_OF, SLOTS
 from moondog.shackleton_base.model.state import State, Step, own_agency, task_in_hand
 from moondog.shackleton_base.model.terms import Good
-from moondog.shackleton_base.rules import abilities, building, commands, exploiting, funding, goals, leaders, rounds
+from moondog.shackleton_base.rules import (
+    abilities,
+    building,
+    commands,
+    energy,
+    exploiting,
+    funding,
+    goals,
+    housing,
+    leaders,
+    rounds,
+)
 from moondog.shackleton_base.rules.sectors import ore_of
 from moondog.shackleton_base.views import board_data, phrases
 from moondog.shackleton_base.views.data import sectors_at, shuttle_data
@@ -25,6 +36,12 @@ def describe(state: State, content: Content[Pack], action: int) -> str:
         or _corporation(state, content, family, choice)
         or _other(state, content, family, choice)
     )
+
+
+def as_forced(state: State, content: Content[Pack], action: int) -> str:
+    """The only way to pay has been told with the structure, and declining where nothing is on offer is no news."""
+    family, _ = Action.split(action)
+    return "" if family in (Action.PAY, Action.DONE) else describe(state, content, action)
 
 
 def _main_action(state: State, content: Content[Pack], family: Action, choice: int) -> str | None:
@@ -48,8 +65,19 @@ def _main_action(state: State, content: Content[Pack], family: Action, choice: i
             cost = commands.slot_cost(state, pack, agency, command)
             return f"{astronauts[astronaut]} to {_COMMANDS[command]} for {cost} Credits{bonus}"
         case Action.GATEWAY:
-            return f"{astronauts[choice]} to the Gateway: 3 Credits, an astronaut and a Corporation action"
+            return f"{astronauts[choice]} to the Gateway: 3 Credits{_recruit(state, pack, choice)}"
     return None
+
+
+def _recruit(state: State, pack: Pack, placed: int) -> str:
+    waiting = [
+        count for kind, count in enumerate(state.gateway) if kind != placed or pack.switches.same_type_at_gateway
+    ]
+    if not housing.has_vacancy(own_agency(state)):
+        return " and a Corporation action, but no astronaut, since your base is full"
+    if not any(waiting):
+        return " and a Corporation action, but no astronaut, since none there may be taken"
+    return ", an astronaut and a Corporation action"
 
 
 def _command(state: State, content: Content[Pack], family: Action, choice: int) -> str | None:
@@ -60,7 +88,7 @@ def _command(state: State, content: Content[Pack], family: Action, choice: int) 
         case Action.BUY_ENERGY:
             return f"Buy 1 Energy for {pack.energy_price} Credits"
         case Action.BUILD:
-            return f"Build a {names['structure'][choice]} for {_bill(state, content, choice, 0)}"
+            return f"Build a {names['structure'][choice]} for {_bills(state, content, choice)}"
         case Action.PAY:
             return f"Pay {_bill(state, content, state.turn.structure, choice)}"
         case Action.SECTOR:
@@ -70,8 +98,8 @@ def _command(state: State, content: Content[Pack], family: Action, choice: int) 
         case Action.FUND:
             board = state.boards[choice // counts.OFFERS]
             card = board_data.project_data(content, board.corporation, board.offers[choice % counts.OFFERS])
-            credits, energy = funding.credits_asked(pack, agency, board), funding.price_on(pack, board).consumption
-            return f"Fund {card['name']} ({card['text']}) for {credits} Credits, {energy} Energy"
+            credits, consumed = funding.credits_asked(pack, agency, board), funding.price_on(pack, board).consumption
+            return f"Fund {card['name']} ({card['text']}) for {credits} Credits, {consumed} Energy"
         case Action.PLACE_TOKEN:
             board = state.boards[choice]
             good = names["good"][counts.FIRST_TOKEN + board.tokens[board.tokens_placed]]
@@ -80,6 +108,14 @@ def _command(state: State, content: Content[Pack], family: Action, choice: int) 
             sectors = ", ".join(map(str, sectors_at(choice)))
             return f"Put the token on corner {choice + 1}, between sectors {sectors}"
     return None
+
+
+def _bills(state: State, content: Content[Pack], structure: int) -> str:
+    """Each way in which the player can pay."""
+    means = energy.Means()
+    energy.take_stock(state, content.pack, means)
+    payments = building.payments_leaving_a_site(state, content.pack, structure, means)
+    return ", or for ".join(_bill(state, content, structure, payment) for payment in bits(payments))
 
 
 def _bill(state: State, content: Content[Pack], structure: int, payment: int) -> str:
@@ -92,7 +128,7 @@ def _corporation(state: State, content: Content[Pack], family: Action, choice: i
     pack, names = content.pack, content.names
     match family:
         case Action.REPUTATION_ACTION:
-            return f"Use the Reputation track for {phrases.bundle_text(content, pack.reputation_gains[choice])}"
+            return f"Use the Reputation track to gain {phrases.bundle_text(content, pack.reputation_gains[choice])}"
         case Action.PROJECT_ACTION:
             corporation, nth = divmod(choice, ACTION_PROJECTS)
             project = abilities.action_project(state, pack, state.board_of[corporation], nth)

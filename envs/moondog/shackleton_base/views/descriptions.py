@@ -6,10 +6,9 @@ from moondog.shackleton_base.model.actions import Action
 from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.crater import CORNERS_OF, FACING, ROW_OF, SLOTS
 from moondog.shackleton_base.model.state import NEUTRAL, State, Step, own_agency, task_in_hand
-from moondog.shackleton_base.model.terms import NONE, Astronaut, Kind, Structure
-from moondog.shackleton_base.rules import exploiting, sectors, tokens
+from moondog.shackleton_base.model.terms import NONE, Astronaut, Command, Kind, Structure
+from moondog.shackleton_base.rules import exploiting, housing, sectors, tokens
 from moondog.shackleton_base.views import brief_descriptions, phrases
-from moondog.shackleton_base.views.changes import change_text
 
 _BONUSES = ("activate a token, or place a new one", "one Corporation action", "house an astronaut from the Gateway")
 _BEYOND_THE_SLOT = ("You then pay for the structure", "You then pay for the project", "Each has its own price")
@@ -37,16 +36,17 @@ _LABORATORIES = ("mines its sector", "pays 3 Credits", "activates a token of its
 def describe(state: State, content: Content[Pack], action: int) -> str:
     family, choice = Action.split(action)
     text = brief_descriptions.describe(state, content, action)
+    if family == Action.DONE and task_in_hand(state).step == Step.GOALS and _is_last_turn(state):
+        return "Claim nothing more. This is your last turn, so the VP of these goals are lost"
     if family == Action.DONE:
         return _DECLINING.get(task_in_hand(state).step, text)
     if family == Action.CRATER and exploiting.activated_in(state, ROW_OF[choice % SLOTS]) == 0:
         text = f"{text.partition(':')[0]}: activate nothing"
-    net = change_text(state, content, family, choice)
-    if family == Action.CRATER:
-        label = "Net, before the tokens" if choice // SLOTS == Astronaut.SCIENTIST else "Net"
-        net = (net or "Net: nothing").replace("Net", label)
-    parts = text, _yield(state, content, family, choice), net
-    return ". ".join(part for part in parts if part)
+    return ". ".join(filter(None, [text, _yield(state, content, family, choice)]))
+
+
+def _is_last_turn(state: State) -> bool:
+    return state.round == counts.ROUNDS and not any(own_agency(state).to_deploy)
 
 
 def _yield(state: State, content: Content[Pack], family: Action, choice: int) -> str:
@@ -57,7 +57,11 @@ def _yield(state: State, content: Content[Pack], family: Action, choice: int) ->
             return _crater(state, content, *divmod(choice, SLOTS))
         case Action.COMMAND:
             astronaut, command = divmod(choice, counts.COMMANDS)
-            return _BEYOND_THE_SLOT[command] + f". Bonus: {_BONUSES[command]}" * (astronaut == command)
+            is_lost = command == Command.CORPORATE and not (
+                any(state.gateway) and housing.has_vacancy(own_agency(state))
+            )
+            bonus = f". Bonus: {_BONUSES[command]}" + ", for which you have no room or there is none" * is_lost
+            return _BEYOND_THE_SLOT[command] + bonus * (astronaut == command)
         case Action.CLAIM:
             return "You can then claim no other goal of this corporation"
         case Action.BUILD:

@@ -12,7 +12,7 @@ from moondog.shackleton_base.rules import abilities, exploiting, rounds
 from moondog.shackleton_base.views.board_data import project_data
 
 _COMMANDS = ("Build a structure", "Fund a project", "Take Corporation actions")
-_BOARD_ACTIONS = {
+BOARD_ACTIONS = {
     Action.HOUSE_TOURIST: Corporation.ARTEMIS_TOURS,
     Action.FILL_HOLD: Corporation.MOON_MINING,
     Action.HAND_IN: Corporation.SELENIUM_RESEARCH,
@@ -26,8 +26,8 @@ _BOARD_ACTIONS = {
 
 def locate(state: State, content: Content[Pack], action: int) -> Place:
     family, choice = Action.split(action)
-    if family in _BOARD_ACTIONS:
-        name = content.names["corporation"][_BOARD_ACTIONS[family]]
+    if family in BOARD_ACTIONS:
+        name = content.names["corporation"][BOARD_ACTIONS[family]]
         return Place([name], [f"option {name} {_option(state, family, choice)}"])
     return _main_action(state, content, family, choice) or _other(state, content, family, choice)
 
@@ -50,7 +50,9 @@ def _main_action(state: State, content: Content[Pack], family: Action, choice: i
             astronaut, slot = divmod(choice, SLOTS)
             sectors = count_bits(exploiting.activated_in(state, ROW_OF[slot]))
             worth = f"Slots that activate {sectors} sector{'s' * (sectors != 1)}"
-            return Place([f"{content.names['astronaut'][astronaut]} to the crater", worth], [f"slot {slot + 1}"])
+            return Place(
+                [f"{content.names['astronaut'][astronaut]} to the crater", worth], [f"slot {slot + 1}"], -sectors
+            )
         case Action.COMMAND:
             command = choice % counts.COMMANDS
             return Place([_COMMANDS[command]], [f"command {Command.labels()[command].title()}"])
@@ -152,6 +154,6 @@ _PHRASES = {
     Action.HAND_IN: "hand in a contract",
     Action.MOVE_TO_BERTH: "move a structure to berth {3}",
     Action.SAMPLE: "take a sample of {1}",
-    Action.DONE: "pass",
+    Action.DONE: "skip an optional step",
 }
 PHRASES = [_phrase(family, choice, name) for family in Action for choice, name in enumerate(family.names)]

@@ -14,10 +14,10 @@ _QUESTIONS = {
     "shuttle": "choose a Shuttle",
     "build": "choose a structure",
     "payment": "pay for the {about}",
-    "site": "site the {about}",
+    "site": "choose a sector for the {about}",
     "fund": "choose a project",
     "corner": "place the token of {about}",
-    "greenhouse": "site the greenhouse",
+    "greenhouse": "choose a sector for the greenhouse",
     "module": "choose a structure for {about}",
     "sample": "choose a sample",
     "token around": "activate a token of {about}",
@@ -30,11 +30,11 @@ _QUESTIONS = {
     "corporation action": "take a Corporation action ({about})",
     "move in": "move astronauts into the new {about}",
     "leader ability": "use the leader's ability, or not",
-    "last panel": "produce Energy, or not",
+    "last panel": "build a Solar Panel or buy Energy before the command ends, or not",
     "goals": "claim a goal, or not",
     "feed": "feed an astronaut, or not",
     "crew": "crew a module, or not",
-    "lift": "move housed astronauts in this Maintenance, or not",
+    "lift": "pick up housed astronauts to house them elsewhere, or not",
 }
 
 

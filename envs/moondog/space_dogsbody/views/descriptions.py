@@ -5,7 +5,7 @@ from moondog.space_dogsbody.model.actions import CASH, GOODS, Action
 from moondog.space_dogsbody.model.components import Pack
 from moondog.space_dogsbody.model.sector import NEIGHBOUR, Direction, space_name
 from moondog.space_dogsbody.model.state import Phase, State, Stowage, own_ship, site_here, tile_here
-from moondog.space_dogsbody.rules import combat, missions, trade, travel, upgrades
+from moondog.space_dogsbody.rules import combat, missions, trade, travel, turn, upgrades
 from moondog.space_dogsbody.views.data import card_data
 from moondog.space_dogsbody.views.text import card_text
 
@@ -32,6 +32,14 @@ def describe(state: State, content: Content[Pack], action: int) -> str:
         or _missions(state, content, family, choice)
         or _goods(state, content, family, choice)
     )
+
+
+def as_forced(state: State, content: Content[Pack], action: int) -> str:
+    """That a turn or an action ends is worth a mention only if it brings income."""
+    family, _ = Action.split(action)
+    if family == Action.END_TURN and (income := turn.income_due(state)):
+        return f"End the turn, with ${income} of income"
+    return "" if family in (Action.END_TURN, Action.DONE) else describe(state, content, action)
 
 
 def _place(state: State, content: Content[Pack], space: int) -> str:

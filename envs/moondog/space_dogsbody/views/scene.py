@@ -30,7 +30,10 @@ def to_scene(data: dict[str, Any]) -> Scene:
     draw_sector(canvas, Box(0, 0, _SIDE - 2, _SIDE - 2), data)
     deck = f"{data['deck_size']} in the deck"
     panels = [
-        *(Panel(f"Player {seat}", ship_board(seat, ship), _wealth(ship), seat=seat) for seat, ship in enumerate(ships)),
+        *(
+            Panel(f"Player {seat}", ship_board(seat, ship), _wealth(ship), seat=seat, pinned=3)
+            for seat, ship in enumerate(ships)
+        ),
         Panel(
             "Missions on offer",
             list(_offers(data)),

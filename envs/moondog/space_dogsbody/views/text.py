@@ -9,7 +9,7 @@ _CELL = 19
 _QUESTIONS = {
     "starting cash": "keep the starting cash on board, or bank it",
     "raider order": "choose which Raider moves first",
-    "raider direction": "choose between the shortest ways of {about}",
+    "raider direction": "choose where {about} moves, since its ways towards a ship are equally short",
     "action": "take an action",
     "raider toll": "pay the Raiders",
     "vortex toll": "pay the Vortex",

@@ -1,8 +1,8 @@
 """Version 0's description of an action, followed by what the action yields."""
 
 from moondog.kit import Content, amounts, counted, has, lowest_bit
-from moondog.space_dogsbody.model.actions import CASH, Action
-from moondog.space_dogsbody.model.components import MAX_MISSIONS, NONE, Pack
+from moondog.space_dogsbody.model.actions import CASH, GOODS, Action
+from moondog.space_dogsbody.model.components import MAX_MISSIONS, NONE, Card, Pack
 from moondog.space_dogsbody.model.sector import NEIGHBOUR
 from moondog.space_dogsbody.model.state import Phase, Ship, State, Stowage, own_ship, site_here, tile_here
 from moondog.space_dogsbody.model.terms import Kind, Mission, Tourist, Track, Upgrade
@@ -29,6 +29,8 @@ _TIPS = {
     Tourist.THRILL_SEEKER: "$2 in a turn with a pirate destroyed",
     Tourist.CURIOUS: "$1 in a turn with a space revealed, or a warp once none is left",
 }
+_HOLDS_FULL = "your holds are full, so you must then discard something"
+_BERTHS_FULL = "no berth is free, so you must then give up a Passenger"
 _REWORDED = {
     Action.DEPOSIT: "Make a deposit",
     Action.END_TURN: "End the turn",
@@ -41,8 +43,42 @@ _REWORDED = {
 def describe(state: State, content: Content[Pack], action: int) -> str:
     family, choice = Action.split(action)
     text = _REWORDED.get(family) or descriptions.describe(state, content, action)
-    yields = [each for each in _yields(state, content, family, choice) if each]
+    yields = [
+        each for each in (_price(state, content.pack, family, choice), *_yields(state, content, family, choice)) if each
+    ]
     return f"{text}: {'; '.join(yields)}" if yields else text
+
+
+def _price(state: State, pack: Pack, family: Action, choice: int) -> str:
+    """What it takes besides goods, and what it will force the player to give up."""
+    ship = own_ship(state)
+    is_full = cargo.free_holds(ship) <= 0
+    match family:
+        case Action.BOOST | Action.BOOST_AWAY:
+            return "free, since a boost takes no action"
+        case Action.MINE | Action.LOOT | Action.BUY if choice != CASH and is_full:
+            return _HOLDS_FULL
+        case Action.STEAL if choice % GOODS != CASH and is_full:
+            return _HOLDS_FULL
+        case Action.INSTALL if choice != Upgrade.ENGINEERING_BAY and upgrades.free_slots(ship) == 0:
+            makes_room = choice == Upgrade.DOUBLE_LASER and upgrades.lasers(ship) > 0
+            return "" if makes_room else "no slot is free, so you must sacrifice an upgrade"
+        case Action.COLLECT:
+            return _room_for_a_mission(ship, pack, pack.cards[site_here(state).offers[choice]])
+        case Action.BOARD_BED | Action.BOARD_CABIN:
+            free = cargo.free_beds(ship) if family == Action.BOARD_BED else cargo.free_cabins(ship)
+            return _BERTHS_FULL if free <= 0 else _HOLDS_FULL * (family == Action.BOARD_BED and is_full)
+    return ""
+
+
+def _room_for_a_mission(ship: Ship, pack: Pack, card: Card) -> str:
+    if card.kind != Mission.TOURIST and missions.free_mission_place(pack, ship) == NONE:
+        return "you hold all the missions that you may, so you must give one up"
+    if missions.needs_berth(card) and cargo.free_cabins(ship) > 0:
+        return ""
+    if missions.needs_berth(card) and cargo.free_beds(ship) <= 0:
+        return _BERTHS_FULL
+    return _HOLDS_FULL * (card.kind != Mission.SUPPLY and cargo.free_holds(ship) <= 0)
 
 
 def _yields(state: State, content: Content[Pack], family: Action, choice: int) -> list[str]:

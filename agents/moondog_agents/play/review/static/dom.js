@@ -1,9 +1,15 @@
 // Small helpers. Text from a game, a pack or an agent is only ever set as textContent.
 const byId = (id) => document.getElementById(id);
 
+// The server counts seats from 0, as programs do. Text is renumbered here, on its way to the page.
+let firstSeat = 0;
+const renumbered = (text, first = firstSeat) =>
+  String(text).replace(/\bPlayers? \d\b(?: and \d\b)*/g, (seats) => seats.replace(/\d/g, (seat) => Number(seat) + first));
+const shortName = (seat) => `P${seat + firstSeat}`;
+
 function add(parent, tag, text = "", attributes = {}) {
   const element = parent.appendChild(document.createElementNS(parent.namespaceURI, tag));
-  element.textContent = text;
+  element.textContent = renumbered(text);
   for (const [name, value] of Object.entries(attributes)) {
     if (value !== undefined && value !== null && value !== false) element.setAttribute(name, value);
   }
@@ -47,7 +53,7 @@ const address = {
 };
 
 function notice(text) {
-  byId("notice").textContent = text ?? "";
+  byId("notice").textContent = renumbered(text ?? "");
   byId("notice").hidden = !text;
 }
 
@@ -59,12 +65,40 @@ function openSheet(title) {
   return body;
 }
 
+// Asks a question in the dialog. `answer` is called if the person agrees.
+function confirmFirst(title, text, label, answer) {
+  const body = openSheet(title);
+  add(body, "p", text);
+  addButton(body, label, () => {
+    byId("sheet").close();
+    answer();
+  }, { id: "agree", class: "main" });
+  settle();
+}
+
+// New buttons may be drawn under the pointer, where the second half of a double click would press them.
+const SETTLE_MILLISECONDS = 400;
+let settling = null;
+let isPointing = false; // whether the pointer, and not the keyboard, was last used
+
+function settle() {
+  if (!isPointing) return;
+  document.body.classList.add("settling");
+  clearTimeout(settling);
+  settling = setTimeout(() => document.body.classList.remove("settling"), SETTLE_MILLISECONDS);
+}
+
+addEventListener("pointerdown", () => (isPointing = true), true);
+addEventListener("keydown", () => (isPointing = false), true);
+
 // Shortcuts by `event.key`. A control that has the focus keeps the keys that it needs.
 let shortcuts = {};
 document.addEventListener("keydown", (event) => {
   const typing = event.target.matches("select, input:not([type=range])");
   const pressing = event.key === " " && event.target.matches("button:not([data-passes-space]), summary, .lit");
   const action = shortcuts[event.key];
+  // A held key acts once. Only those that step through a review or the page go on.
+  if (event.repeat && !typing && !/^(Arrow|Page|Tab)/.test(event.key)) return event.preventDefault();
   if (!action || typing || pressing || byId("sheet").open || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   action();

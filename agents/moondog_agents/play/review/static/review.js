@@ -4,9 +4,11 @@ const REVIEW_KEYS = "Left and right move a step, up and down a player's turn. Ho
   "Yellow marks what the step changed. Point at anything, or press i and then Tab, to see what it is.";
 
 class Review {
-  // `source` has `frame(position, viewer)` and `analysis()`, which may take their time, and perhaps `tools(review)`.
+  // `source` has `frame(position, viewer)` and `analysis()`, which may take their time, and perhaps
+  // `tools(review, row)` and `moved(review)`.
   constructor(game, source) {
     Object.assign(this, { game, source, last: game.log.length - 1, position: 0, furthest: 0, timer: null, analysis: null });
+    firstSeat = game.first_seat;
     const asked = address.get("seat");
     this.viewer = game.viewers.find((seat) => String(seat) === asked) ?? game.viewers[0];
     this.drawDesk();
@@ -94,7 +96,7 @@ class Review {
     byId("plotted").textContent = this.plotted.title;
     this.moveCursor = drawChart(byId("chart"), this.game, this.plotted, this.last, (position) => this.go(position));
     const costly = emptied("costly");
-    if (this.plotted.marks.length) add(costly, "span", "Costliest steps:", { class: "faint" });
+    if (this.plotted.marks.length) add(costly, "span", "Costliest steps, the worst first:", { class: "faint" });
     for (const { step, player, loss } of this.plotted.marks) {
       const tip = `Player ${player} gave away about ${this.plotted.label(loss)}`;
       const button = addButton(costly, step, () => this.go(step), { "data-tip": tip, "data-passes-space": "" });
@@ -108,20 +110,25 @@ class Review {
     const row = emptied("standings");
     const values = this.plotted.points.findLast(([position]) => position <= this.position)?.[1] ?? [];
     values.forEach((value, seat) => {
-      const chip = add(row, "span", `P${seat}: ${this.plotted.label(value)}`, { class: "chip round", "data-tip": this.game.agents[seat] });
+      const chip = add(row, "span", `${shortName(seat)}: ${this.plotted.label(value)}`, { class: "chip round", "data-tip": this.game.agents[seat] });
       Object.assign(chip.style, { background: this.game.colours[seat], color: "#fff" });
     });
+  }
+
+  get costlyHere() {
+    return this.analysis?.costly.find(({ step }) => step === this.position);
   }
 
   // The step that led here: what it did, what it cost, and what else a network weighed.
   showMove() {
     const [box, entry] = [emptied("move"), this.game.log[this.position]];
+    this.source.moved?.(this);
     if (this.position === this.last) add(box, "h2", this.game.ending.join(" "), { id: "ending" });
     if (isShown(entry, this.viewer)) add(box, "b", entry.title);
     byId("desk").scrollTop = 0;
     if (this.viewer !== null && this.viewer !== entry.player) return;
     if (entry.text && !entry.choices.some(([, , taken]) => taken)) add(box, "p", entry.text);
-    const costly = this.analysis?.costly.find(({ step }) => step === this.position);
+    const costly = this.costlyHere;
     if (costly) {
       const { name, label } = OUTLOOKS[this.analysis.ranked_by];
       add(box, "p", `About ${label(costly.loss)} more ${name} with: ${costly.better}`, { class: "verdict" });
@@ -149,10 +156,12 @@ class Review {
       add(emptied("board"), "p", this.game.ending.at(-1));
       return emptied("panels");
     }
+    byId("board").setAttribute("aria-busy", true); // it is dimmed if it falls behind the counter
     const [frame, before] = await Promise.all([position, position - 1].map((each) => each >= 0 && this.source.frame(each, viewer)));
     if (position !== this.position || viewer !== this.viewer) return;
     drawFrame(this.game, frame, before || null, viewer);
     byId("board").dataset.position = position;
+    byId("board").removeAttribute("aria-busy");
   }
 
   passTurn(way) {

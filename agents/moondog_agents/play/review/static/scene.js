@@ -27,12 +27,12 @@ function drawFrame(game, frame, before, viewer) {
   hideTip();
 }
 
-// The viewer's standing and the first line of their panel stay in sight, however the panels are scrolled.
+// The viewer's standing and the first lines of their panel stay in sight, however the panels are scrolled.
 function pin(game, panel) {
   const row = add(byId("jumps"), "div", "", { id: "pinned" });
   row.style.setProperty("--seat", game.colours[panel.seat]);
   add(row, "b", `${panel.title}: ${panel.note}`);
-  drawParts(add(row, "div", "", { class: "line", "data-tip": panel.lines[0].tip }), panel.lines[0].parts);
+  for (const line of panel.lines.slice(0, panel.pinned)) drawParts(add(row, "div", "", { class: "line", "data-tip": line.tip }), line.parts);
 }
 
 function showPinned() {
@@ -44,10 +44,10 @@ byId("panels").addEventListener("scroll", showPinned);
 
 // A board is markup from the game's own canvas, which has escaped every name.
 function drawBoard(svg, earlier) {
-  byId("board").innerHTML = svg;
+  byId("board").innerHTML = renumbered(svg);
   if (!earlier) return;
   const template = document.createElement("template");
-  template.innerHTML = earlier;
+  template.innerHTML = renumbered(earlier);
   const was = new Map(spotsIn(template.content).map((thing) => [thing.dataset.spot, thing.innerHTML]));
   for (const thing of spotsIn(byId("board"))) {
     if (was.get(thing.dataset.spot) !== thing.innerHTML) addRing(thing, "was").parentNode.classList.add("changed");
@@ -69,8 +69,7 @@ function drawPanel(game, panel, earlier, decider, viewer) {
   summary.addEventListener("click", () => folded.set(panel.title, box.open));
   add(summary, "span", panel.note, { class: "note" });
   add(summary, "b", panel.title);
-  const jump = add(byId("jumps"), "a", seated ? `P${panel.seat}` : panel.title);
-  jump.addEventListener("click", () => {
+  const jump = addButton(byId("jumps"), seated ? shortName(panel.seat) : panel.title, () => {
     folded.set(panel.title, false);
     box.open = true;
     box.scrollIntoView();
@@ -98,7 +97,9 @@ function drawParts(row, parts) {
 
 function drawPart(row, part) {
   if (!part.chip) return add(row, part.bold ? "b" : "span", part.label, { class: part.faint ? "faint" : null });
-  const chip = add(row, "span", part.label, { class: part.round ? "chip round" : "chip", "data-tip": part.tip, "data-spot": part.spot });
+  const seat = part.tip?.match(/^Player (\d)$/)?.[1];
+  const label = seat ? part.label.replace(seat, Number(seat) + firstSeat) : part.label;
+  const chip = add(row, "span", label, { class: part.round ? "chip round" : "chip", "data-tip": part.tip, "data-spot": part.spot });
   Object.assign(chip.style, { background: part.fill, color: part.ink });
 }
 
@@ -107,7 +108,7 @@ function drawScoreSheet(game, rows) {
   add(table, "caption", "Score sheet");
   const head = add(add(table, "thead"), "tr");
   add(head, "td").style.width = "auto";
-  game.agents.forEach((name, seat) => (add(head, "th", `P${seat}`, { "data-tip": name }).style.color = game.colours[seat]));
+  game.agents.forEach((name, seat) => (add(head, "th", shortName(seat), { "data-tip": name }).style.color = game.colours[seat]));
   const body = add(table, "tbody");
   for (const [source, amounts] of rows) {
     const row = add(body, "tr");
@@ -131,7 +132,18 @@ function light(spots) {
     if (lit) thing.closest("details")?.setAttribute("open", "");
   }
   inspect(inspecting);
-  byId("panels").querySelector(".lit")?.scrollIntoView({ block: "nearest" });
+  revealInPanels(byId("panels").querySelector(".lit"));
+}
+
+// Only the panels scroll. `scrollIntoView` would move the page too, away from the prompt.
+function revealInPanels(thing) {
+  if (!thing) return;
+  const panels = byId("panels");
+  const box = thing.getBoundingClientRect();
+  const top = byId("jumps").getBoundingClientRect().bottom + (byId("pinned")?.offsetHeight ?? 0);
+  const bottom = panels.getBoundingClientRect().bottom;
+  if (box.bottom > bottom) panels.scrollTop += box.bottom - bottom + 20;
+  else if (box.top < top && !thing.closest(".own")) panels.scrollTop -= top - box.top;
 }
 
 function pointAt(spots) {
@@ -165,7 +177,7 @@ function showTip(event) {
   const text = thing && [thing.dataset.tip, moreAbout(thing.closest(".lit")?.dataset.spot)].filter(Boolean).join("\n\n");
   if (!text) return hideTip();
   const tip = byId("tip");
-  tip.textContent = text;
+  tip.textContent = renumbered(text);
   tip.hidden = false;
   tip.style.left = tip.style.top = 0;
   const box = thing.getBoundingClientRect();

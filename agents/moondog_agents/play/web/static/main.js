@@ -1,17 +1,25 @@
 // Opens the screen that the address names.
 async function offerFork(id, review) {
   const { rivals } = await ask(`games/${id}/rivals`);
-  const { game, position } = review;
-  const body = openSheet(`Play on from step ${position}`);
+  const { game, costlyHere } = review;
+  const position = costlyHere ? review.position - 1 : review.position; // a mistake is tried again, and not kept
+  const body = openSheet(costlyHere ? `Try step ${review.position} again` : `Play on from step ${position}`);
   add(body, "p", "This starts a new game, and keeps the old one. The same chance will come, so its record is marked as after an undo.");
-  const person = game.agents.includes(HUMAN) ? -1 : (review.viewer ?? game.log[position + 1]?.player ?? 0);
+  const decider = game.log[position + 1]?.player;
+  const hasPerson = costlyHere ? game.agents[decider] === HUMAN : game.agents.includes(HUMAN);
+  const person = hasPerson ? -1 : ((costlyHere ? decider : (review.viewer ?? decider)) ?? 0);
   const readSeats = addSeats(body, rivals, game.agents.map((name, seat) => (seat === person ? HUMAN : name)));
   const problem = add(body, "p", "", { role: "alert" });
-  const begin = () => ask(`games/${id}/fork`, { position, seats: readSeats() }).then(
-    (forked) => visit({ game: forked.id }),
-    (refusal) => (problem.textContent = refusal.message),
-  );
-  addButton(body, "Play on", begin, { id: "begin", class: "main" });
+  const button = addButton(body, "Play on", async () => {
+    button.disabled = true;
+    try {
+      visit({ game: (await ask(`games/${id}/fork`, { position, seats: readSeats() })).id });
+    } catch (refusal) {
+      problem.textContent = refusal.message;
+      button.disabled = false;
+    }
+  }, { id: "begin", class: "main" });
+  settle();
 }
 
 async function showReview(id) {
@@ -25,6 +33,7 @@ async function showReview(id) {
       return frames.get(key);
     },
     analysis: async () => (await ask(`games/${id}/analysis`, { seat }, { quietly: true })).analysis,
+    moved: (review) => (byId("fork").textContent = review.costlyHere ? "Try this step again" : "Play on from here"),
     tools(review, tools) {
       addButton(tools, "Rules", () => showRules(id, game.goal));
       addButton(tools, "Play on from here", () => offerFork(id, review), { id: "fork" });

@@ -12,8 +12,8 @@ function pruned(entries, spot) {
 }
 
 class Menu {
-  constructor(box, entries, choose) {
-    Object.assign(this, { box, choose, steps: [{ entries }] });
+  constructor(box, entries, refusals, choose) {
+    Object.assign(this, { box, refusals, choose, steps: [{ entries }] });
     this.draw();
   }
 
@@ -42,10 +42,13 @@ class Menu {
   }
 
   // The first click shows what can be done there. Where that is one thing, a second click does it.
-  point(spot) {
+  // A finger cannot hover, so a tap only ever explains, with the thing's own `tip`.
+  point(spot, tip, isTouch) {
     const entries = pruned(this.pointable, spot);
-    if (this.step.spot === spot && entries.length === 1) return this.pick(entries[0]);
-    this.open({ title: entries.length === 1 ? "Click it again, or this button, to do it:" : "There you can:", entries, spot });
+    const isOneClickAway = entries.length === 1 && !isTouch;
+    if (this.step.spot === spot && isOneClickAway) return this.pick(entries[0]);
+    this.open({ title: isOneClickAway ? "Click it again, or this button, to do it:" : "There you can:", entries, spot, note: isTouch && tip });
+    if (isTouch) this.box.scrollIntoView({ block: "nearest" });
   }
 
   textAt(spot) {
@@ -53,37 +56,51 @@ class Menu {
     return leaves.length > 1 ? `Click to see the ${leaves.length} choices here.` : leaves.map((leaf) => `▶ ${leaf.label}`).join("");
   }
 
-  showHint({ by, ranked_by, choices }) {
+  showHint({ by, ranked_by, choices, why }) {
     const { name, label } = OUTLOOKS[ranked_by];
     const leaves = leavesOf(this.steps[0].entries);
     const entries = choices.map(([action, chance]) => ({ ...leaves.find((leaf) => leaf.action === action), chance: label(chance) }));
     this.steps.length = 1;
-    this.open({ title: `The best choices, with your ${name} after each, by ${by}:`, entries });
+    this.open({ title: `The best choices, with your ${name} after each, judged by ${by}:`, entries, note: why });
     pointAt(entries[0].spots);
   }
 
   draw() {
-    const { title, entries, spot } = this.step;
+    const { title, entries, spot, note } = this.step;
     const lit = new Set(leavesOf(this.pointable).flatMap((leaf) => leaf.spots));
     this.box.replaceChildren();
     add(this.box, "p", title ?? (lit.size ? "Click anything outlined in blue, or choose here." : ""), { class: "advice" });
-    entries.forEach((entry, index) => this.drawEntry(entry, index + 1));
+    const list = add(this.box, "div", "", { id: "entries" });
+    entries.forEach((entry, index) => this.drawEntry(list, entry, index + 1));
+    if (note) add(this.box, "p", note, { id: "note" });
+    if (this.steps.length === 1 && this.refusals.length) this.drawRefusals();
     if (this.steps.length > 1) addButton(add(this.box, "div", "", { class: "row" }), "← Back", () => this.back(), { id: "up" });
     light(lit);
     pointAt([spot]);
     hideTip();
     byId("desk").scrollTop = 0;
-    byId("desk").focus({ preventScroll: true });
+    if (!(spot && document.activeElement.matches(".lit"))) byId("desk").focus({ preventScroll: true });
+    settle();
   }
 
-  drawEntry(entry, number) {
+  drawRefusals() {
+    const box = add(this.box, "details", "", { id: "refusals", open: this.refusals.length + this.step.entries.length <= 6 });
+    add(box, "summary", `Not possible now (${this.refusals.length})`);
+    for (const refusal of this.refusals) add(box, "p", refusal);
+  }
+
+  drawEntry(list, entry, number) {
     const leaves = leavesOf([entry]);
-    const button = addButton(this.box, "", () => this.pick(entry), { class: "choice", "data-action": entry.action });
+    const button = addButton(list, "", () => this.pick(entry), { class: "choice", "data-action": entry.action });
     add(button, "kbd", number);
-    const [, head, detail] = entry.label.match(/^(.*?)(?:(?:[:.] | (?=\([^)]{24}))(.*))?$/s);
+    // The engine ends a description with the actions that it forces, and the net result. Those stand out.
+    const [, own, forced, net] = entry.label.match(/^(.*?)(?:\. (Then, with no choice: .*?))?(?:\. (Net: .*))?$/s);
+    const [, head, detail] = own.match(/^(.*?)(?:(?:[:.] | (?=\([^)]{24}))(.*))?$/s);
     const words = add(button, "span");
     add(words, "b", head);
     if (detail) add(words, "span", detail, { class: "detail" });
+    if (forced) add(words, "span", forced, { class: "forced" });
+    if (net) add(words, "span", net, { class: "net" });
     if (entry.action === null) add(button, "span", `${leaves.length} choices ›`, { class: "more" });
     if ("chance" in entry) add(button, "span", entry.chance, { class: "more chance" });
     for (const event of ["pointerenter", "focus"]) button.addEventListener(event, () => pointAt(leaves.flatMap((leaf) => leaf.spots)));

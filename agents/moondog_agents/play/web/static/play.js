@@ -2,22 +2,23 @@
 const PACES = [[1500, "slow"], [700, "normal"], [200, "fast"], [0, "instant"]];
 const HOW_TO_PLAY = [
   "Point at any piece, card or track to see what it is. On a touch screen, tap it.",
-  "Blue outlines what you can act on. Click it to see the cost and the yield, and then confirm. The numbered buttons hold the same choices, and act at once.",
+  "Blue outlines what you can act on. Click or tap it to see the cost and the yield, and then confirm. The numbered buttons hold the same choices, and act at once.",
+  "A choice says all that it does: any steps that then leave you no choice, and under Net what you gain and lose in all.",
   "Yellow marks what has changed since your last decision. Click a panel's title to fold or unfold it.",
-  "Keys: 1 to 9 choose, Backspace goes back, Space skips the rivals' turns, u undoes, h gives a hint, r shows the rules. " +
+  "Keys: 1 to 9 choose, Backspace goes back, Space skips the rivals' turns, u undoes, y redoes, h gives a hint, r shows the rules. " +
     "Tab and Enter reach what is outlined; after i they reach every piece.",
 ];
 
 class Play {
   constructor(id) {
-    Object.assign(this, { id, view: null, menu: null, busy: false, skipping: false, timer: null, lastDecided: null });
+    Object.assign(this, { id, view: null, menu: null, busy: false, skipping: false, timer: null, lastDecided: new Map() });
     this.drawTools();
     moreAbout = (spot) => (spot && this.menu?.textAt(spot)) || "";
     const point = (event) => {
       const spot = event.target.closest(".lit")?.dataset.spot;
       if (!spot || this.busy || (event.type === "keydown" && ![" ", "Enter"].includes(event.key))) return;
       event.preventDefault();
-      this.menu.point(spot);
+      this.menu.point(spot, event.target.closest("[data-tip]")?.dataset.tip, event.pointerType === "touch");
     };
     for (const event of ["click", "keydown"]) byId("table").addEventListener(event, point);
     addEventListener("focus", () => this.view && !byId("curtain") && this.send("view")); // another tab may have played on
@@ -26,6 +27,7 @@ class Play {
       Escape: () => this.menu?.back(),
       " ": () => this.skip(),
       u: () => byId("undo").click(),
+      y: () => byId("redo").click(),
       h: () => byId("hint").click(),
       r: () => byId("rules").click(),
       i: toggleInspecting,
@@ -36,7 +38,8 @@ class Play {
 
   drawTools() {
     const tools = emptied("tools");
-    addButton(tools, "Undo", () => this.send("undo"), { id: "undo", disabled: true, "data-tip": "Takes back your last choice. The record will say so." });
+    addButton(tools, "Undo", () => this.undo(), { id: "undo", disabled: true, "data-tip": "Takes back your last choice. The record will say so." });
+    addButton(tools, "Redo", () => this.send("redo"), { id: "redo", disabled: true, "data-tip": "Plays again what was last taken back." });
     addButton(tools, "Hint", () => this.hint(), { id: "hint", disabled: true });
     addButton(tools, "Goal", () => this.showGoal(), { id: "goal" });
     addButton(tools, "Rules", () => showRules(this.id, this.view?.goal ?? ""), { id: "rules" });
@@ -53,7 +56,14 @@ class Play {
     for (const line of HOW_TO_PLAY) add(body, "p", line);
   }
 
-  // One request at a time, so that a double click is one move.
+  undo() {
+    const others = this.view.undo_erases;
+    if (!others) return this.send("undo");
+    const text = `Another person has made ${others === 1 ? "a move" : `${others} moves`} since your last one. Undo takes those back too, and Redo brings them back.`;
+    confirmFirst("Do you all agree?", text, "Take them back", () => this.send("undo", { agreed: true }));
+  }
+
+  // One request at a time, so that no answer overtakes another.
   async exclusively(verb, fields) {
     if (this.busy) return null;
     this.busy = true;
@@ -70,6 +80,7 @@ class Play {
     const view = await this.exclusively(verb, fields);
     if (!view || (verb === "view" && view.you === this.view?.you && String(view.revision) === String(this.view.revision))) return;
     if (view.stale && verb !== "advance") notice("This game had moved on, perhaps in another tab. Here it is now.");
+    firstSeat = view.first_seat;
     // After a reload, anybody may be at the screen.
     if (!this.view && view.secrets) return this.handOver(view.you);
     this.show(view);
@@ -87,23 +98,26 @@ class Play {
 
   show(view) {
     const first = !this.view;
-    if (view.you !== this.view?.you) this.lastDecided = null;
-    else if (this.view.turn === "yours" || !this.lastDecided) this.lastDecided = this.view.frame;
+    // Each person is shown what has changed since their own last decision.
+    if (this.view?.turn === "yours") this.lastDecided.set(this.view.you, this.view.frame);
+    if (!this.lastDecided.has(view.you)) this.lastDecided.set(view.you, view.frame);
+    settle();
     Object.assign(this, { view, menu: null });
     clearTimeout(this.timer);
-    drawFrame(view, view.frame, this.lastDecided, view.you);
+    drawFrame(view, view.frame, this.lastDecided.get(view.you), view.you);
     const log = byId("log");
     while (log.children.length > view.log_start) log.lastChild.remove();
     view.log.forEach((entry, index) => addEntry(view, entry, view.log_start + index, view.you));
     byId("undo").disabled = !view.can_undo;
+    byId("redo").disabled = !view.can_redo;
     byId("hint").disabled = view.turn !== "yours";
     const desk = emptied("desk");
     desk.dataset.turn = view.turn;
     desk.dataset.revision = view.revision;
     const status = view.frame.status.replace(`Player ${view.you} to `, `Player ${view.you}, your turn: `);
-    add(desk, "h2", status, { id: "prompt", "aria-live": "polite" });
+    add(desk, "h2", view.verdict === "You won." ? view.verdict : `${view.verdict} ${status}`.trim(), { id: "prompt", "aria-live": "polite" });
     if (view.turn !== "rival") this.skipping = false;
-    if (view.turn === "yours") this.menu = new Menu(add(desk, "div", "", { id: "menu" }), view.menu, (action) => this.send("move", { action }));
+    if (view.turn === "yours") this.menu = new Menu(add(desk, "div", "", { id: "menu" }), view.menu, view.refusals, (action) => this.send("move", { action }));
     if (view.turn === "rival") this.watchRivals(desk);
     if (view.turn === "over") addButton(add(desk, "div", "", { class: "row" }), "Review the game", () => this.review(), { id: "review", class: "main" });
     markEntry(log.children.length - 1);
@@ -139,10 +153,13 @@ class Play {
   handOver(seat) {
     for (const id of ["board", "panels", "log", "desk"]) emptied(id);
     Object.assign(this, { view: { goal: this.view?.goal }, menu: null });
-    byId("table").hidden = byId("undo").disabled = byId("hint").disabled = true;
+    byId("table").hidden = byId("undo").disabled = byId("redo").disabled = byId("hint").disabled = true;
     hideTip();
-    const curtain = add(document.body, "main", "", { id: "curtain" });
+    // The curtain has the focus, and not its button, so that a stray Space or Enter lifts nothing.
+    const curtain = add(document.body, "main", "", { id: "curtain", tabindex: -1 });
+    curtain.focus();
+    settle();
     add(curtain, "h2", `Pass the screen to Player ${seat}`);
-    addButton(curtain, `I am Player ${seat}`, () => this.sitAt(seat).then(() => curtain.remove()), { class: "main" }).focus();
+    addButton(curtain, `I am Player ${seat}`, () => this.sitAt(seat).then(() => curtain.remove()), { class: "main" });
   }
 }

@@ -49,6 +49,7 @@ function drawNewGame(form, games) {
 
   function drawGame() {
     const game = games[chosen.selectedIndex];
+    firstSeat = game.first_seat;
     body.replaceChildren();
     add(body, "p", game.goal, { class: "faint" });
     const count = addSelect(addField(body, "Players"), game.counts.map((each) => [each, each]), game.players, { id: "players" });
@@ -69,37 +70,53 @@ function drawNewGame(form, games) {
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     byId("begin").disabled = true;
-    const asked = ask("new", { game: chosen.value, seats: readSeats(), ...readOptions() });
-    visit({ game: (await asked.finally(() => (byId("begin").disabled = false))).id });
+    try {
+      visit({ game: (await ask("new", { game: chosen.value, seats: readSeats(), ...readOptions() })).id });
+    } catch (refusal) {
+      byId("begin").disabled = false;
+      throw refusal;
+    }
   });
 }
 
-function drawSaved(section, { saved, older }) {
+function drawSaved(section, games, { saved, older }) {
   add(section, "h2", "Saved games");
   const file = add(addField(section, "Open a replay"), "input", "", { id: "upload", type: "file", accept: ".json" });
   file.addEventListener("change", async () => file.files.length && visit({ game: (await ask("upload", file.files[0])).id, review: "" }));
   if (!saved.length) add(section, "p", "None yet. Every move that you make is saved here.", { class: "faint" });
-  listSaved(section, { saved, older });
+  listSaved(section, games, { saved, older });
 }
 
-function listSaved(section, { saved, older }) {
-  for (const game of saved) {
-    const row = add(section, "div", "", { class: "saved" });
-    const words = add(row, "div", game.damaged ? "A damaged file" : `${game.game}: ${game.agents.join(", ")}`);
-    add(words, "small", `${game.id}, ${game.damaged ? "" : `${game.steps} ${game.going ? "of your moves" : "steps"}, `}${new Date(game.saved).toLocaleString()}`);
-    if (game.going) addButton(row, "Go on", () => visit({ game: game.id }), { class: "main" });
-    addButton(row, game.damaged ? "Why" : "Review", () => visit({ game: game.id, review: "" }));
+function addSavedGame(section, games, game) {
+  const row = add(section, "div", "", { class: "saved" });
+  const words = add(row, "div");
+  if (game.damaged) add(words, "b", "A damaged file");
+  else {
+    const offered = games.find(({ id }) => id === game.game);
+    add(words, "b", offered?.title ?? game.game);
+    const standing = game.result || (game.going ? `Unfinished, after ${game.steps} of your moves.` : "Unfinished.");
+    add(words, "div").textContent = renumbered(standing, offered?.first_seat ?? 0);
+    add(words, "small", game.agents.join(", "));
   }
+  add(words, "small", `${game.id}, ${new Date(game.saved).toLocaleString()}`);
+  if (game.going) addButton(row, "Go on", () => visit({ game: game.id }), { class: "main" });
+  addButton(row, game.damaged ? "Why" : "Review", () => visit({ game: game.id, review: "" }));
+  const remove = () => ask(`games/${game.id}/delete`).then(() => row.remove());
+  addButton(row, "Delete", () => confirmFirst(`Delete ${game.id}?`, "Its file is removed for good.", "Delete it", remove));
+}
+
+function listSaved(section, games, { saved, older }) {
+  for (const game of saved) addSavedGame(section, games, game);
   if (older === null) return;
   const more = addButton(section, "Older games", async () => {
     more.remove();
-    listSaved(section, await ask("start", { skip: older }));
+    listSaved(section, games, await ask("start", { skip: section.querySelectorAll(".saved").length }));
   }, { id: "older" });
 }
 
 async function showStart() {
   const { games, ...shelf } = await ask("start");
   drawNewGame(add(byId("start"), "form"), games);
-  drawSaved(add(byId("start"), "section"), shelf);
+  drawSaved(add(byId("start"), "section"), games, shelf);
   byId("start").hidden = false;
 }

@@ -100,7 +100,9 @@ def _sector(canvas: Canvas, centre: complex, sector: dict[str, Any], threatened:
             offset = complex(index - (len(row) - 1) / 2, depth - (len(rows) - 1) / 2)
             rule = "A greenhouse, which yields plants" if kind == "Greenhouse" else glossary.structure(kind)
             with canvas.thing(f"Of {pieces.whose(colour)}: {rule}"):
-                _structure(canvas, centre + 4j + 1.25 * size * offset, size, kind, pieces.owner(colour))
+                _structure(
+                    canvas, centre + 4j + 1.25 * size * offset, size, kind, pieces.owner(colour, canvas.first_seat)
+                )
 
 
 def _structure(canvas: Canvas, centre: complex, size: float, kind: str, owner: Chip) -> None:
@@ -122,7 +124,7 @@ def _slot(canvas: Canvas, centre: complex, inwards: complex, slot: dict[str, Any
         canvas.label(astronaut.label, centre, 18)
     else:
         canvas.label(astronaut.label, centre - 8j, 14)
-        pieces.owner(slot["retriever"])._replace(tip="").draw(canvas, centre + 9j, 14)
+        pieces.owner(slot["retriever"], canvas.first_seat)._replace(tip="").draw(canvas, centre + 9j, 14)
 
 
 def draw_key(canvas: Canvas, box: Box, data: dict[str, Any]) -> None:

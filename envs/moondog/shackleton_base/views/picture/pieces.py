@@ -25,8 +25,8 @@ TOKENS = {
 }
 
 
-def owner(colour: int | str) -> Chip:
-    return seat_chip(colour) if isinstance(colour, int) else Chip("N", "#6b7280", PAPER, round=True)
+def owner(colour: int | str, first_seat: int = 0) -> Chip:
+    return seat_chip(colour, first_seat) if isinstance(colour, int) else Chip("N", "#6b7280", PAPER, round=True)
 
 
 def whose(colour: int | str) -> str:

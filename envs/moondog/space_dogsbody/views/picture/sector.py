@@ -123,7 +123,10 @@ def _details(space: dict[str, Any], lair_destroyed: bool) -> list[Paragraph]:
 
 def _craft(canvas: Canvas, cell: Box, space: str, data: dict[str, Any]) -> None:
     seats = [seat for seat, ship in enumerate(data["ships"]) if ship["space"] == space]
-    craft = [(_SHIP, drawing.SEAT_COLOURS[seat], str(seat), f"The ship of Player {seat}") for seat in seats]
+    craft = [
+        (_SHIP, drawing.SEAT_COLOURS[seat], str(canvas.first_seat + seat), f"The ship of Player {seat}")
+        for seat in seats
+    ]
     raiders = [number for number, at in enumerate(data["raiders"], start=1) if at == space]
     craft += [(_RAIDER, INK, f"R{number}", glossary.raider()) for number in raiders]
     dock = _SMALL_DOCK + 4 if canvas.pointable else _DOCK
