@@ -71,7 +71,7 @@ def in_full(game: BaseGame, own_game: BaseGame, state: Header, action: int) -> s
 
 def _forced_actions(game: BaseGame, worlds: _Worlds, seat: int, action: int) -> list[str]:
     """Takes the action and all that are sure to follow, and describes those that are taken for this seat."""
-    described = []
+    described: list[str] = []
     for _ in range(LONGEST_CHAIN):
         forced = worlds.take(action)
         if forced is None:

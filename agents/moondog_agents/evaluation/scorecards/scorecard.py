@@ -281,7 +281,7 @@ class Scorecard(Result):
         notes = fallback_notes((run.name, run.fallbacks) for run in self.runs).splitlines()
         caveats = [f"{note}." for note in notes if note]
         caveats += [f"{self.name} has no score for {track}: {why}." for track, why in self.left_out.items()]
-        if self.ranked_by == "payoff":
+        if self.ranked_by == "payoff" and any(task.players > 2 for task in self.tasks):
             caveats.append(f"{self.name} has one seat, and the rival has all the others, any partner's included.")
         if len(self.runs) == 1:
             caveats.append(f"{self.name} is one agent, so its intervals cover the deals and not other training seeds.")

@@ -161,7 +161,8 @@ class _Kind(nn.Module):
 
     def pick(self, by_feature: Tensor) -> Tensor:
         """Returns its entities' features [count, k, n], out of all features [size, n]."""
-        return by_feature.index_select(0, self.features).unflatten(0, self.shape)
+        picked: Tensor = by_feature.index_select(0, self.features).unflatten(0, self.shape)
+        return picked
 
     def encode(self, features: Tensor) -> Tensor:
         weight = self.encoder.weight * self.gain
