@@ -140,6 +140,7 @@ def test_the_attributes_of_a_result_are_its_json_keys(name, tmp_path):
     assert data["format"] == 1
     assert [agent["name"] for agent in data["agents"]] == ["random-v0", "first_legal"]
     rates = {"win_rate", "win_rate_interval", "outright_win_rate", "outright_win_rate_interval"}
+    rates |= {"mean_return", "mean_return_interval"}
     assert set(data["agents"][0]) == {"name", *rates, "mean_score", "ms_per_decision", "fallbacks", "weights"}
 
 

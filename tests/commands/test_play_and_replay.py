@@ -86,7 +86,8 @@ def test_a_long_menu_comes_in_short_steps_with_a_way_back(moondog_command, type_
     type_in([*"1112", "m", "q"])
     printed = moondog_command("play shackleton_base-v1 --seat 0 --seed 4")
     assert printed.count("  2. Engineer to the crater (30 choices)") == 2
-    assert "  1. Slots that activate 0 sectors" in printed
+    sectors = [int(count) for count in re.findall(r"\. Slots that activate (\d) sector", printed)]
+    assert sectors == sorted(sectors, reverse=True) != sorted(sectors)
     assert not re.search(r"^ 10\. ", printed, re.M)
 
 

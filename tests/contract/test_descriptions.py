@@ -24,7 +24,7 @@ def holdings(state, seat):
     else:
         agency = data["agencies"][seat]
         held = Counter(agency["stock"] | {"Energy": data["energy"], "Reputation": agency["reputation"]})
-        held["VP"] = int(state.scores()[seat])
+        held.update(VP=int(state.scores()[seat]), upkeep=agency["upkeep"])
     return Counter({name.removesuffix("s"): amount for name, amount in held.items()})
 
 
@@ -33,6 +33,8 @@ def promised(description):
     net = description.partition(". Net: ")[2]
     found = re.findall(r"([+-])(\$?)(\d+)((?: [^,(]+(?:\([^)]*\))?)?)", net)
     changes = {(dollars + name).strip().removesuffix("s"): int(sign + amount) for sign, dollars, amount, name in found}
+    for way, amount in re.findall(r"upkeep (rises|falls) by (\d+)", net):
+        changes["upkeep"] = int(amount) if way == "rises" else -int(amount)
     return {name: amount for name, amount in changes.items() if name not in COMING}, "chance decides" in net
 
 
@@ -43,6 +45,8 @@ def check_promise(state, action):
     after.step(action)
     change = holdings(after, seat)
     change.subtract(holdings(state, seat))
+    if "counting your income" in description:  # the round is over, and with it that upkeep
+        del change["upkeep"]
     done = {name: amount for name, amount in change.items() if amount}
     said, is_open = promised(description)
     assert said.items() <= done.items() if is_open else said == done, description

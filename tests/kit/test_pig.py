@@ -143,7 +143,7 @@ def test_options_reach_the_rules_and_the_command_line(register, moondog_command)
     moondog_command("match pig random random --games 20 --goal 10 --json r.json")
     assert all(10 <= max(each["scores"]) < 50 for each in json.loads(Path("r.json").read_text())["records"])
     assert "does not fit" in moondog_command("match pig random random --goal 300", status=2)
-    assert "players must be a whole number from 2 to 2" in moondog_command("match pig random random random", status=2)
+    assert "a match of 2 players needs 2 agents, not 3" in moondog_command("match pig random random random", status=2)
 
 
 def test_running_a_notebooks_cell_again_plays_the_new_rules(register):

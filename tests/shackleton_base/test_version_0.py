@@ -110,11 +110,11 @@ def test_no_sector_ever_holds_more_than_six_units():
 def test_a_main_action_is_described_by_its_price_alone():
     table = position(credits=9, structures={7: "dome"}, neutral=[1, 4], commands_used={"fund": 2})
     expected = "Engineer to slot 1: activate sector(s) 1, 4, 7 for a fee of 6 Credits"
-    assert table.describe("engineer to slot 1") == expected
-    assert table.describe("technician to fund") == "Technician to fund a project for 2 Credits, with its bonus"
+    assert table.describe_alone("engineer to slot 1") == expected
+    assert table.describe_alone("technician to fund") == "Technician to fund a project for 2 Credits, with its bonus"
 
 
 def test_a_project_is_described_by_its_price_alone():
     table = position(credits=9, leader="japan a").play("engineer to fund")
     expected = "Fund Survey Blast (5 VP at the end; at once, 1 Titanium, 2 Helium-3) for 3 Credits, 1 Energy"
-    assert table.describe("fund board 2 offer 1") == expected
+    assert table.describe_alone("fund board 2 offer 1") == expected

@@ -1,5 +1,4 @@
 import json
-import re
 
 import pytest
 
@@ -9,16 +8,15 @@ PIRATE = {"upgrades": ["Jolly Roger", "Laser"], "rivals": [{"cash": 2, "cargo": 
 FULL_SLOTS = {"on": "Machine Shop", "cargo": ["cylium", "cubon"], "upgrades": ["Spare Bed", "Luxury Cabin"]}
 
 
-def own_part(description):
-    """Without what the engine adds about the rest of the step."""
-    return re.split(r"\. (?:Then, with no choice|Net): ", description)[0]
-
-
 @pytest.mark.parametrize(
     ("setting", "actions", "words"),
     [
         ({}, ["move north"], "Move north to c2 (Trading Post)"),
-        ({"on": "c3", "face_down": WILD}, ["move north"], "Move north to c4 (face down): turns it face up"),
+        (
+            {"on": "c3", "face_down": WILD},
+            ["move north"],
+            "Move north to c4 (face down): turns it face up, and it may be a Vortex, which costs a toll to leave",
+        ),
         ({"on": "d2"}, ["warp"], "Warp to d4 (Wild Warpgate)"),
         ({"raiders": ["b2"]}, ["end turn", "raider east"], "Move the Raider at b2 east to c2 (Trading Post)"),
         (
@@ -62,7 +60,7 @@ def own_part(description):
 )
 def test_a_description_says_what_the_action_does_here(setting, actions, words):
     table = position(**setting).play(*actions[:-1])
-    assert own_part(table.describe(actions[-1])) == words
+    assert table.describe_alone(actions[-1]) == words
 
 
 @pytest.mark.parametrize(
@@ -115,7 +113,7 @@ def test_a_description_says_what_the_action_does_here(setting, actions, words):
     ],
 )
 def test_a_description_gives_the_yield(settings, action, text):
-    assert own_part(position(**settings).describe(action)).endswith(text)
+    assert position(**settings).describe_alone(action).endswith(text)
 
 
 def test_an_upgrade_names_the_one_that_it_would_destroy():

@@ -145,4 +145,4 @@ def test_the_text_shows_a_rival_only_the_number_of_deposits():
     ],
 )
 def test_a_description_leaves_out_the_yield(setting, action, words):
-    assert position(**setting).describe(action) == words
+    assert position(**setting).describe_alone(action) == words

@@ -100,5 +100,5 @@ def short_input_survey(monkeypatch):
 def unplotted_curves(monkeypatch):
     """Drawing the learning curve takes half of a tiny run's time. The file still differs with the curve."""
     monkeypatch.setattr(
-        "moondog_agents.training.report.plot_curve", lambda path, title, curve: path.write_text(repr(curve))
+        "moondog_agents.training.report.plot_curve", lambda path, title, curve, *_: path.write_text(repr(curve))
     )

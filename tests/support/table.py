@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import json
+import re
 import tempfile
 from pathlib import Path
 
@@ -51,6 +52,10 @@ class Table:
 
     def describe(self, action):
         return self.state.describe(self.game.action_names.index(action))
+
+    def describe_alone(self, action):
+        """Without what the engine adds about the rest of the step."""
+        return re.split(r"\. (?:Then, with no choice|Net): ", self.describe(action))[0]
 
     def play(self, *actions):
         for action in actions:

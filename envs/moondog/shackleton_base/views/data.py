@@ -57,7 +57,7 @@ def _decision(state: State, content: Content[Pack]) -> dict[str, Any]:
     elif task.step == Step.TOKEN_AROUND:
         about = f"sector {task.detail + 1}"
     elif task.step == Step.CORPORATION_ACTION:
-        about = f"{task.count} left"
+        about = f"{task.count} left" + ", before or after you house an astronaut" * turn.recruit_due
     elif task.step == Step.MODULE:
         about = f"berth {task.detail + 1}"
     elif task.step in (Step.CORNER, Step.TOKEN_OF):

@@ -6,10 +6,12 @@ from moondog.shackleton_base.model.actions import Action
 from moondog.shackleton_base.model.components import Pack
 from moondog.shackleton_base.model.crater import CORNERS_OF, FACING, ROW_OF, SLOTS
 from moondog.shackleton_base.model.state import NEUTRAL, State, Step, own_agency, task_in_hand
-from moondog.shackleton_base.model.terms import NONE, Astronaut, Command, Kind, Structure
+from moondog.shackleton_base.model.terms import NONE, Astronaut, Command, Corporation, Kind, Structure
 from moondog.shackleton_base.rules import exploiting, housing, sectors, tokens
+from moondog.shackleton_base.rules.corporations import sky_watch
 from moondog.shackleton_base.views import brief_descriptions, phrases
 
+_THREAT = ". If the asteroid strikes, a structure there costs VP"
 _BONUSES = ("activate a token, or place a new one", "one Corporation action", "house an astronaut from the Gateway")
 _BEYOND_THE_SLOT = ("You then pay for the structure", "You then pay for the project", "Each has its own price")
 _POSTS = {
@@ -71,13 +73,19 @@ def _yield(state: State, content: Content[Pack], family: Action, choice: int) ->
         case Action.LIFT:
             place, astronaut = divmod(choice, counts.ASTRONAUTS)
             there = f". There: {_post(content.pack, task.detail, astronaut)}" if task.step == Step.MOVE_IN else ""
-            return f"It gives up: {_post(content.pack, place, astronaut)}{there}"
+            return f"Where it is now: {_post(content.pack, place, astronaut)}{there}"
         case Action.SECTOR if task.step == Step.MODULE:
             kind = sectors.kind_in(state.colours[state.player], choice)
-            return f"This {content.names['kind'][kind]} scores {content.pack.mars.module_vp[kind]} VP at the end"
+            vp = content.pack.mars.module_vp[kind]
+            return f"This {content.names['kind'][kind]} leaves the crater, and scores {vp} VP at the end"
         case Action.SECTOR if task.step != Step.GREENHOUSE:
-            return f"Tokens there: {_tokens_at(state, content, choice) or 'none'}"
+            threat = _THREAT * _is_threatened(state, content.pack, choice)
+            return f"Tokens there: {_tokens_at(state, content, choice) or 'none'}{threat}"
     return ""
+
+
+def _is_threatened(state: State, pack: Pack, sector: int) -> bool:
+    return state.board_of[Corporation.SKY_WATCH] != NONE and has(sky_watch.threatened(state, pack), sector)
 
 
 def _tokens_at(state: State, content: Content[Pack], sector: int) -> str:
@@ -87,13 +95,16 @@ def _tokens_at(state: State, content: Content[Pack], sector: int) -> str:
 
 def _crater(state: State, content: Content[Pack], astronaut: int, slot: int) -> str:
     colour = state.retrievers[slot]
-    others = {NONE: "nobody", NEUTRAL: "the neutral colour", state.player: "you"}
-    retrieval = f"As things stand, {others.get(colour, f'Player {colour}')} would retrieve it"
+    others = {NONE: "the Gateway", NEUTRAL: "no player", state.player: "you"}
+    retrieval = (
+        f"As things stand, {others.get(colour, f'Player {colour}')} would get this astronaut at the end of the round"
+    )
     if astronaut != Astronaut.SCIENTIST:
         return retrieval
     active = exploiting.activated_in(state, ROW_OF[slot])
     offers = [_tokens_at(state, content, sector) for sector in FACING[slot] if sector != NONE and has(active, sector)]
-    return f"One token a sector, none twice: {'; '.join(filter(None, offers)) or 'there are none'}. {retrieval}"
+    on_offer = "; ".join(filter(None, offers)) or "there are none"
+    return f"It activates one token for each sector, and none twice: {on_offer}. {retrieval}"
 
 
 def _structure(state: State, content: Content[Pack], structure: int) -> str:

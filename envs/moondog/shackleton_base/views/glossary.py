@@ -4,6 +4,7 @@ import functools
 from pathlib import Path
 
 from moondog.kit.rulebook import for_version, glossary
+from moondog.shackleton_base.rules.maintenance import VP_PER_MISSING_CREDIT
 
 GOAL = (
     "Score the most victory points (VP) in three rounds of six turns. Each turn deploys one astronaut: to the crater "
@@ -26,7 +27,12 @@ SHUTTLE = "Take one for this round's six astronauts and its cargo. A lower numbe
 PROJECT = "Buy it with the Fund command. Its VP count at the end."
 GOALS = "At the end of a turn you may claim one goal of each corporation, once in the game. Waiting can pay more."
 AT_THE_END = "Projects and Reputation score at the end, as shown. Laboratories and the corporations then add more."
-STOCK = "Credits pay for fees, commands, projects and upkeep. Titanium and Rare Earth are the ores that you build with."
+UNPAID_UPKEEP = f"each that you still lack after your income costs 1 Reputation, or else {VP_PER_MISSING_CREDIT} VP"
+STOCK = (
+    "Credits pay for fees, commands, projects and upkeep. Titanium and Rare Earth are the ores that you build with.\n"
+    "Structures and Reputation raise the upkeep. Engineers in Workshops and idle Robots lower it. It is paid in "
+    f"Credits at the end of each round, and {UNPAID_UPKEEP}."
+)
 BASE = "Astronauts come to your base from the Gateway, and in Maintenance from rows where your structures are biggest."
 
 

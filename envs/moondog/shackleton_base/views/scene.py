@@ -48,7 +48,7 @@ def _agency(seat: int, agency: dict[str, Any], data: dict[str, Any]) -> Panel:
     stock, *rest = boards.agency(seat, agency, data["corporations"])
     lines = [[*stock, faint(f"· upkeep {agency['upkeep']}")], *rest, track, costs]
     promised = agency["reputation"] + sum(card["vp"] for card in agency["projects"])
-    note = f"{agency['vp']} VP" + f", +{promised} at the end" * (promised > 0 and not data["is_over"])
+    note = f"{agency['vp']} VP" + f", +{promised} or more at the end" * (promised > 0 and not data["is_over"])
     return Panel(f"Player {seat}", lines, note, glossary.AT_THE_END, seat)
 
 

@@ -92,5 +92,6 @@ def _tracks(data: dict[str, Any]) -> Iterator[Paragraph]:
         for each in rewards:
             tip = f"Reaching {each['space']} pays ${each['cash']}"
             tip += f", and ${each['first_bonus']} more to the first who does" * bool(each["first_bonus"])
-            line.append(Chip(f"${each['cash']} at {each['space']}", HIGHLIGHT, tip=tip))
+            bonus = f" (first: ${each['cash'] + each['first_bonus']})" * bool(each["first_bonus"])
+            line.append(Chip(f"${each['cash']}{bonus} at {each['space']}", HIGHLIGHT, tip=tip))
         yield line

@@ -86,7 +86,10 @@ def _yields(state: State, content: Content[Pack], family: Action, choice: int) -
     printed = pack.tiles[tile_here(state)]
     match family:
         case Action.MOVE | Action.BOOST if not has(state.face_up, NEIGHBOUR[ship.space][choice]):
-            return ["turns it face up", _tip(state, Tourist.CURIOUS, "explored")]
+            return [
+                "turns it face up, and it may be a Vortex, which costs a toll to leave",
+                _tip(state, Tourist.CURIOUS, "explored"),
+            ]
         case Action.MOVE | Action.BOOST:
             end = NEIGHBOUR[ship.space][choice]
             vortex = pack.tiles[state.tile_at[end]].kind == Kind.VORTEX

@@ -69,7 +69,7 @@ class Menu {
     const { title, entries, spot, note } = this.step;
     const lit = new Set(leavesOf(this.pointable).flatMap((leaf) => leaf.spots));
     this.box.replaceChildren();
-    add(this.box, "p", title ?? (lit.size ? "Click anything outlined in blue, or choose here." : ""), { class: "advice" });
+    add(this.box, "p", title ?? (lit.size ? "Pick anything outlined in blue, or choose here." : ""), { class: "advice" });
     const list = add(this.box, "div", "", { id: "entries" });
     entries.forEach((entry, index) => this.drawEntry(list, entry, index + 1));
     if (note) add(this.box, "p", note, { id: "note" });

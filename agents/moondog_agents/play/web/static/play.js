@@ -4,7 +4,7 @@ const HOW_TO_PLAY = [
   "Point at any piece, card or track to see what it is. On a touch screen, tap it.",
   "Blue outlines what you can act on. Click or tap it to see the cost and the yield, and then confirm. The numbered buttons hold the same choices, and act at once.",
   "A choice says all that it does: any steps that then leave you no choice, and under Net what you gain and lose in all.",
-  "Yellow marks what has changed since your last decision. Click a panel's title to fold or unfold it.",
+  "Yellow marks what has changed on the board and the panels since your last decision. Pick a panel's title to fold or unfold it.",
   "Keys: 1 to 9 choose, Backspace goes back, Space skips the rivals' turns, u undoes, y redoes, h gives a hint, r shows the rules. " +
     "Tab and Enter reach what is outlined; after i they reach every piece.",
 ];

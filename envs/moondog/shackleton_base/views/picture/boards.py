@@ -44,7 +44,7 @@ def _prices(costs: list[int]) -> list[Part]:
 
 
 def price(board: dict[str, Any]) -> str:
-    cost = "a project costs {credits} Credits, needs {requirement} Energy and uses {consumption}"
+    cost = "a project costs {credits} Credits, needs {requirement} Energy on the track, and uses up {consumption}"
     return singulars(cost.format(**board["price"]), ["Credits"])
 
 

@@ -10,8 +10,8 @@ from moondog.shackleton_base.views import glossary
 from moondog.shackleton_base.views.picture import pieces
 
 NUMBERS = (
-    "Grey numbers are corners. A slot's dots are its fee. "
-    "A structure shows its owner; an astronaut on the rim, who would retrieve it."
+    "Grey numbers are corners. A slot's dots are its fee for each built sector that it faces and you are not in. "
+    "A structure shows its owner; an astronaut on the rim, who would get it."
 )
 
 _PITCH = 118  # between neighbouring hexes

@@ -29,7 +29,7 @@ _ICONS = {
 }
 _USES = {"bank": "Deposit cash", "warpgate": "Warp to the other gate", "vortex": "A toll for leaving"}
 _SHORT_USES = _USES | {"warpgate": "Warp from here", "lair": "Home of Raiders", "trading post": "Buy here"}
-_SHORT_USES |= {"asteroid belt": "Empty: prospect", "salvage": "Nothing left", "vortex": "Toll to leave"}
+_SHORT_USES |= {"asteroid belt": "Empty: prospect", "salvage": "Nothing left", "vortex": "Has a toll."}
 
 
 def draw_sector(canvas: Canvas, box: Box, data: dict[str, Any]) -> None:
