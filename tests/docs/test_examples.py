@@ -15,7 +15,7 @@ SCRIPTS = {
     for name, code in blocks("sh", [page for page in PAGES if page not in (TUTORIAL, CARD_TUTORIAL)]).items()
     if re.search("^moondog ", code, re.M)
 }
-TINY = "--minutes 0.001 --envs 16 --rollout 8 --layers 8 --evaluations 1 --curve-games 2 --final-games 2"
+TINY = "--minutes 0.001 --envs 16 --rollout 8 --evaluations 1 --curve-games 2 --final-games 2"
 SMALL = {
     **dict.fromkeys(("train", "selfplay"), TINY),
     **dict.fromkeys(("match", "tournament", "balance", "record"), "--games 2 --workers 1"),

@@ -49,6 +49,6 @@ def test_its_information_state_tensor_is_its_observation(in_openspiel):
 
 @pytest.mark.slow
 def test_exploit_comes_near_the_exact_best_response(game, tmp_path):
-    found = moondog_agents.exploit(game, leduc.always_raise, tmp_path, steps=500_000, games=40_000, threads=1)
+    found = moondog_agents.exploit(game, leduc.always_raise, tmp_path, steps=2_000_000, games=40_000, threads=1)
     assert found.lower_bound == pytest.approx(leduc.best_response_to_always_raise(), rel=0.1)
     assert "a game against it" in str(found)

@@ -1,6 +1,7 @@
 """The HTML page, in headless Chromium."""
 
 import dataclasses
+import re
 
 import pytest
 
@@ -31,6 +32,11 @@ def watch(tab, tmp_path):
     yield open_page
     assert {url.partition("#")[0] for url in requests if not url.startswith(("blob:", "data:"))} == {path.as_uri()}
     assert not errors
+
+
+def from_one(text):
+    """The page counts seats from 1."""
+    return re.sub(r"Player (\d)", lambda found: f"Player {int(found[1]) + 1}", text)
 
 
 def board_of(tab):
@@ -67,7 +73,7 @@ def test_a_four_player_game_is_small_and_shows_each_position_asked_for(name, tab
         assert tab.text_content("#position") == f"{position} / {last}"
         assert board_of(tab) == drawn(states[position])
         step = replay.steps[position - 1]
-        title = f"Player {step.player} chooses to {game.action_phrases[step.action]}" if position else "The deal"
+        title = f"Player {step.player + 1} chooses to {game.action_phrases[step.action]}" if position else "The deal"
         assert title in tab.text_content("[aria-current]")
         assert title in tab.text_content("#move")
         assert tab.is_visible("#ending") == tab.is_visible("#score-sheet") == (position == last)
@@ -102,9 +108,9 @@ def test_a_step_shows_the_choices_that_its_network_weighed_and_marks_what_it_cha
 def test_a_seats_view_hides_what_the_seat_may_not_know(tab, watch):
     replay, secret = ending_in_a_secret(["one", "other"])
     watch(replay)
-    assert secret.text() in tab.text_content("#log")
+    assert from_one(secret.text()) in tab.text_content("#log")
     tab.select_option("#viewer", str(other := 1 - secret.seat))
-    assert secret.text() not in tab.text_content("#log")
+    assert from_one(secret.text()) not in tab.text_content("#log")
     assert board_of(tab) == drawn(first := next(replay.states()), other) != drawn(first)
 
 
@@ -134,7 +140,7 @@ def test_where_the_rules_part_the_pictures_stop_and_the_log_goes_on(tab, watch, 
     tab.fill("#slider", "4")
     assert board_of(tab)
     tab.fill("#slider", "5")
-    assert tab.text_content("#board") == replay.divergence
+    assert tab.text_content("#board") == from_one(replay.divergence)
     assert tab.locator("#log li").count() == len(replay.steps) + 1
 
 

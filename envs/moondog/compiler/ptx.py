@@ -76,7 +76,7 @@ def fetch(units: Sequence[Unit], kernel: Kernel) -> bytes:
     """The PTX of one kernel, from the cache if it is there. Apart, they spare the driver those that nobody calls."""
     with locks.compiling:
         name = f"{units[-1].name}.{kernel.function.__name__}.cuda"
-        return cache.fetch(name, [digest(unit) for unit in units], lambda: emit(units, [kernel]).encode())
+        return cache.fetch(name, [digest(unit, False) for unit in units], lambda: emit(units, [kernel]).encode())
 
 
 def emit(units: Sequence[Unit], kernels: Sequence[Kernel]) -> str:
