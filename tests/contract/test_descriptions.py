@@ -17,7 +17,7 @@ def holdings(state, seat):
     data = state.to_dict(seat)
     if "ships" in data:
         ship = data["ships"][seat]
-        held = Counter({"$": ship["cash"], "$ in the bank": ship["bank"]})
+        held = Counter({"$": ship["cash"], "$ in the bank": ship["bank"], "holds": ship["holds"]})
         held.update(ship["resources"])
         held.update(ship["upgrades"])
         held.update(f"mission ({card['name']})" for card in ship["missions"])
@@ -33,8 +33,8 @@ def promised(description):
     net = description.partition(". Net: ")[2]
     found = re.findall(r"([+-])(\$?)(\d+)((?: [^,(]+(?:\([^)]*\))?)?)", net)
     changes = {(dollars + name).strip().removesuffix("s"): int(sign + amount) for sign, dollars, amount, name in found}
-    for way, amount in re.findall(r"upkeep (rises|falls) by (\d+)", net):
-        changes["upkeep"] = int(amount) if way == "rises" else -int(amount)
+    for name, way, amount in re.findall(r"(upkeep|hold)s? (rise|fall)s? by (\d+)", net):
+        changes[name] = int(amount) if way == "rise" else -int(amount)
     return {name: amount for name, amount in changes.items() if name not in COMING}, "chance decides" in net
 
 

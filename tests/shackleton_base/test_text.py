@@ -59,7 +59,8 @@ def test_a_main_action_is_described_with_its_price():
     table = position(credits=9, structures={7: "dome"}, neutral=[1, 4], commands_used={"fund": 2})
     assert table.describe("engineer to slot 1") == (
         "Engineer to slot 1: activate sector(s) 1, 4, 7 for a fee of 6 Credits. "
-        "As things stand, no player would get this astronaut at the end of the round. "
+        "After the round, the greatest total size of structures in this row wins the astronaut. "
+        "As things stand, no player would get it. "
         "Net: -6 Credits, +2 Titanium, +1 Rare Earth"
     )
     assert table.describe("technician to fund").startswith(
@@ -85,11 +86,12 @@ def test_a_structure_that_a_leader_pays_for_in_credits_says_so():
     assert table.describe("engineer to build").endswith("Build a Dome for 3 Credits. Net: -3 Credits")
 
 
-def test_a_last_turn_that_leaves_too_few_credits_for_the_upkeep_says_what_that_costs():
+def test_a_turn_that_leaves_too_few_credits_for_the_upkeep_says_what_that_costs():
     setting = {"credits": 4, "structures": {7: "dome", 9: "workshop"}, "neutral": [1]}
     warning = "you will have 1 Credit for an upkeep of 3 (each that you still lack after your income costs 1 Reputation"
     assert warning in position(**setting, deploy=["engineer"]).describe("engineer to slot 1")
-    assert "upkeep" not in position(**setting).describe("engineer to slot 1")
+    assert warning in position(**setting).describe("engineer to slot 1")  # this is the step that falls short
+    assert "upkeep" not in position(**setting | {"credits": 6}).describe("engineer to slot 1")
 
 
 def test_waiting_for_a_higher_goal_is_not_offered_as_such_in_the_last_turn():
@@ -107,12 +109,12 @@ def test_a_project_is_described_with_the_players_own_price():
     ("action", "words"),
     [
         ("engineer to slot 1", ["a fee of 3 Credits", "Net: -3 Credits, +1 Titanium, +1 Rare Earth, +1 Helium-3"]),
-        ("technician to slot 1", ["a fee of 3 Credits", "you would get this astronaut", "Net: +3 Credits"]),
+        ("technician to slot 1", ["a fee of 3 Credits", "you would get it", "Net: +3 Credits"]),
         (
             "scientist to slot 1",
             ["one token for each sector, and none twice: Bookings or Ice Samples", "Net: -3 Credits"],
         ),
-        ("scientist to slot 10", ["activate nothing", "the Gateway would get this"]),
+        ("scientist to slot 10", ["activate nothing", "the Gateway would get it"]),
         ("technician to fund", ["then pay for the project", "Bonus: one Corporation action"]),
     ],
 )

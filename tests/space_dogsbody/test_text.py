@@ -38,7 +38,11 @@ FULL_SLOTS = {"on": "Machine Shop", "cargo": ["cylium", "cubon"], "upgrades": ["
             ["install engineering bay"],
             "Install Engineering Bay for 2 Cubon and $1: two more slots; reaches 1 on the Hacker track",
         ),
-        (FULL_SLOTS, ["install drill", "sacrifice spare bed"], "Sacrifice Spare Bed for Drill"),
+        (
+            FULL_SLOTS,
+            ["install drill", "sacrifice spare bed"],
+            "Sacrifice Spare Bed for Drill: you give up what it does (a hold can carry a Passenger)",
+        ),
         (
             FULL_SLOTS | {"in_bed": ["Auditor"]},
             ["install drill", "sacrifice spare bed", "rehouse mission 1"],
@@ -95,7 +99,11 @@ def test_a_description_says_what_the_action_does_here(setting, actions, words):
         ({"on": "Dust Belt"}, "prospect", "Prospect, refilling this belt: draws 3 from the yellow bag"),
         ({"on": "Dust Belt", "lying": ["isolene"]}, "mine isolene", "Mine Isolene: the Wholesale pays $2 for it"),
         ({"raiders": ["c1"], "cash": 11}, "leave", "a 5 in 6 chance that the Raiders take $2"),
-        ({"on": "c3", "raiders": ["b3"]}, "move west", "a Raider is there"),
+        (
+            {"on": "c3", "raiders": ["b3"]},
+            "move west",
+            "a Raider is there, and may take a tile or a tenth of your cash when you leave",
+        ),
         (
             {"on": "Dust Belt", "lying": ["cubon"], "missions": ["Hull Patches"]},
             "mine cubon",

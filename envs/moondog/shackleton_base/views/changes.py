@@ -35,11 +35,13 @@ def _upkeep_to_come(before: State, after: State, pack: Pack, seat: int) -> list[
     """The upkeep is charged at nobody's decision, so the decisions before it must tell of it."""
     agency = after.agencies[seat]
     owed = maintenance.upkeep(pack, agency)
-    rise = owed - maintenance.upkeep(pack, before.agencies[seat])
+    was = before.agencies[seat]
+    rise = owed - maintenance.upkeep(pack, was)
     parts = [f"upkeep {'rises' if rise > 0 else 'falls'} by {abs(rise)}"] if rise else []
     credits = agency.stock[Good.CREDITS]
     has_no_turn_left = after.round > 0 and not any(agency.to_deploy)
-    if has_no_turn_left and credits < owed:
+    had_enough = before.round > 0 and was.stock[Good.CREDITS] >= owed - rise
+    if credits < owed and (had_enough or has_no_turn_left):
         parts.append(f"you will have {credits} Credits for an upkeep of {owed} ({glossary.UNPAID_UPKEEP})")
     elif owed and _is_in_maintenance(after):
         parts.append(f"an upkeep of {owed} Credits is still to pay")

@@ -11,6 +11,7 @@ from moondog.shackleton_base.rules import exploiting, housing, sectors, tokens
 from moondog.shackleton_base.rules.corporations import sky_watch
 from moondog.shackleton_base.views import brief_descriptions, phrases
 
+_RETRIEVAL = "After the round, the greatest total size of structures in this row wins the astronaut."
 _THREAT = ". If the asteroid strikes, a structure there costs VP"
 _BONUSES = ("activate a token, or place a new one", "one Corporation action", "house an astronaut from the Gateway")
 _BEYOND_THE_SLOT = ("You then pay for the structure", "You then pay for the project", "Each has its own price")
@@ -96,9 +97,7 @@ def _tokens_at(state: State, content: Content[Pack], sector: int) -> str:
 def _crater(state: State, content: Content[Pack], astronaut: int, slot: int) -> str:
     colour = state.retrievers[slot]
     others = {NONE: "the Gateway", NEUTRAL: "no player", state.player: "you"}
-    retrieval = (
-        f"As things stand, {others.get(colour, f'Player {colour}')} would get this astronaut at the end of the round"
-    )
+    retrieval = f"{_RETRIEVAL} As things stand, {others.get(colour, f'Player {colour}')} would get it"
     if astronaut != Astronaut.SCIENTIST:
         return retrieval
     active = exploiting.activated_in(state, ROW_OF[slot])

@@ -29,6 +29,8 @@ _TIPS = {
     Tourist.THRILL_SEEKER: "$2 in a turn with a pirate destroyed",
     Tourist.CURIOUS: "$1 in a turn with a space revealed, or a warp once none is left",
 }
+_RAIDER_AHEAD = "a Raider is there, and may take a tile or a tenth of your cash when you leave"
+_VORTEX_AHEAD = f"leaving a Vortex costs a tile or ${travel.VORTEX_TOLL}"
 _HOLDS_FULL = "your holds are full, so you must then discard something"
 _BERTHS_FULL = "no berth is free, so you must then give up a Passenger"
 _REWORDED = {
@@ -93,7 +95,7 @@ def _yields(state: State, content: Content[Pack], family: Action, choice: int) -
         case Action.MOVE | Action.BOOST:
             end = NEIGHBOUR[ship.space][choice]
             vortex = pack.tiles[state.tile_at[end]].kind == Kind.VORTEX
-            return ["a Raider is there" * raiders.raider_at(state, end), "leaving a Vortex costs a toll" * vortex]
+            return [_RAIDER_AHEAD * raiders.raider_at(state, end), _VORTEX_AHEAD * vortex]
         case Action.WARP:
             return [_tip(state, Tourist.CURIOUS, "warped")]
         case Action.LEAVE | Action.BOOST_AWAY:
@@ -118,6 +120,8 @@ def _yields(state: State, content: Content[Pack], family: Action, choice: int) -
                 _step(state, pack, Track.HACKER),
                 _tip(state, Tourist.GEEK, "installed"),
             ]
+        case Action.SACRIFICE if choice != Upgrade.ADVERTISING_DEAL:  # that one has paid all that it ever will
+            return [f"you give up what it does ({_EFFECTS[Upgrade(choice)]})"]
         case Action.COLLECT if (card := pack.cards[site_here(state).offers[choice]]).kind == Mission.TOURIST:
             return [f"pays $1 a turn from a bed or $2 from a cabin, and tips {_TIPS[Tourist(card.tourist)]}"]
         case Action.FULFIL:
