@@ -23,7 +23,7 @@ from benchmarks.records import OUR_GAMES, keep, processor
 
 ROOT = Path(__file__).parents[2]
 # Only these are collected, since other tests import libraries that the machine may lack.
-GPU_TESTS = ("tests/positions", "tests/training/test_self_play_runs.py")
+GPU_TESTS = ("tests/positions", "tests/training/test_self_play_runs.py", "tests/training/test_cuda_graphs.py")
 TRAINED_GAME = "space_dogsbody-v1"
 
 

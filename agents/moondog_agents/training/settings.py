@@ -19,7 +19,7 @@ SNAPSHOTS_KEPT = 8
 ARCHITECTURES = ("entity", "mlp")
 PRECISIONS = ("auto", "bfloat16", "float32")
 LIMITS = {"minutes", "steps"}
-CHANGEABLE = ("minutes", "steps", "device", "precision", "threads")  # when a run is resumed
+CHANGEABLE = ("minutes", "steps", "device", "precision", "threads", "cuda_graphs")  # when a run is resumed
 
 
 @dataclass(frozen=True)
@@ -164,6 +164,9 @@ class SelfPlaySettings(Settings):
         (), "options for equal shares of the games, such as 'market=true' or 'content=FILE'; '' changes none"
     )
     seats: str = choice("any", ("any", "one"), "the learner's seats against an opponent: 'any' number, or 'one'")
+    cuda_graphs: str = choice(
+        "auto", ("auto", "always", "never"), "replay the work on a GPU as graphs; 'auto' does for a built-in network"
+    )
     init: str = text("", "start from this stored network, a file or 'ppo', and keep its layers")
 
 

@@ -8,11 +8,14 @@ from numpy.typing import NDArray
 from moondog import checks
 from moondog.agents.protocol import BatchAgent
 from moondog.compiler.records import Record
-from moondog.engine import choosers
+from moondog.engine import choosers, selections
+from moondog.engine.batch import Batch
 from moondog.engine.devices import Values
 from moondog.engine.game import Game
 from moondog.engine.heuristics import DEFAULT_STYLE
 from moondog.engine.positions import Positions
+
+_KEY_BITS = 2**63 - 1
 
 
 class CompiledAgent(BatchAgent):
@@ -31,6 +34,12 @@ class CompiledAgent(BatchAgent):
     def act(self, positions: Positions) -> Values:
         """Returns an action for each row, on the positions' device. A finished game gets -1."""
         return positions._choose(None, self._chooser(), positions.rng_keys)
+
+    def act_with_keys(self, batch: Batch, keys: Values) -> Values:
+        """Returns an action for each game of a batch. All its randomness is in `keys`, a whole number for each."""
+        games = batch._running()
+        own_keys = selections.one_each(games._device, len(games), "keys", keys)
+        return games._choose(None, self._chooser(), own_keys & _KEY_BITS)
 
     def warm_up(self) -> None:
         """Compiles the agent, or loads it from the cache."""

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from moondog import BatchAgent
-from moondog.agents import resolve
+from moondog.agents import CompiledAgent, resolve
 from moondog_agents.networks.network import NetworkAgent
 from moondog_agents.networks.onnx_module import OnnxModule, can_run
 from moondog_agents.networks.tensor_files import Tensors
@@ -70,6 +70,11 @@ class League:
         self._teacher = self._player(settings.teacher) if settings.imitation or settings.imitation_coef else None
         self._has_opponent = sum((opponent.owns for opponent in self._opponents), torch.zeros_like(self._all_rows))
         self._opponent_seats = self._draw_opponent_seats()
+
+    @property
+    def is_compiled(self) -> bool:
+        """Whether every agent is `random` or `heuristic`, which decide without Python, as a CUDA graph needs."""
+        return all(isinstance(agent, CompiledAgent) for agent in self.agents.values())
 
     def begin_update(self) -> None:
         if self._past is not None:

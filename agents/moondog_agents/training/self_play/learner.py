@@ -21,6 +21,7 @@ from moondog_agents.training import launch
 from moondog_agents.training.hardware import choose_precision
 from moondog_agents.training.inputs import Inputs
 from moondog_agents.training.self_play import architectures, distributed
+from moondog_agents.training.self_play.cuda_graphs import GraphedPPO
 from moondog_agents.training.self_play.envs import SelfPlayEnvs
 from moondog_agents.training.self_play.league import League
 from moondog_agents.training.self_play.policies import PolicyMaker
@@ -77,7 +78,8 @@ class SelfPlayLearner:
         synchronised = distributed.synchronised(model, device)
         envs = SelfPlayEnvs(games, mix(seed, launch.rank()), device)
         league = League(envs, settings, model, precision, agents)
-        self.ppo = SelfPlayPPO(model, synchronised, envs, league, settings, precision)
+        algorithm = GraphedPPO if _uses_graphs(settings, device, league, is_built_in) else SelfPlayPPO
+        self.ppo = algorithm(model, synchronised, envs, league, settings, precision)
         inherited_packs = json.loads(self._origin[_PACKS].tobytes()) if _PACKS in self._origin else []
         self._sources = Sources.of(games, variant_hashes(game, settings, games), league.agents, inherited_packs)
 
@@ -146,6 +148,18 @@ class SelfPlayLearner:
         snapshots = restore_learner(self.ppo.model, self.ppo.optimizer, tensors)
         self.ppo.league.restore(games, snapshots)
         self.ppo.envs.restore(games)
+
+
+def _uses_graphs(settings: SelfPlaySettings, device: torch.device, league: League, is_built_in: bool) -> bool:
+    """A user's module is recorded only on request, since a replay would silently skip any Python in its `forward`."""
+    if settings.cuda_graphs == "never" or device.type != "cuda":
+        return False
+    is_possible = league.is_compiled and launch.processes() == 1
+    if settings.cuda_graphs == "auto":
+        return is_possible and is_built_in
+    if not is_possible:
+        raise ValueError("cuda_graphs='always' needs one process, and no agents but 'random' and 'heuristic'")
+    return True
 
 
 def _packed_origin(network: Network) -> Tensors:

@@ -42,7 +42,8 @@ class AgentPlayer:
         actions = torch.zeros_like(self._envs.players)
         for (batch, rows), player in zip(self._envs.each_batch(), self._players, strict=True):
             if self._envs.is_on_gpu and isinstance(player.agent, CompiledAgent):
-                actions[rows] = player.act_batch(batch)
+                # The player's own keys come from Python, so a CUDA graph would replay the same ones for ever.
+                actions[rows] = player.agent.act_with_keys(batch, torch.randint_like(actions[rows], 2**62))
             else:
                 wanted = is_wanted[rows]
                 actions[rows][wanted] = torch.as_tensor(player.act_batch(batch.positions[wanted]))

@@ -13,7 +13,7 @@ things differ from the single-agent algorithm.
   game's reward alone. The values of both heads are fitted throughout.
 
 On a GPU, `collect_rollout` and `gradient_step` read no tensor's value, and every shape in them is fixed. The numbers
-that change between updates are in a tensor. So they never wait for the host, and each could be one CUDA graph.
+that change between updates are in a tensor. So `cuda_graphs` can replay each as one graph.
 
 Shapes use T for the steps of a rollout, N for the games, H for the value heads (1 or 2) and S for the four seats.
 """
@@ -115,7 +115,7 @@ class SelfPlayPPO:
         history = []
         for _ in range(self.settings.epochs):
             for rows, row_weights in zip(*self.draw_minibatches(samples), strict=True):
-                history.append(self.gradient_step(samples.select(rows), row_weights))
+                history.append(self.gradient_step(samples, rows, row_weights))
         self.envs.check()
         return {name: torch.stack([terms[name] for terms in history]).mean().item() for name in history[0]}
 
@@ -256,9 +256,9 @@ class SelfPlayPPO:
         rows = torch.searchsorted(cumulative, marks * cumulative[-1]).clamp_max(total - 1).view(count, size)
         return rows, (priorities.mean() / priorities[rows]).float() * samples.is_learner[rows]
 
-    def gradient_step(self, batch: Samples, row_weights: Tensor) -> dict[str, Tensor]:
-        """Learns from one minibatch, and returns the terms of its loss."""
-        loss, terms = self.loss(batch, row_weights)
+    def gradient_step(self, samples: Samples, rows: Tensor, row_weights: Tensor) -> dict[str, Tensor]:
+        """Learns from the minibatch of these rows, and returns the terms of its loss."""
+        loss, terms = self.loss(samples.select(rows), row_weights)
         self.optimizer.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(self.model.parameters(), MAX_GRAD_NORM)

@@ -8,11 +8,14 @@ import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_map
 
+from moondog_agents.networks.generators import own_random_generators, seed_generators
+from moondog_agents.training.self_play.cuda_graphs import GraphedPPO
 from moondog_agents.training.self_play.learner import SelfPlayLearner
 from moondog_agents.training.self_play.schedule import Schedule
 from moondog_agents.training.settings import SelfPlaySettings
-from tests.support.devices import stand_in_for_torch_devices
+from tests.support.devices import NEEDS_A_GPU, stand_in_for_torch_devices
 from tests.support.games import load
+from tests.training.modules import TwoHeads
 from tests.training.tiny import TINY_SELF_PLAY
 
 GAME = load("space_dogsbody-v1", max_rounds=2)
@@ -50,14 +53,15 @@ def recorded_update(monkeypatch):
                 patch.setattr(torch.Tensor, name, lambda *_, name=name, **__: pytest.fail(f"it calls {name}"))
             samples = ppo.collect_rollout()
             rows, weights = ppo.draw_minibatches(samples)
-            ppo.gradient_step(samples.select(rows[0]), weights[0])
+            ppo.gradient_step(samples, rows[0], weights[0])
         return recording
 
     return record
 
 
-def learner(**changes):
-    return SelfPlayLearner(None, None, GAME, SelfPlaySettings().changed(TINY_SELF_PLAY | changes), 0, None).ppo
+def learner(model=None, **changes):
+    changes = {"device": "cpu"} | changes
+    return SelfPlayLearner(model, None, GAME, SelfPlaySettings().changed(TINY_SELF_PLAY | changes), 0, None).ppo
 
 
 def state_of(ppo):
@@ -73,7 +77,7 @@ def test_two_updates_are_the_same_operations_and_none_waits(architecture, record
     ppo = learner(architecture=architecture, **LEAGUE, **AIDS)
     assert ppo.envs.is_on_gpu
     assert ppo._observations.dtype == torch.uint8
-    recorded_update(ppo, 0.1)  # the optimizer makes its state
+    ppo.update(0.1)  # the kernels are compared with the CPU, and the optimizer makes its state
     state = state_of(ppo)
     first, second = recorded_update(ppo, 0.3), recorded_update(ppo, 0.75)
     assert first.waits == second.waits == []
@@ -89,3 +93,42 @@ def test_the_recording_notices_an_opponent_that_waits(recorded_update):
         values[values > 0].sum().item()
         values.nonzero()
     assert len(recording.waits) == 3
+
+
+class TestOnARealGpu:
+    pytestmark = NEEDS_A_GPU
+
+    @staticmethod
+    def trained(**changes):
+        """The games and the losses after each update. Imitation ends on the way, so the graphs are recorded twice."""
+        device = torch.device("cuda")
+        history = []
+        with own_random_generators(device):
+            ppo = learner(device="cuda", **LEAGUE, imitation=0.5, heuristic_penalty=0.1, **changes)
+            for update in range(6):
+                seed_generators(update, device)
+                losses = ppo.update(update / 6)
+                history.append((ppo.envs.observations.tolist(), losses))
+        return ppo, history
+
+    @pytest.mark.parametrize("architecture", ["mlp", "entity"])
+    def test_graphs_play_the_same_games_and_learn_the_same(self, architecture):
+        plain, expected = self.trained(architecture=architecture, cuda_graphs="never")
+        graphed, found = self.trained(architecture=architecture)
+        assert (isinstance(plain, GraphedPPO), isinstance(graphed, GraphedPPO)) == (False, True)
+        for (games, losses), (expected_games, expected_losses) in zip(found, expected, strict=True):
+            assert games == expected_games
+            assert losses == pytest.approx(expected_losses, abs=1e-3)
+        torch.testing.assert_close(graphed.model.state_dict(), plain.model.state_dict(), atol=1e-3, rtol=0)
+
+    def test_a_module_of_ones_own_is_recorded_only_on_request(self):
+        assert not isinstance(learner(TwoHeads(), device="cuda"), GraphedPPO)
+        ppo = learner(TwoHeads(), device="cuda", cuda_graphs="always")
+        assert isinstance(ppo, GraphedPPO)
+        losses = [ppo.update(0.5)["value_loss"] for _ in range(3)]
+        assert len(set(losses)) == 3
+
+    def test_an_opponent_that_needs_python_is_never_recorded(self):
+        assert not isinstance(learner(device="cuda", opponents=["mcts:2"]), GraphedPPO)
+        with pytest.raises(ValueError, match="no agents but 'random' and 'heuristic'"):
+            learner(device="cuda", opponents=["mcts:2"], cuda_graphs="always")
