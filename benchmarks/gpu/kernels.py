@@ -20,7 +20,7 @@ from benchmarks.gpu.batches import PARTING
 from moondog import compiled
 
 ROUNDS = 3
-LONGEST_CALL = 4.0  # seconds; a call that the last size shows to be slower is left out, to keep the whole run short
+LONGEST_CALL = 1.0  # seconds; a call that the last size shows to be slower is left out, to keep the whole run short
 
 Call = Callable[[], object]
 

@@ -34,7 +34,7 @@ class Plan:
     device: str = "cuda"
     tests: tuple[str, ...] = ("-m", "cuda", "--numprocesses", "auto", *GPU_TESTS)
     sizes: tuple[int, ...] = (4096, 65536, 1048576)
-    block_sizes: tuple[int, ...] = (8, 16, 32, 64, 128)
+    block_sizes: tuple[int, ...] = (8, 16, 32, 64)
     training: dict[str, Any] = field(default_factory=lambda: {"minutes": 1, "evaluations": 1})
 
 
@@ -58,9 +58,8 @@ def _scattered_games() -> list[moondog.Positions]:
 
 def _time_kernels(plan: Plan) -> list[dict[str, Any]]:
     device = torch.device(plan.device)
-    return [
-        row for games in _scattered_games() for row in kernels.kernel_times(games, plan.sizes, plan.block_sizes, device)
-    ]
+    sizes = plan.sizes[:2]  # the largest would take minutes
+    return [row for games in _scattered_games() for row in kernels.kernel_times(games, sizes, plan.block_sizes, device)]
 
 
 def _time_batches(plan: Plan) -> list[dict[str, Any]]:
