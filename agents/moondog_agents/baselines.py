@@ -15,13 +15,17 @@ from moondog.extras import needs_extra
 from moondog_agents.imported import imported
 from moondog_agents.language.chat import llm
 from moondog_agents.networks.network import Network, NetworkAgent
-from moondog_agents.searches.guided import guided_v0, guided_v1
+from moondog_agents.noisy import NoisyHeuristic
+from moondog_agents.searches.guided import guided_v0, guided_v1, guided_v2
 from moondog_agents.searches.halving import MAX_SIMULATIONS
 from moondog_agents.searches.mcts import TreeSearch
-from moondog_agents.specs import baseline_version, split_greedy
+from moondog_agents.specs import baseline_version, shipped_policies, split_greedy
 
 TREE_SIMULATIONS = 200
-NETWORK_SIMULATIONS = 300  # they take about as long as those of `mcts`
+NOISY_PERCENT = 50
+# Each version of `guided`, with its default number of simulations.
+SEARCHES = {0: (guided_v0, TREE_SIMULATIONS), 1: (guided_v1, 300), 2: (guided_v2, 300)}
+NEWEST_GUIDED = max(SEARCHES)
 
 
 def _random(game: Game, argument: str) -> BatchAgent:
@@ -42,29 +46,38 @@ def _mcts(game: Game, simulations: str) -> BatchAgent:
     return TreeSearch(game, _simulations(simulations, TREE_SIMULATIONS))
 
 
+def _noisy(game: Game, percent: str) -> BatchAgent:
+    return NoisyHeuristic(game, _number("the percentage of random decisions", percent, NOISY_PERCENT, 0, 100))
+
+
 def _ppo(version: int, game: Game, argument: str) -> BatchAgent:
-    _check_version("ppo", version, game)
     rest, greedy = split_greedy(argument)
     if rest:
         raise ValueError(f"the agent ppo takes no argument but 'greedy', unlike {checks.show(argument)}")
-    return NetworkAgent(Network.load("ppo", game), greedy)
+    return NetworkAgent(Network.load(f"ppo-v{version}", game), greedy)
+
+
+def _newest_ppo(game: Game, argument: str) -> str:
+    return f"ppo-v{max(shipped_policies(game), default=0)}:{argument}"
 
 
 def _guided(version: int, game: Game, argument: str) -> BatchAgent:
-    """With a network of the user's, either version of the search plays either version of the game."""
+    """With a network of the user's, any version of the search plays any version of the game."""
     simulations, _, path = argument.partition(":")
-    if not path:
-        _check_version("guided", version, game)
-    network = Network.load(Path(path) if path else "ppo", game)
-    if version == 0:
-        return guided_v0(network, _simulations(simulations, TREE_SIMULATIONS))
-    return guided_v1(network, _simulations(simulations, NETWORK_SIMULATIONS))
+    if path:
+        network = Network.load(Path(path), game)
+    else:
+        _check_version("guided", version, game, newest=NEWEST_GUIDED)
+        its_ppo = max((each for each in shipped_policies(game) if each <= version), default=version)
+        network = Network.load(f"ppo-v{its_ppo}", game)
+    search, default = SEARCHES[version]
+    return search(network, _simulations(simulations, default))
 
 
 def _newest_guided(game: Game, argument: str) -> str:
     _, _, path = argument.partition(":")
-    version = int(Network.load(Path(path), game).seats > 1) if path else baseline_version(game)
-    return f"guided-v{version}:{argument}"
+    needs_version_0 = Network.load(Path(path), game).seats == 1 if path else game.version == 0
+    return f"guided-v{0 if needs_version_0 else NEWEST_GUIDED}:{argument}"
 
 
 def _stored_network(game: Game, argument: str) -> BatchAgent:
@@ -88,16 +101,19 @@ def _sb3_model(game: Game, argument: str) -> BatchAgent:
     return agent
 
 
-def _check_version(kind: str, version: int, game: Game) -> None:
-    own = baseline_version(game)
-    if version != own:
+def _check_version(kind: str, version: int, game: Game, newest: int = 1) -> None:
+    if bool(version) != bool(game.version):
         plays = "a game's later versions" if version else "version 0 of a game"
-        raise ValueError(f"{kind}-v{version} plays {plays}; {game.id} has {kind}-v{own}")
+        raise ValueError(f"{kind}-v{version} plays {plays}; {game.id} has {kind}-v{newest if game.version else 0}")
 
 
 def _simulations(text: str, default: int) -> int:
+    return _number("the number of simulations of a search", text, default, 1, MAX_SIMULATIONS)
+
+
+def _number(what: str, text: str, default: int, least: int, most: int) -> int:
     given = int(text) if text.isdecimal() and len(text) < 20 else text or default
-    return checks.integer("the number of simulations of a search", given, 1, MAX_SIMULATIONS)
+    return checks.integer(what, given, least, most)
 
 
 BASELINES: dict[str, Callable[[Game, str], Any]] = {
@@ -108,12 +124,16 @@ BASELINES: dict[str, Callable[[Game, str], Any]] = {
     "heuristic-v1": partial(_heuristic, 1),
     "mcts": lambda game, argument: f"mcts-v0:{argument}",
     "mcts-v0": _mcts,
-    "ppo": lambda game, argument: f"ppo-v{baseline_version(game)}:{argument}",
+    "noisy": lambda game, argument: f"noisy-v0:{argument}",
+    "noisy-v0": _noisy,
+    "ppo": _newest_ppo,
     "ppo-v0": partial(_ppo, 0),
     "ppo-v1": partial(_ppo, 1),
+    "ppo-v2": partial(_ppo, 2),
     "guided": _newest_guided,
     "guided-v0": partial(_guided, 0),
     "guided-v1": partial(_guided, 1),
+    "guided-v2": partial(_guided, 2),
     "llm": llm,
     "onnx": _stored_network,
     "py": imported,

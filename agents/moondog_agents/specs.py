@@ -1,6 +1,7 @@
 """Reading specs, and lists of them."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from moondog import BatchAgent, Game, checks, kit
@@ -39,8 +40,16 @@ def heuristic_of(game: Game) -> kit.Heuristic | None:
 
 
 def baseline_version(game: Game) -> int:
-    """Version 0 of `heuristic`, `ppo` and `guided` plays version 0 of a game, and version 1 plays the later ones."""
+    """The first version of `heuristic`, `ppo` and `guided` for a game: 0 for its version 0, and 1 for a later one."""
     return min(game.version, 1)
+
+
+def shipped_policies(game: Game) -> dict[int, Path]:
+    """The files of the networks that come with a game, by their versions of `ppo`. The newest is last."""
+    found = game.definition.part("policy")
+    if found is None:
+        return {}
+    return dict(sorted(found.items())) if isinstance(found, Mapping) else {baseline_version(game): found}
 
 
 def split_greedy(argument: str) -> tuple[str, bool]:

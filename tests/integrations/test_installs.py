@@ -75,7 +75,7 @@ def test_the_core_plays_without_torch_and_the_train_extra_trains(source, tmp_pat
     call(tmp_path, programs / "pip", "install", "--no-compile", f"moondog @ {url}")
     assert "torch" not in call(tmp_path, programs / "pip", "list")
     for name in moondog.games():
-        assert "ppo-v1" in command(f"match {name} ppo heuristic --games 2 --record games")
+        assert "ppo-v2" in command(f"match {name} ppo heuristic --games 2 --record games")
     assert "Wrote" in command("replay games/space_dogsbody-0001.json --html game.html")
     assert len(list((tmp_path / "venv").glob("lib/*/site-packages/moondog/drawing/fonts/*.ttf"))) == 2
     for line, extra in {

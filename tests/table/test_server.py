@@ -96,7 +96,7 @@ def test_two_people_with_secrets_cannot_review_their_game_before_it_is_over(clie
 def test_a_game_does_not_go_on_against_other_weights_than_it_began_with(client):
     client.play(game := client.new(seats=["human", "ppo-v1"]), 2)
     replay = client.replay(game)
-    weights = hashlib.sha256(load(DOGSBODY).definition.part("policy").read_bytes()).hexdigest()
+    weights = hashlib.sha256(load(DOGSBODY).definition.part("policy")[1].read_bytes()).hexdigest()
     assert [list(each) for each in replay.weights] == [[], [weights]]
     dataclasses.replace(replay, weights=[[], ["0" * 64]]).save(client.folder / "space_dogsbody-0900.json")
     assert "have changed since this game began" in client.ask("games/space_dogsbody-0900/view", 400)

@@ -138,12 +138,12 @@ def exploit_result(data: Json) -> Json:
 
 
 def scorecard(data: Json) -> Json:
-    """Gives a scorecard its list of the tracks that were left out, and its ranking by wins."""
-    data = {"left_out": {}, "ranked_by": "wins", "payoff_range": None} | data
+    """Gives a scorecard its list of the tracks that were left out, its ranking by wins, and its margins, unknown."""
+    data = {"left_out": {}, "ranked_by": "wins", "payoff_range": None, "margins": {}} | data
     if not isinstance(data.get("tasks"), list):  # the reader says what is wrong with it
         return data
-    unranked = {"mean_return": None, "returns": None}
-    return data | {"tasks": [unranked | task if isinstance(task, dict) else task for task in data["tasks"]]}
+    unknown = dict.fromkeys(["mean_return", "returns", "margin", "margins"])
+    return data | {"tasks": [unknown | task if isinstance(task, dict) else task for task in data["tasks"]]}
 
 
 def journal(header: Json, units: list[Json], resuming_run: Json) -> tuple[Json, list[Json]]:

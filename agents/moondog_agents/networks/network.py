@@ -7,6 +7,7 @@ import json
 import math
 import numbers
 import os
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -21,7 +22,7 @@ from moondog.kit import MAX_PLAYERS
 from moondog.storage import write_atomically
 from moondog_agents import migrations
 from moondog_agents.networks import samples, tensor_files
-from moondog_agents.specs import baseline_version
+from moondog_agents.specs import shipped_policies
 
 # Importing onnx takes half a second, so `graphs` waits until a network is made.
 if TYPE_CHECKING:
@@ -167,7 +168,8 @@ class Network:
         """Reads a network. That runs no code from the file, and reads no other file.
 
         Args:
-            spec: The path of a `.safetensors` or `.onnx` file, or "ppo" for the one that comes with the game.
+            spec: The path of a `.safetensors` or `.onnx` file, or "ppo" for the newest that comes with the game, or
+                a version such as "ppo-v1".
             game: A loaded game, or its name.
 
         Raises:
@@ -176,10 +178,8 @@ class Network:
         game = load(game)
         if not isinstance(spec, str | os.PathLike):
             raise ValueError(f"a network is loaded from 'ppo' or a path, not from {checks.show(spec)}")
-        if spec in ("ppo", f"ppo-v{baseline_version(game)}"):
-            spec = game.definition.part("policy")
-            if spec is None:
-                raise ValueError(f"no trained policy comes with {game.id}; `moondog selfplay` makes one")
+        if isinstance(spec, str) and re.fullmatch(r"ppo(-v[0-9]+)?", spec):
+            spec = _shipped_file(spec, game)
         if Path(spec).suffix.lower() == ".onnx":
             return cls.from_onnx(spec, game)
         # One reading gives the weights and their hash, since a run that is going on may replace the file.
@@ -350,6 +350,17 @@ def _value_shape(session: "Session", game: Game) -> tuple[int, ...]:
         raise ValueError(f"it fails on {rows} rows of zeros: {error}") from None
     check_shapes(logits, values, rows, game)
     return values[1:]
+
+
+def _shipped_file(name: str, game: Game) -> Path:
+    files = {f"ppo-v{version}": path for version, path in shipped_policies(game).items()}
+    if not files:
+        raise ValueError(f"no trained policy comes with {game.id}; `moondog selfplay` makes one")
+    if name == "ppo":
+        return list(files.values())[-1]
+    if name not in files:
+        raise ValueError(f"{game.id} has {' and '.join(files)}, and not {name}")
+    return files[name]
 
 
 def _hash_of(path: str | os.PathLike[str], data: bytes) -> dict[str, str]:

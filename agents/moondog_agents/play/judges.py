@@ -17,7 +17,7 @@ from moondog_agents.networks.network import Network
 from moondog_agents.payoffs import payoff_unit, ranking_of
 from moondog_agents.searches.halving import HalvingSettings, SequentialHalving
 from moondog_agents.searches.rollouts import Integers
-from moondog_agents.specs import baseline_version, heuristic_of
+from moondog_agents.specs import heuristic_of, shipped_policies
 
 Floats = Any  # a NumPy array
 
@@ -71,7 +71,7 @@ class Judge(ABC):
 
 def judge_for(game: Game) -> Judge:
     """A network misjudges a pack that it has not trained on, while a heuristic reads its numbers from the pack."""
-    if game.definition.part("policy"):
+    if shipped_policies(game):
         network = Network.load("ppo", game)
         if network.seats > 1 and all(map(network.was_trained_on, game.packs)):
             return NetworkJudge(network)
@@ -85,7 +85,7 @@ class NetworkJudge(Judge):
 
     def __init__(self, network: Network) -> None:
         super().__init__(network.game)
-        self.name = f"the network ppo-v{baseline_version(network.game)}"
+        self.name = f"the network ppo-v{max(shipped_policies(network.game))}"
         self._network = network
 
     def action_probs(self, positions: Positions) -> NDArray[np.float32]:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-POLICY = Path(__file__).with_name("ppo-v1.safetensors")
+POLICY = {version: Path(__file__).with_name(f"ppo-v{version}.safetensors") for version in (1, 2)}
 POLICY_V0 = Path(__file__).with_name("ppo-v0.safetensors")
 
 # An investment pays many decisions on, so returns look far ahead. They are then noisy, which calls for many games

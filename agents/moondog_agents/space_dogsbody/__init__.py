@@ -2,5 +2,5 @@
 
 from pathlib import Path
 
-POLICY = Path(__file__).with_name("ppo-v1.safetensors")
+POLICY = {version: Path(__file__).with_name(f"ppo-v{version}.safetensors") for version in (1, 2)}
 POLICY_V0 = Path(__file__).with_name("ppo-v0.safetensors")

@@ -105,7 +105,7 @@ def train(
             run = Run(_adapted_to_game(game, settings or settings_class()))
         run.go_on_with(_adapted_to_game(game, settings or run.settings))
         with own_random_generators(choose_device(run.settings.device)), torch_threads(run.settings.threads):
-            learner = make_learner(game, run.settings, _seed(run.settings, run.steps), tensors)
+            learner = make_learner(game, run.settings_with_versions(), _seed(run.settings, run.steps), tensors)
             run.learn_from(learner.sources())
             if tensors is not None:
                 learner.restore(tensors)

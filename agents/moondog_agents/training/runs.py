@@ -142,11 +142,21 @@ class Run:
             earlier_points = max(0, len(self.curve) - int(progress * settings.evaluations))
             self.restart = Restart(self._share_used, progress, earlier_points)
 
+    def settings_with_versions(self) -> Settings:
+        """Returns its settings, in which each baseline has the version that the run began with."""
+        if self.sources is None:
+            return self.settings
+        pinned = self.sources.pinned
+        opponents = tuple(map(pinned, self.settings.opponents))
+        return dataclasses.replace(self.settings, opponents=opponents, teacher=pinned(self.settings.teacher))
+
     def learn_from(self, sources: Sources) -> None:
         """Records what the run learns from. Raises ValueError if it has been learning from other packs or agents."""
         if self.sources is not None:
             self.sources.check_same(sources)
-            sources = dataclasses.replace(self.sources, agents=sources.agents | self.sources.agents)
+            known = set(map(self.sources.pinned, self.sources.agents))
+            new_agents = {spec: agent for spec, agent in sources.agents.items() if spec not in known}
+            sources = dataclasses.replace(self.sources, agents=new_agents | self.sources.agents)
         self.sources = sources
 
     def finished_result(self, folder: Path) -> TrainingResult | None:

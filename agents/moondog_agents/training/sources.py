@@ -33,6 +33,12 @@ class Sources:
         agents = {spec: {"name": agent.name, "weights": dict(agent.weight_hashes)} for spec, agent in resolved.items()}
         return cls(sorted(packs.union(inherited_packs)), dict(variant_hashes), agents)
 
+    def pinned(self, spec: str) -> str:
+        """Returns the version that a bare `ppo` or `guided` meant when the run began. Any other spec stays as it is."""
+        kind = spec.partition(":")[0]
+        name: str = self.agents[spec]["name"] if spec in self.agents else ""
+        return name if kind in ("ppo", "guided") and name.startswith(f"{kind}-v") else spec
+
     def check_same(self, now: "Sources") -> None:
         """Raises ValueError, naming the first variant or agent that is no longer as it was."""
         advice = "put that back to resume it, or start a new run from its policy"
@@ -42,7 +48,8 @@ class Sources:
                 raise ValueError(f"{changed}: the run used one with the content hash {before}; {advice}")
         for spec, agent in self.agents.items():
             identity = _identity(agent)
-            if spec not in now.agents or _identity(now.agents[spec]) != identity:
+            found = now.agents.get(self.pinned(spec))
+            if found is None or _identity(found) != identity:
                 changed = f"the agent {checks.printable(spec)} has changed"
                 raise ValueError(f"{changed}: the run used {checks.printable(identity)}; {advice}")
 

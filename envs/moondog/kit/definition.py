@@ -63,7 +63,7 @@ class Definition(definition.Definition[S, P, V]):
     read_pack: Callable[[Entry, Mapping[str, Any]], Content[P]] | None = None
     """Without it, each field of the rules' pack is the option of that name."""
     balance: Balance | str | None = None
-    policy: Path | str | None = None
+    policy: Path | Mapping[int, Path] | str | None = None
     training: Mapping[str, Any] | str | None = None
     """The settings of `moondog selfplay` that suit this game better than the general defaults."""
 

@@ -7,7 +7,7 @@ from moondog import checks
 from moondog.engine.base_game import BaseGame
 from moondog.version import __version__
 
-_LATER_FORMATS = {"checkpoint": 3, "policy": 3}  # every other kind is at 1
+_LATER_FORMATS = {"checkpoint": 3, "policy": 3, "scorecard": 2}  # every other kind is at 1
 
 
 def format_of(kind: str) -> int:

@@ -13,13 +13,13 @@ from moondog.storage import write_atomically
 from moondog_agents import folders
 from moondog_agents.evaluation.arena import journal
 from moondog_agents.evaluation.arena.deals import Played
-from moondog_agents.evaluation.arena.intervals import Interval
+from moondog_agents.evaluation.arena.intervals import Interval, means_by_deal
 from moondog_agents.evaluation.arena.results import provenance
 from moondog_agents.evaluation.arena.standings import payoffs_by_deal, seats_of
 from moondog_agents.evaluation.arena.workers import Progress, Workers, play_all
-from moondog_agents.evaluation.scorecards import protocol
-from moondog_agents.evaluation.scorecards.protocol import Fixture
-from moondog_agents.evaluation.scorecards.scorecard import KIND, Run, Scorecard, TaskResult, track_scores
+from moondog_agents.evaluation.scorecards.protocol import UNSEEN_PACKS, VERSIONS, Fixture, fixtures_of
+from moondog_agents.evaluation.scorecards.scorecard import KIND, Run, Scorecard
+from moondog_agents.evaluation.scorecards.task_results import TaskResult, track_margins, track_scores
 from moondog_agents.payoffs import ranking_of
 from moondog_agents.specs import named_agents
 
@@ -27,6 +27,7 @@ MAX_RUNS = 100
 MARKDOWN = "scorecard.md"
 LATEX = "scorecard.tex"
 PLOT = "scorecard.png"
+_MARGIN_DIGITS = 3  # that are stored
 
 
 def benchmark(
@@ -35,6 +36,7 @@ def benchmark(
     quick: bool = False,
     seed: int | None = 0,
     *,
+    protocol: int | None = None,
     name: str | None = None,
     players: int | None = None,
     workers: int = 1,
@@ -50,6 +52,7 @@ def benchmark(
         agents: One agent of any kind for each training seed of the method, from 1 to 100, as a list or a dict by name.
         quick: Whether to play the small protocol. Its scorecards can be compared only with each other.
         seed: It decides the deals and the agents' random choices. None draws one at random.
+        protocol: Its version, 1 or 2. By default it is 2, or that of the run which is resumed.
         name: The method's name. By default it is made from the first agent's.
         players: Play only with this number of players. By default it plays with every number that the game allows.
         workers: How many processes to play in, up to 256. The results do not depend on it.
@@ -78,8 +81,11 @@ def benchmark(
             import matplotlib  # noqa: F401 (so that its absence shows before the games, not after them)
     size = "quick" if checks.flag("quick", quick) else "full"
     player_counts = sorted(game.definition.players) if players is None else [players]
-    fixtures = protocol.fixtures(game, protocol.SIZES[size], seed, player_counts)
-    header: dict[str, Any] = provenance(KIND, game, seed) | {"protocol": protocol.VERSION, "size": size}
+    if protocol is None and resume and out is not None:
+        protocol = folders.stored_plan(Path(out)).get("protocol")
+    version = checks.integer("protocol", VERSIONS[-1] if protocol is None else protocol, VERSIONS[0], VERSIONS[-1])
+    fixtures = fixtures_of(game, version, size, seed, player_counts)
+    header: dict[str, Any] = provenance(KIND, game, seed) | {"protocol": version, "size": size}
     plan = header | {"agents": [[run.name, dict(run.weight_hashes)] for run in runs]}
     plan["tasks"] = [vars(fixture.task) for fixture in fixtures]
     left_out = _unfair_tracks(fixtures, runs)
@@ -97,7 +103,8 @@ def benchmark(
             payoff_range=bounds,
             name=_method_name(runs) if name is None else str(name),
             runs=[_run(agent, Played.joined(own)) for agent, own in zip(runs, played_by_run, strict=True)],
-            tracks=track_scores(tasks, bounds),
+            tracks=track_scores(tasks, version, bounds),
+            margins=track_margins(tasks),
             tasks=tasks,
             rivals_ms_per_decision=_rivals_cost(fixtures, played),
             left_out=left_out,
@@ -118,11 +125,11 @@ def _method_name(runs: Sequence[BatchAgent]) -> str:
 
 def _unfair_tracks(fixtures: Sequence[Fixture], runs: Sequence[BatchAgent]) -> dict[str, str]:
     """Packs are not unseen to a network that was trained on them, whether it plays alone or guides a search."""
-    unseen = [fixture.game for fixture in fixtures if fixture.task.track == protocol.UNSEEN_PACKS]
+    unseen = [fixture.game for fixture in fixtures if fixture.task.track == UNSEEN_PACKS]
     for run in runs:
         network = getattr(run, "network", None)
         if network is not None and any(network.was_trained_on(packs) for packs in unseen):
-            return {protocol.UNSEEN_PACKS: f"{run.name} was trained on some of them"}
+            return {UNSEEN_PACKS: f"{run.name} was trained on some of them"}
     return {}
 
 
@@ -169,13 +176,23 @@ def _play(
 def _result(fixture: Fixture, runs: Sequence[Played], by_payoff: bool, bounds: Interval | None) -> TaskResult:
     wins = []
     returns = []
+    margins = []
     for played in runs:
         won = Counter(record.seed for record in played.records if record.won_outright(record.seating.index(0)))
         wins.append([won[deal.seed] for deal in fixture.deals])
-        payoffs = payoffs_by_deal(seats_of(0, played.records))
+        seats = seats_of(0, played.records)
+        payoffs = payoffs_by_deal(seats)
         returns.append([payoffs[deal.seed] for deal in fixture.deals])
+        by_deal = means_by_deal((record.seed, _margin(record.scores, seat)) for record, seat in seats)
+        margins.append([round(by_deal[deal.seed], _MARGIN_DIGITS) for deal in fixture.deals])
     truncated = sum(record.truncated for played in runs for record in played.records)
-    return TaskResult.of(fixture.task, truncated, wins, returns if by_payoff else None, bounds)
+    if by_payoff:  # the other seats may be partners, and their scores need not matter
+        return TaskResult.of(fixture.task, truncated, wins, returns, None, bounds)
+    return TaskResult.of(fixture.task, truncated, wins, None, margins, bounds)
+
+
+def _margin(scores: Sequence[int], seat: int) -> float:
+    return scores[seat] - (sum(scores) - scores[seat]) / (len(scores) - 1)
 
 
 def _run(agent: BatchAgent, played: Played) -> Run:

@@ -9,10 +9,12 @@ import numpy as np
 
 from moondog import __version__, checks, storage
 from moondog_agents import formatting
+from moondog_agents.evaluation.arena.intervals import Interval
 from moondog_agents.evaluation.arena.results import Result
 from moondog_agents.evaluation.scorecards import estimates
 from moondog_agents.evaluation.scorecards.estimates import Estimate
-from moondog_agents.evaluation.scorecards.scorecard import Scorecard, payoffs_by_track, rates_by_track
+from moondog_agents.evaluation.scorecards.scorecard import MARGIN_COLUMNS, Scorecard, margin_cells_of
+from moondog_agents.evaluation.scorecards.task_results import TaskResult, track_margins, track_scores
 from moondog_agents.payoffs import Ranking
 
 KIND = "comparison"
@@ -28,6 +30,8 @@ class Comparison(Result):
         names: The names of the first method and the second.
         tracks: The first's score less the second's, by track.
         tasks: The first's figure less the second's, by the task's label.
+        margins: The first's margin less the second's, by track and by the task's label. It is empty unless both have
+            margins.
         caveats: Those of both scorecards, such as a language model's decisions that were made at random.
     """
 
@@ -36,20 +40,21 @@ class Comparison(Result):
     names: list[str]
     tracks: dict[str, Estimate]
     tasks: dict[str, Estimate]
+    margins: dict[str, Estimate]
     caveats: list[str]
 
     def __str__(self) -> str:
-        scores = {f"Score for {track}": difference for track, difference in self.tracks.items()}
         by_wins = self.ranked_by == "wins"
         scale = 100 if by_wins else 1
         shown = ("{:+z.1f}" if by_wins else "{:+z,.3f}").format
         rows = []
-        for label, difference in (self.tasks | scores).items():
-            low, high = difference.interval
-            rows.append((label, shown(scale * difference.value), f"{shown(scale * low)} to {shown(scale * high)}"))
+        for key, difference in (self.tasks | self.tracks).items():
+            label = f"Score for {key}" if key in self.tracks else key
+            value, low, high = (shown(scale * figure) for figure in (difference.value, *difference.interval))
+            rows.append((label, value, f"{low} to {high}", *margin_cells_of(self.margins.get(key))))
         title = f"{' less '.join(self.names)}, on {self._name}, protocol {self.protocol_id}; {self._setting}"
         heading = "difference, in points" if by_wins else "difference in mean payoff"
-        table = formatting.table(("against", heading, "95% interval"), rows)
+        table = formatting.table(("against", heading, "95% interval", *(MARGIN_COLUMNS if self.margins else ())), rows)
         return "\n".join([checks.printable(title), table, *map(checks.printable, self.caveats)])
 
 
@@ -72,7 +77,11 @@ def compare(first: Scorecard | str | os.PathLike[str], second: Scorecard | str |
     difference = _difference(one.terms(), other.terms())
     if difference:
         raise ValueError(f"these scorecards are of different protocols, so they cannot be compared: {difference}")
-    tasks, tracks = _by_wins(one, other) if one.ranked_by == "wins" else _by_payoff(one, other)
+    pairs = list(zip(one.tasks, other.tasks, strict=True))
+    margins = track_margins(one.tasks, other.tasks)
+    if margins:
+        for own, theirs in pairs:
+            margins[own.label] = estimates.mean_of([np.array(own.margins)], [np.array(theirs.margins)])
     header = {field.name: getattr(one, field.name) for field in dataclasses.fields(Result)}
     header.update(format=storage.format_of(KIND), kind=KIND, library_version=__version__)
     return Comparison(
@@ -80,37 +89,17 @@ def compare(first: Scorecard | str | os.PathLike[str], second: Scorecard | str |
         protocol_id=one.protocol_id,
         ranked_by=one.ranked_by,
         names=[one.name, other.name],
-        tracks=tracks,
-        tasks=tasks,
+        tracks=track_scores(one.tasks, one.protocol, one.payoff_range, other.tasks),
+        tasks={own.label: _task_difference(own, theirs, one.payoff_range) for own, theirs in pairs},
+        margins=margins,
         caveats=list(dict.fromkeys([*one.caveats(), *other.caveats()])),
     )
 
 
-def _by_wins(one: Scorecard, other: Scorecard) -> tuple[dict[str, Estimate], dict[str, Estimate]]:
-    """Returns the differences in the tasks, and in the tracks."""
-    tasks = {
-        own.label: estimates.win_rate_difference(own.run_rates, theirs.run_rates)
-        for own, theirs in zip(one.tasks, other.tasks, strict=True)
-    }
-    their_rates = rates_by_track(other.tasks)
-    tracks = {
-        track: estimates.track_score_difference(rates, their_rates[track])
-        for track, rates in rates_by_track(one.tasks).items()
-    }
-    return tasks, tracks
-
-
-def _by_payoff(one: Scorecard, other: Scorecard) -> tuple[dict[str, Estimate], dict[str, Estimate]]:
-    tasks = {
-        own.label: estimates.mean_payoff([np.array(own.returns)], [np.array(theirs.returns)], one.payoff_range)
-        for own, theirs in zip(one.tasks, other.tasks, strict=True)
-    }
-    their_payoffs = payoffs_by_track(other.tasks)
-    tracks = {
-        track: estimates.mean_payoff(payoffs, their_payoffs[track], one.payoff_range)
-        for track, payoffs in payoffs_by_track(one.tasks).items()
-    }
-    return tasks, tracks
+def _task_difference(own: TaskResult, theirs: TaskResult, bounds: Interval | None) -> Estimate:
+    if own.returns is None:
+        return estimates.win_rate_difference(own.run_rates, theirs.run_rates)
+    return estimates.mean_of([np.array(own.returns)], [np.array(theirs.returns)], bounds)
 
 
 def _without(card: Scorecard, tracks: set[str]) -> Scorecard:

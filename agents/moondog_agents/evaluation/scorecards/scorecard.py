@@ -8,28 +8,31 @@ import os
 import statistics
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Self
 
-import numpy as np
-
 from moondog import checks, packs, storage
-from moondog.kit import MAX_PLAYERS, MIN_PLAYERS
 from moondog.storage import read_text
 from moondog_agents import formatting, migrations, plots
 from moondog_agents.evaluation.arena.intervals import Interval
 from moondog_agents.evaluation.arena.results import COMMON_OPTIONS, Result
 from moondog_agents.evaluation.arena.standings import COLUMNS, fallback_notes
-from moondog_agents.evaluation.scorecards import estimates
-from moondog_agents.evaluation.scorecards.estimates import Estimate, Floats, TaskRates
-from moondog_agents.evaluation.scorecards.protocol import Task
+from moondog_agents.evaluation.scorecards.estimates import Estimate
+from moondog_agents.evaluation.scorecards.protocol import VERSIONS
+from moondog_agents.evaluation.scorecards.task_results import (
+    LARGEST_SCORE,
+    TaskResult,
+    check_figure,
+    track_margins,
+    track_scores,
+    verified_task,
+)
 from moondog_agents.payoffs import Ranking
 
 KIND = "scorecard"
+MARGIN_COLUMNS = ("margin", "95% interval")
 _MEGABYTES = 20
-_LARGEST_SCORE = 2**31
 _PLOT_COLUMNS = 120
-_ROUNDING = 1e-4  # a tool that saves the file again may keep only four digits
 
 
 @dataclass(frozen=True)
@@ -50,78 +53,6 @@ class Run:
 
 
 @dataclass(frozen=True)
-class TaskResult(Task):
-    """How a method fared in one task. It also has the attributes of a `Task`.
-
-    Attributes:
-        outright_wins: The share of the games of all runs that were won outright.
-        truncated: How many of those games were cut short. No such game is an outright win.
-        wins: `[run][deal]` is the number of the deal's rotations that the run won outright.
-        mean_return: Where agents are ranked by payoff, the mean payoff of all runs. Otherwise it is None.
-        returns: There, `[run][deal]` is the run's mean payoff in the deal's rotations. Otherwise it is None.
-    """
-
-    outright_wins: Estimate
-    truncated: int
-    wins: list[list[int]] = field(repr=False)
-    mean_return: Estimate | None
-    returns: list[list[float]] | None = field(repr=False)
-
-    @classmethod
-    def of(
-        cls,
-        task: Task,
-        truncated: int,
-        wins: list[list[int]],
-        returns: list[list[float]] | None = None,
-        bounds: Interval | None = None,
-    ) -> Self:
-        return cls(
-            **vars(task),
-            outright_wins=estimates.win_rate(np.array(wins) / task.players),
-            truncated=truncated,
-            wins=wins,
-            mean_return=None if returns is None else estimates.mean_payoff([np.array(returns)], bounds=bounds),
-            returns=returns,
-        )
-
-    @property
-    def figure(self) -> Estimate:
-        """What agents are ranked by."""
-        return self.mean_return or self.outright_wins
-
-    @property
-    def run_rates(self) -> Floats:
-        """The win rate of each run in each deal, [runs, deals]."""
-        return np.array(self.wins, np.float64) / np.float64(self.players)
-
-    @property
-    def task(self) -> Task:
-        """The task alone, without its results."""
-        return Task(*(getattr(self, attribute.name) for attribute in dataclasses.fields(Task)))
-
-
-def rates_by_track(tasks: Sequence[TaskResult]) -> dict[str, list[TaskRates]]:
-    tracks: dict[str, list[TaskRates]] = {}
-    for task in tasks:
-        tracks.setdefault(task.track, []).append(TaskRates(task.run_rates, task.players))
-    return tracks
-
-
-def payoffs_by_track(tasks: Sequence[TaskResult]) -> dict[str, list[Floats]]:
-    tracks: dict[str, list[Floats]] = {}
-    for task in tasks:
-        tracks.setdefault(task.track, []).append(np.array(task.returns))
-    return tracks
-
-
-def track_scores(tasks: Sequence[TaskResult], bounds: Interval | None = None) -> dict[str, Estimate]:
-    if tasks[0].returns is not None:
-        return {track: estimates.mean_payoff(own, bounds=bounds) for track, own in payoffs_by_track(tasks).items()}
-    return {track: estimates.track_score(rates) for track, rates in rates_by_track(tasks).items()}
-
-
-@dataclass(frozen=True)
 class Scorecard(Result):
     """What `benchmark` returns. It also has the attributes of every `Result`.
 
@@ -132,8 +63,9 @@ class Scorecard(Result):
         payoff_range: For the latter, the lowest and highest payoff, if they are known.
         name: The method's name.
         runs: Its agents, one for each training seed.
-        tracks: The score in each track: the interquartile mean of the scores of all runs in all of its tasks. By
-            payoff, it is the mean over those.
+        tracks: The score in each track: the interquartile mean of the runs' mean scores, or payoffs, in its tasks.
+            Protocol 1 takes it over runs and tasks together, and the plain mean of payoffs.
+        margins: The same for the margins, by track. It is empty where the tasks have none.
         tasks: How the method fared against each rival with each number of players.
         rivals_ms_per_decision: The time that each rival took to decide in the same games, as a yardstick for the
             machine.
@@ -147,6 +79,7 @@ class Scorecard(Result):
     name: str
     runs: list[Run]
     tracks: dict[str, Estimate]
+    margins: dict[str, Estimate]
     tasks: list[TaskResult]
     rivals_ms_per_decision: dict[str, float]
     left_out: dict[str, str]
@@ -187,21 +120,27 @@ class Scorecard(Result):
         """
         if not (self.runs and self.tasks):
             raise ValueError("it has no runs or no tasks")
+        checks.integer("protocol", self.protocol, VERSIONS[0], VERSIONS[-1])
         packs.expand(self.options.get("content"))
         costs = [*self.rivals_ms_per_decision.values(), *(run.ms_per_decision for run in self.runs)]
         if not all(0 <= cost < math.inf for cost in costs) or any(run.fallbacks < 0 for run in self.runs):
             raise ValueError("a timing or a count of fallbacks is negative or is not a number")
-        if self.payoff_range and not -_LARGEST_SCORE <= self.payoff_range[0] < self.payoff_range[1] <= _LARGEST_SCORE:
+        if self.payoff_range and not -LARGEST_SCORE <= self.payoff_range[0] < self.payoff_range[1] <= LARGEST_SCORE:
             raise ValueError("its payoff_range is no range of scores")
         if any((task.returns is None) != (self.ranked_by == "wins") for task in self.tasks):
             raise ValueError(f"its tasks are not all ranked by {self.ranked_by}")
-        tasks = [_verified_task(task, len(self.runs), self.payoff_range) for task in self.tasks]
-        tracks = track_scores(tasks, self.payoff_range)
-        if set(tracks) != set(self.tracks) or set(tracks) & set(self.left_out):
+        if len({task.margins is None for task in self.tasks}) > 1:
+            raise ValueError("only some of its tasks have margins")
+        tasks = [verified_task(task, len(self.runs), self.payoff_range) for task in self.tasks]
+        tracks = track_scores(tasks, self.protocol, self.payoff_range)
+        margins = track_margins(tasks)
+        if set(tracks) != set(self.tracks) or set(margins) != set(self.margins) or set(tracks) & set(self.left_out):
             raise ValueError("its tracks are not those of its tasks")
         for track, estimate in tracks.items():
-            _check_figure(f"the score for {track}", self.tracks[track], estimate, self.ranked_by)
-        return dataclasses.replace(self, tasks=tasks, tracks=tracks)
+            check_figure(f"the score for {track}", self.tracks[track], estimate, self.ranked_by)
+        for track, estimate in margins.items():
+            check_figure(f"the margin for {track}", self.margins[track], estimate, "margin")
+        return dataclasses.replace(self, tasks=tasks, tracks=tracks, margins=margins)
 
     @property
     def protocol_id(self) -> str:
@@ -244,19 +183,27 @@ class Scorecard(Result):
             ImportError: The `arena` extra is missing.
         """
         caveats = [line for note in self.caveats() for line in textwrap.wrap(checks.printable(note), _PLOT_COLUMNS)]
-        figure = plots.new_figure(9, 2.4 + 0.3 * (len(self.tasks) + len(self.tracks)) + 0.15 * len(caveats))
-        above, below = figure.subplots(2, height_ratios=[len(self.tracks), len(self.tasks)])
+        figure = plots.new_figure(11, 2.4 + 0.25 * (len(self.tasks) + len(self.tracks)) + 0.15 * len(caveats))
+        heights = [len(self.tracks), len(self.tasks)]
+        grid = figure.subplots(2, 1 + bool(self.margins), height_ratios=heights, squeeze=False)
+        above, below = grid[:, 0]
         tasks = {task.label: task.figure for task in self.tasks}
         if self.ranked_by == "payoff":
-            plots.intervals(above, _scaled(self.tracks, 1), "score: the mean of its tasks, with its 95% interval")
+            plots.intervals(above, _scaled(self.tracks, 1), "score, with its 95% interval")
             plots.intervals(below, _scaled(tasks, 1), "mean payoff")
         else:
-            plots.intervals(above, _scaled(self.tracks, 100), "score: interquartile mean, with its 95% interval")
+            plots.intervals(above, _scaled(self.tracks, 100), "score, with its 95% interval")
             plots.intervals(below, _scaled(tasks, 100), "outright wins, %")
             above.axvline(50, color="grey", linestyle="--")
             below.scatter([100 / task.players for task in self.tasks], range(len(tasks)), marker="|", color="grey")
             for axes in above, below:
                 axes.set_xlim(-2, 102)
+        if self.margins:
+            by_task = {task.label: task.margin for task in self.tasks if task.margin}
+            for axes, margins in zip(grid[:, 1], (self.margins, by_task), strict=True):
+                plots.intervals(axes, _scaled(margins, 1), "margin of score")
+                axes.axvline(0, color="grey", linestyle="--")
+                axes.tick_params(labelleft=False)
         title = [plots.shortened(self.name), f"{self._name}, protocol {self.protocol_id}", self._setting]
         figure.suptitle("\n".join(title), parse_math=False)
         figure.supxlabel("\n".join(caveats), fontsize="small", parse_math=False)
@@ -272,9 +219,11 @@ class Scorecard(Result):
             tasks = [task for task in self.tasks if task.track == track]
             for task in tasks:
                 counts = f"{task.games * len(self.runs):,}", f"{task.truncated:,}"
-                rows.append((task.label, *counts, *_cells(task.figure, self.ranked_by)))
-            rows.append((f"Score for {track}", "", "", *_cells(overall, self.ranked_by)))
-        return ("against", "games", "truncated", *COLUMNS[self.ranked_by][:2]), rows
+                rows.append((task.label, *counts, *_cells(task.figure, self.ranked_by), *margin_cells_of(task.margin)))
+            margin_cells = margin_cells_of(self.margins.get(track))
+            rows.append((f"Score for {track}", "", "", *_cells(overall, self.ranked_by), *margin_cells))
+        margin_columns = MARGIN_COLUMNS if self.margins else ()
+        return ("against", "games", "truncated", *COLUMNS[self.ranked_by][:2], *margin_columns), rows
 
     def caveats(self) -> list[str]:
         """Returns what a reader must know before trusting the figures. Every form of the scorecard shows these."""
@@ -302,34 +251,12 @@ def _cells(estimate: Estimate, ranked_by: Ranking) -> tuple[str, str]:
     return f"{estimate.value:.1%}", formatting.percent_span(estimate.interval)
 
 
+def margin_cells_of(margin: Estimate | None) -> tuple[str, ...]:
+    if margin is None:
+        return ()
+    low, high = margin.interval
+    return f"{margin.value:+z,.1f}", f"{low:+z,.1f} to {high:+z,.1f}"
+
+
 def _scaled(figures: dict[str, Estimate], by: int) -> list[tuple[str, float, list[float]]]:
     return [(name, by * figure.value, [by * end for end in figure.interval]) for name, figure in figures.items()]
-
-
-def _verified_task(task: TaskResult, runs: int, bounds: Interval | None) -> TaskResult:
-    players = checks.integer("players", task.players, MIN_PLAYERS, MAX_PLAYERS)
-    deals, leftover = divmod(checks.integer("games", task.games, players), players)
-    counts = [count for run in task.wins for count in run]
-    if (
-        leftover
-        or [len(run) for run in task.wins] != [deals] * runs
-        or not all(0 <= count <= players for count in counts)
-        or not 0 <= task.truncated <= runs * task.games - sum(counts)
-    ):
-        raise ValueError(f"the wins against {task.label} do not fit its games")
-    least, most = bounds or (-_LARGEST_SCORE, _LARGEST_SCORE)
-    if task.returns is not None and (
-        [len(run) for run in task.returns] != [deals] * runs
-        or not all(least <= payoff <= most for run in task.returns for payoff in run)
-    ):
-        raise ValueError(f"the payoffs against {task.label} do not fit its games")
-    recounted = TaskResult.of(task.task, task.truncated, task.wins, task.returns, bounds)
-    _check_figure(f"the win rate against {task.label}", task.outright_wins, recounted.outright_wins, "wins")
-    _check_figure(f"the mean payoff against {task.label}", task.figure, recounted.figure, "payoff")
-    return recounted
-
-
-def _check_figure(what: str, stated: Estimate, recounted: Estimate, ranked_by: Ranking) -> None:
-    if not math.isclose(stated.value, recounted.value, rel_tol=_ROUNDING, abs_tol=_ROUNDING):
-        shown = "{:.2%}".format if ranked_by == "wins" else formatting.payoff
-        raise ValueError(f"{what} is given as {shown(stated.value)}, but its games give {shown(recounted.value)}")

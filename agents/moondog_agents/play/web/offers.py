@@ -9,7 +9,7 @@ from moondog.agents import resolve
 from moondog.packs import TEST_SEEDS
 from moondog_agents.play.review.story import first_seat
 from moondog_agents.play.table import HUMAN
-from moondog_agents.specs import heuristic_of
+from moondog_agents.specs import heuristic_of, shipped_policies
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Offers:
 
     def rivals(self, game: Game) -> dict[str, str]:
         """The spec of each agent that can play this game, by its name."""
-        trained = game.definition.part("policy") is not None
+        trained = bool(shipped_policies(game))
         found = {}
         shipped = ["heuristic"] * bool(heuristic_of(game)) + ["ppo", "guided"] * trained + ["mcts", "random"]
         for spec in [*self.own, *shipped]:
@@ -34,7 +34,9 @@ class Offers:
     def seat(self, game: Game, names: object) -> list[BatchAgent | None]:
         if not isinstance(names, list) or len(names) != game.players or HUMAN not in names:
             raise ValueError(f"a game of {game.players} players needs someone in each seat, and at least one person")
-        rivals = self.rivals(game)
+        # A saved game goes on against the versions that it began with, though the start page offers only the newest.
+        earlier = [f"{kind}-v{version}" for kind in ("ppo", "guided") for version in shipped_policies(game)]
+        rivals = {name: name for name in earlier} | self.rivals(game)
         for name in names:
             if not isinstance(name, str) or name not in (HUMAN, *rivals):
                 raise ValueError(
