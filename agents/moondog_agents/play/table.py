@@ -132,7 +132,8 @@ class Table:
 
     def replay(self) -> Replay:
         replay = Replay.from_steps(self.state, self.names, self.deal, self.steps, self.undone)
-        return dataclasses.replace(replay, weights=self._weights()) if any(self._weights()) else replay
+        weights = self._weights()
+        return dataclasses.replace(replay, weights=weights) if any(weights) else replay
 
 
 def verdict(returns: Sequence[float], seat: int, payoff: str) -> str:

@@ -26,22 +26,10 @@ class Action(kit.Actions):
     PLAY = "play {1}{0}", "DS", range(2, 2 + RANKS)
 
 
-class Pile(kit.Record):
-    cards: kit.Array[kit.UInt8] = kit.sized(CARDS)
-
-
 @kit.rule
 def deal(state: State, cards: int, seat: int, count: int) -> int:
     """Gives a seat so many of these cards, and returns the others."""
-    pile = kit.local(Pile)
-    size = 0
-    for card in kit.bits(cards):
-        pile.cards[size] = card
-        size += 1
-    kit.shuffle(state.chance, pile.cards, 0, size)
-    state.hands[seat] = 0
-    for index in range(count):
-        state.hands[seat] |= 1 << pile.cards[index]
+    state.hands[seat] = kit.sample_bits(state.chance, cards, count)
     return cards & ~state.hands[seat]
 
 
