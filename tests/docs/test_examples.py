@@ -41,7 +41,7 @@ def test_the_commands_of_a_shell_example_run_at_a_small_size(title, tmp_path, mo
     monkeypatch.setattr("moondog_agents.cli.serve.PORT", 0)
     monkeypatch.setattr("moondog_agents.baselines.TREE_SIMULATIONS", 8)
     monkeypatch.setattr("moondog_agents.baselines.NETWORK_SIMULATIONS", 8)
-    monkeypatch.setitem(protocol.SIZES, "quick", protocol.Size(2, 4, 1, 0, 2))
+    monkeypatch.setitem(protocol.SIZES, "quick", protocol.Size(12, 2, 2, False))
     Path("benchmarks").symlink_to(ROOT / "benchmarks")
     Path("my_module.py").write_text("from tests.arena.entrants import Hasty as MyAgent")
     monkeypatch.syspath_prepend(tmp_path)

@@ -213,7 +213,10 @@ def test_a_bare_baseline_stays_the_version_that_the_run_began_with(trainer, tmp_
         earlier_release.setattr(baselines, "NEWEST_GUIDED", 1)
         stop(trainer, tmp_path, 2, **given)
     result = resume(trainer, tmp_path)
-    assert {spec: agent["name"] for spec, agent in result.agents.items()} == {"ppo": "ppo-v1", "guided:1": "guided-v1:1"}
+    assert {spec: agent["name"] for spec, agent in result.agents.items()} == {
+        "ppo": "ppo-v1",
+        "guided:1": "guided-v1:1",
+    }
 
 
 @pytest.mark.parametrize("kind", ["network", "spec"])

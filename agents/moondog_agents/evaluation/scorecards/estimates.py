@@ -4,9 +4,11 @@ A figure has two sources of variance: the deals, and the training seeds. Each gi
 quadrature. One network plays every task, so a seed counts once for a whole track. Seeds are too few for a bootstrap,
 so their margin is Student's. With one seed there is only the margin of the deals.
 
-A run's score in a track is its mean over the tasks, so that every rival counts. A method's is the interquartile mean
-over its runs, as Agarwal and others (2021) recommend, so that one failed seed counts for little. Protocol 1 takes that
-over runs and tasks together. The margin for the deals comes from a Bayesian bootstrap (Rubin, 1981).
+A track's score is the interquartile mean over runs and tasks, as Agarwal and others (2021) recommend. Its margin for
+the deals comes from a Bayesian bootstrap (Rubin, 1981).
+
+Where agents are ranked by payoff, a task's figure is the mean payoff, and a track's is the plain mean of those. A
+track's margin of score is the interquartile mean over runs of their means over the tasks.
 
 Figures come as arrays [runs, deals], where a run is one training seed. All runs and methods play the same deals.
 """
@@ -60,31 +62,23 @@ def win_rate_difference(first: Floats, second: Floats) -> Estimate:
     return _estimate(float(differences.mean()), (2 * low - 1, 2 * high - 1), by_run, least=-1.0)
 
 
-def track_score(tasks: Sequence[TaskRates], protocol: int) -> Estimate:
-    """Returns a method's score in a track."""
-    scores = _scores(tasks)
-    value = float(_aggregate(scores, protocol))
-    lowered, raised = (_aggregate(_resampled_scores(tasks, extra_deal), protocol) for extra_deal in (0, 1))
+def track_score(tasks: Sequence[TaskRates]) -> Estimate:
+    """Returns the interquartile mean of a method's scores, over all of its runs in these tasks."""
+    value = _observed_score(tasks)
+    lowered = _resampled_score(tasks, extra_deal=0)
+    raised = _resampled_score(tasks, extra_deal=1)
     deals_interval = _bootstrap_interval(value, lowered, raised)
-    by_run = [_aggregate(scores[:, None], protocol)]
-    return _estimate(value, deals_interval, by_run, least=0.0, bias=_rounding_bias(scores, protocol))
+    return _estimate(value, deals_interval, [_score_by_run(tasks)], least=0.0, bias=_rounding_bias(tasks))
 
 
-def track_score_difference(first: Sequence[TaskRates], second: Sequence[TaskRates], protocol: int) -> Estimate:
+def track_score_difference(first: Sequence[TaskRates], second: Sequence[TaskRates]) -> Estimate:
     """Returns the first method's score in a track less the second's, paired by deal."""
-
-    def resampled(tasks: Sequence[TaskRates], extra_deal: float) -> Floats:
-        return _aggregate(_resampled_scores(tasks, extra_deal), protocol)
-
-    own = _scores(first)
-    theirs = _scores(second)
-    value = float(_aggregate(own, protocol) - _aggregate(theirs, protocol))
-    lowered = resampled(first, extra_deal=0) - resampled(second, extra_deal=1)
-    raised = resampled(first, extra_deal=1) - resampled(second, extra_deal=0)
+    value = _observed_score(first) - _observed_score(second)
+    lowered = _resampled_score(first, extra_deal=0) - _resampled_score(second, extra_deal=1)
+    raised = _resampled_score(first, extra_deal=1) - _resampled_score(second, extra_deal=0)
     deals_interval = _bootstrap_interval(value, lowered, raised)
-    by_run = [_aggregate(scores[:, None], protocol) for scores in (own, theirs)]
-    bias = _rounding_bias(own, protocol) - _rounding_bias(theirs, protocol)
-    return _estimate(value, deals_interval, by_run, least=-1.0, bias=bias)
+    by_run = [_score_by_run(first), _score_by_run(second)]
+    return _estimate(value, deals_interval, by_run, least=-1.0, bias=_rounding_bias(first) - _rounding_bias(second))
 
 
 def mean_of(
@@ -146,18 +140,12 @@ def _bootstrap_interval(value: float, lowered: Floats, raised: Floats) -> Interv
     return value - margin, value + margin
 
 
-def _aggregate(scores: Floats, protocol: int) -> Floats:
-    """Returns a track's score from those of its runs and tasks, [..., runs, tasks]."""
-    if protocol == 1:
-        return interquartile_mean(scores.reshape(*scores.shape[:-2], -1))
-    return interquartile_mean(scores.mean(axis=-1))
-
-
-def _rounding_bias(scores: Floats, protocol: int) -> float:
+def _rounding_bias(tasks: Sequence[TaskRates]) -> float:
     """Several runs stand for endless others, of whose scores exactly a quarter would be dropped at each end."""
+    scores = _scores(tasks)
     if len(scores) == 1:
         return 0.0
-    return float(_aggregate(scores, protocol) - _aggregate(scores.repeat(4, axis=0), protocol))
+    return _observed_score(tasks) - float(interquartile_mean(scores.repeat(4)))
 
 
 def _scores(tasks: Sequence[TaskRates]) -> Floats:
@@ -165,8 +153,16 @@ def _scores(tasks: Sequence[TaskRates]) -> Floats:
     return np.stack([score(task.rates.mean(axis=1), task.players) for task in tasks], axis=1)
 
 
-def _resampled_scores(tasks: Sequence[TaskRates], extra_deal: float) -> Floats:
-    """Returns the scores in each resample of a Bayesian bootstrap of the deals, [RESAMPLES, runs, tasks].
+def _observed_score(tasks: Sequence[TaskRates]) -> float:
+    return float(interquartile_mean(_scores(tasks).ravel()))
+
+
+def _score_by_run(tasks: Sequence[TaskRates]) -> Floats:
+    return interquartile_mean(_scores(tasks))
+
+
+def _resampled_score(tasks: Sequence[TaskRates], extra_deal: float) -> Floats:
+    """Returns the track's score in each resample of a Bayesian bootstrap of the deals, [RESAMPLES].
 
     As in `rate_interval`, each task gets one more deal with the rate `extra_deal`, so that a perfect record leaves
     some doubt. Those deals all push one way, so they weigh less the more tasks there are. Every call draws the same
@@ -180,4 +176,4 @@ def _resampled_scores(tasks: Sequence[TaskRates], extra_deal: float) -> Floats:
         won = weights @ task.rates.T + extra_weight * extra_deal
         played = weights.sum(axis=1, keepdims=True) + extra_weight
         scores.append(score(won / played, task.players))
-    return np.stack(scores, axis=2)
+    return interquartile_mean(np.hstack(scores))
