@@ -85,7 +85,3 @@ def guided_v1(network: Network, simulations: int) -> BatchAgent:
     tree = TreeSearch(game, playouts, root_trust=temper.trust_beside_network)
     # One weight serves all player counts, and version 0's leans on the policy too much for four.
     return GuidedTreeSearch(network, tree, policy_weight=0.6, rollouts=halving)
-
-
-def guided_v2(network: Network, simulations: int) -> BatchAgent:
-    return SequentialHalving(network.with_temperature(1), simulations)
