@@ -15,8 +15,8 @@ RUNS = {
     "seed-2": (None, "C7", "."),
     "seed-3": (None, "C7", "."),
 }
-# Of version 1's networks.
-STAGES = {"shackleton_base": ("first", "second", "shipped"), "space_dogsbody": ("first", "shipped")}
+STAGES_OF_PPO_V1 = {"shackleton_base": ("first", "second", "shipped"), "space_dogsbody": ("first", "shipped")}
+FIRST_STEPS_OF_PPO_V2 = {"shackleton_base": 33_292_288, "space_dogsbody": 64_431_360}  # that stage left no curve
 
 
 def _kept(game: str, run: str) -> Any:
@@ -43,14 +43,22 @@ def _save(figure: Any, name: str) -> None:
     plots.save(figure, RESULTS / name)
 
 
+def _plot_stage(axes: Any, run: Any, steps_before: int, colour: str) -> Any:
+    steps = [(steps_before + point["steps"]) / 1e6 for point in run["curve"]]
+    (line,) = axes.plot(steps, _wins(run["curve"]), color=colour, marker=".")
+    return line
+
+
 def draw_version_1() -> None:
     figure = plots.new_figure(10, 3.6)
     for axes, game in zip(figure.subplots(1, len(OUR_GAMES)), OUR_GAMES, strict=True):
         before = 0
-        for stage in STAGES[game]:
+        for stage in STAGES_OF_PPO_V1[game]:
             run = _kept(f"{game}-v1", stage)
-            axes.plot([(before + point["steps"]) / 1e6 for point in run["curve"]], _wins(run["curve"]), marker="o")
+            older = _plot_stage(axes, run, before, "C7")
             before += run["steps"]
+        newer = _plot_stage(axes, _kept(f"{game}-v1", "ppo-v2"), FIRST_STEPS_OF_PPO_V2[game], "C0")
+        axes.legend([newer, older], ["ppo-v2, second stage", "ppo-v1, a line for each stage"], loc="lower right")
         axes.set(title=moondog.load(game).definition.title, xlabel="million steps")
     _save(figure, "learning-v1.png")
 

@@ -12,8 +12,11 @@ from typing import Any, NamedTuple
 import moondog
 import moondog_agents
 from benchmarks.records import OUR_GAMES, RESULTS, SEED, keep
+from moondog.packs import TEST_SEEDS
 
 POOL = ("guided", "mcts", "ppo", "heuristic", "random")
+POOL_OF_VERSION_1 = ("guided-v1", "mcts", "ppo-v1", "heuristic")  # `random` never wins, so no games would place it
+UNSEEN_PACKS = f"generated:{TEST_SEEDS[0]}-{TEST_SEEDS[99]}"
 STYLES = {
     "space_dogsbody": ("miner", "courier", "fighter", "host"),
     "shackleton_base": ("builder", "funder", "corporate"),
@@ -37,10 +40,20 @@ def contests(game: moondog.Game) -> dict[str, Contest]:
             for players, count in enumerate(games, start=2)
         }
 
-    both = {f"ppo-v-heuristic-{players}p": against("ppo", "heuristic", 2000, players) for players in (2, 3, 4)}
+    def network(spec: str) -> dict[str, Contest]:
+        chosen = {}
+        for players in (2, 3, 4):
+            chosen[f"{spec}-v-heuristic-{players}p"] = against(spec, "heuristic", 2000, players)
+            chosen[f"{spec}-on-unseen-packs-{players}p"] = against(
+                spec, "heuristic", 2000, players, content=UNSEEN_PACKS
+            )
+        if "market" in game.options:
+            chosen[f"{spec}-in-the-market"] = against(spec, "heuristic", 2000, market=True)
+        return chosen
+
     if game.version == 0:
         return {
-            **both,
+            **{f"ppo-v-heuristic-{players}p": against("ppo", "heuristic", 2000, players) for players in (2, 3, 4)},
             **{f"ppo-v-{style}": against("ppo", f"heuristic:{style}", 400) for style in STYLES[game.name]},
             "guided-v-mcts": against("guided", "mcts", 300),
             "guided-v-ppo": against("guided", "ppo", 300),
@@ -50,10 +63,13 @@ def contests(game: moondog.Game) -> dict[str, Contest]:
             **tables("timing", 40, 30, 20),  # short, so that they can have the machine to themselves
         }
     return {
-        **both,
-        **({"ppo-in-the-market": against("ppo", "heuristic", 2000, market=True)} if "market" in game.options else {}),
-        "guided-25-v-ppo": against("guided:25", "ppo", 600),
-        **tables("leaderboard", 1800, 1200, 1200, pool=POOL[:-1]),  # `random` never wins, so no games would place it
+        **network("ppo-v1"),
+        **network("ppo-v2"),
+        "ppo-v2-v-ppo-v1": against("ppo-v2", "ppo-v1", 2000),
+        "mcts-v-ppo-v2": against("mcts", "ppo-v2", 200),
+        "mcts-v-ppo-v2-on-unseen-packs": against("mcts", "ppo-v2", 200, content=UNSEEN_PACKS),
+        "guided-25-v-ppo": against("guided-v1:25", "ppo-v1", 600),
+        **tables("leaderboard", 1800, 1200, 1200, pool=POOL_OF_VERSION_1),
     }
 
 

@@ -54,7 +54,7 @@ def test_it_takes_legal_actions_and_leaves_the_games_alone(name, players):
 @pytest.mark.parametrize("name", LATER)
 def test_with_one_simulation_it_takes_the_networks_favourite_and_with_more_it_overrules_it(name):
     games = midgames(game := load(name), 64)
-    favourites = moondog_agents.make("ppo:greedy", game).act_batch(games)
+    favourites = moondog_agents.make("ppo-v1:greedy", game).act_batch(games)
     assert (moondog_agents.make("guided:1", game).act_batch(games) == favourites).all()
     assert (moondog_agents.make("guided:100", game).act_batch(games) != favourites).any()
 
@@ -117,7 +117,7 @@ def test_the_limit_on_memory_changes_no_choice(monkeypatch):
 
 def test_it_searches_with_a_users_file_as_with_the_shipped_one(tmp_path):
     games = midgames(game := load("space_dogsbody-v1"))
-    Network.load("ppo", game).save(path := tmp_path / "a:b.safetensors")
+    Network.load("ppo-v1", game).save(path := tmp_path / "a:b.safetensors")
     shipped, own = (moondog_agents.make(spec, game).act_batch(games) for spec in ("guided:40", f"guided:40:{path}"))
     assert (shipped == own).all()
 

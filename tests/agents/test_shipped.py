@@ -11,6 +11,7 @@ import pytest
 from safetensors import safe_open
 
 import moondog_agents
+from moondog.agents import resolve
 from moondog_agents import migrations
 from moondog_agents.searches.guided import GuidedTreeSearch
 from moondog_agents.searches.mcts import TreeSearch
@@ -20,26 +21,58 @@ from tests.support.games import OUR_GAMES, PLAYER_COUNTS, VERSIONS, load
 RECIPES = Path(__file__).parents[2] / "benchmarks" / "recipes"
 
 # A released agent never changes: new weights need a new version beside these.
-RELEASED = {"space_dogsbody": "e11a24de7abfb575", "shackleton_base": "7f5cf30eecc9401a"}
+RELEASED = {
+    ("space_dogsbody", 0): "e11a24de7abfb575",
+    ("space_dogsbody", 1): "04f10ddce7d9cd9d",
+    ("space_dogsbody", 2): "a06ef420cfa01c0a",
+    ("shackleton_base", 0): "7f5cf30eecc9401a",
+    ("shackleton_base", 1): "4c19280a12ebce9e",
+    ("shackleton_base", 2): "721e25b1888709be",
+}
+MEGABYTES = {0: 3, 1: 5, 2: 8}
 
 
-def shipped_file(name):
-    return files(f"moondog_agents.{name}") / "ppo-v0.safetensors"
+def shipped_file(name, version=0):
+    return files(f"moondog_agents.{name}") / f"ppo-v{version}.safetensors"
+
+
+@pytest.mark.parametrize(("name", "version"), RELEASED)
+def test_the_weights_are_the_released_ones_and_small(name, version):
+    data = shipped_file(name, version).read_bytes()
+    assert hashlib.sha256(data).hexdigest().startswith(RELEASED[name, version])
+    assert len(data) <= MEGABYTES[version] * 1_000_000
+
+
+def trained_with(name, version):
+    stored = json.loads(safe_open(shipped_file(name, version), "np").metadata()["settings"])
+    return SelfPlaySettings(**migrations.settings(stored))
+
+
+def recipe(label):
+    return SelfPlaySettings().changed(read_settings(RECIPES / f"{label}.toml", SelfPlaySettings))
 
 
 @pytest.mark.parametrize("name", OUR_GAMES)
-def test_the_weights_are_the_released_ones_and_under_3_mb(name):
-    data = shipped_file(name).read_bytes()
-    assert hashlib.sha256(data).hexdigest().startswith(RELEASED[name])
-    assert len(data) <= 3_000_000
+def test_the_networks_of_version_1_came_from_their_recipes(name):
+    assert trained_with(name, 1) == recipe(f"{name}-v1")
+    # This stage was given the first one's module as its `model`, in place of `init`.
+    first = recipe(f"{name}-v1-ppo-v2-first")
+    design = {"init": "", "architecture": first.architecture, "layers": first.layers, "cuda_graphs": "auto"}
+    assert trained_with(name, 2) == recipe(f"{name}-v1-ppo-v2").changed(design)
 
 
 @pytest.mark.parametrize("name", OUR_GAMES)
-def test_version_1s_network_is_under_5_mb_and_came_from_its_recipe(name):
-    path = files(f"moondog_agents.{name}") / "ppo-v1.safetensors"
-    recipe = SelfPlaySettings().changed(read_settings(RECIPES / f"{name}-v1.toml", SelfPlaySettings))
-    assert len(path.read_bytes()) <= 5_000_000
-    assert SelfPlaySettings(**migrations.settings(json.loads(safe_open(path, "np").metadata()["settings"]))) == recipe
+def test_ppo_v2_trained_on_generated_packs_but_on_no_test_pack(name):
+    network = moondog_agents.Network.load("ppo-v2", f"{name}-v1")
+    assert network.was_trained_on(load(f"{name}-v1", content="generated:1999"))
+    assert not network.was_trained_on(load(f"{name}-v1", content="generated:1000000-1000099"))
+
+
+@pytest.mark.parametrize("name", OUR_GAMES)
+def test_guided_v1_keeps_its_network_beside_a_newer_one(name):
+    game = load(f"{name}-v1")
+    assert list(resolve("guided-v1", game).weight_hashes) == ["ppo-v1.safetensors"]
+    assert list(resolve("ppo", game).weight_hashes) == ["ppo-v2.safetensors"]
 
 
 @pytest.mark.parametrize("players", PLAYER_COUNTS)

@@ -15,7 +15,8 @@ from tests.support.games import VERSIONS
 FOLDER = Path(__file__).parent
 # Version 1 of `guided` has one search for two players in Space Dogsbody, and another for every other table.
 TABLES = [(name, players) for name in VERSIONS for players in (2, 3)]
-SMALL_BUDGETS = ("mcts:12", "guided:16", "ppo")
+SMALL_BUDGETS = ("mcts:12", "guided-v{}:16", "ppo-v{}")
+LATER_NETWORKS = ("ppo-v2",)  # of version 1
 POSITIONS = 10
 
 
@@ -36,13 +37,14 @@ def transcript(name, players):
     """A deal between small searches, and then single decisions at the default budgets."""
     options = {"max_rounds": 10} if name.startswith("space_dogsbody") else {}
     game = moondog.load(name, players=players, **options)
-    result = moondog_agents.match(game, SMALL_BUDGETS[:players], games=1, seed=1)
+    line_up = [spec.format(game.version) for spec in SMALL_BUDGETS[:players]]
+    result = moondog_agents.match(game, line_up, games=1, seed=1)
     lines = []
     for record in result.records:
         seats = ", ".join(result.agents[agent].name for agent in record.seating)
         lines += [f"{seats}: scores {record.scores}", *textwrap.wrap(" ".join(map(str, record.actions)), 120), ""]
     positions = from_all_stages(moondog.load(name, players=players))
-    for spec in ("mcts", "guided"):
+    for spec in ("mcts", f"guided-v{game.version}", *(LATER_NETWORKS if game.version else ())):
         agent = moondog_agents.make(spec, positions.game, seed=2)
         lines += [f"{agent.name}: {game.action_names[action]}" for action in agent.act_batch(positions)]
     return "\n".join(lines) + "\n"

@@ -114,7 +114,7 @@ class TestOnARealGpu:
     @pytest.mark.parametrize("architecture", ["mlp", "entity"])
     def test_graphs_play_the_same_games_and_learn_the_same(self, architecture):
         plain, expected = self.trained(architecture=architecture, cuda_graphs="never")
-        graphed, found = self.trained(architecture=architecture)
+        graphed, found = self.trained(architecture=architecture, cuda_graphs="auto")
         assert (isinstance(plain, GraphedPPO), isinstance(graphed, GraphedPPO)) == (False, True)
         for (games, losses), (expected_games, expected_losses) in zip(found, expected, strict=True):
             assert games == expected_games
@@ -122,13 +122,13 @@ class TestOnARealGpu:
         torch.testing.assert_close(graphed.model.state_dict(), plain.model.state_dict(), atol=1e-3, rtol=0)
 
     def test_a_module_of_ones_own_is_recorded_only_on_request(self):
-        assert not isinstance(learner(TwoHeads(), device="cuda"), GraphedPPO)
+        assert not isinstance(learner(TwoHeads(), device="cuda", cuda_graphs="auto"), GraphedPPO)
         ppo = learner(TwoHeads(), device="cuda", cuda_graphs="always")
         assert isinstance(ppo, GraphedPPO)
         losses = [ppo.update(0.5)["value_loss"] for _ in range(3)]
         assert len(set(losses)) == 3
 
     def test_an_opponent_that_needs_python_is_never_recorded(self):
-        assert not isinstance(learner(device="cuda", opponents=["mcts:2"]), GraphedPPO)
+        assert not isinstance(learner(device="cuda", opponents=["mcts:2"], cuda_graphs="auto"), GraphedPPO)
         with pytest.raises(ValueError, match="no agents but 'random' and 'heuristic'"):
             learner(device="cuda", opponents=["mcts:2"], cuda_graphs="always")

@@ -165,7 +165,7 @@ class SelfPlaySettings(Settings):
     )
     seats: str = choice("any", ("any", "one"), "the learner's seats against an opponent: 'any' number, or 'one'")
     cuda_graphs: str = choice(
-        "auto", ("auto", "always", "never"), "replay the work on a GPU as graphs; 'auto' does for a built-in network"
+        "never", ("auto", "always", "never"), "replay the work on a GPU as graphs; 'auto' does for a built-in network"
     )
     init: str = text("", "start from this stored network, a file or 'ppo', and keep its layers")
 
