@@ -24,7 +24,9 @@ def _kept(game: str, run: str) -> Any:
     fresh = Path("runs", f"{game}-{run}", folders.RESULTS)
     kept = RESULTS / game / f"training-{run}.json"
     if fresh.exists():
-        keep(kept, json.loads(fresh.read_text("utf-8")))
+        results = json.loads(fresh.read_text("utf-8"))
+        del results["training_packs"]  # thousands of hashes, which the policy's file has too
+        keep(kept, results)
     return json.loads(kept.read_text("utf-8"))
 
 

@@ -66,8 +66,8 @@ def contests(game: moondog.Game) -> dict[str, Contest]:
         **network("ppo-v1"),
         **network("ppo-v2"),
         "ppo-v2-v-ppo-v1": against("ppo-v2", "ppo-v1", 2000),
-        "mcts-v-ppo-v2": against("mcts", "ppo-v2", 200),
-        "mcts-v-ppo-v2-on-unseen-packs": against("mcts", "ppo-v2", 200, content=UNSEEN_PACKS),
+        "mcts-v-ppo-v2": against("mcts", "ppo-v2", 120),
+        "mcts-v-ppo-v2-on-unseen-packs": against("mcts", "ppo-v2", 120, content=UNSEEN_PACKS),
         "guided-25-v-ppo": against("guided-v1:25", "ppo-v1", 600),
         **tables("leaderboard", 1800, 1200, 1200, pool=POOL_OF_VERSION_1),
     }

@@ -40,7 +40,7 @@ def only_replay(folder):
 @pytest.mark.parametrize("name", ["shackleton_base-v1", "space_dogsbody-v0"])  # the second has private events
 def test_a_scripted_game_runs_to_its_end_and_shows_only_what_the_person_may_know(name, moondog_command, type_in):
     type_in(itertools.repeat("1"))
-    printed = moondog_command(f"play {name} --against heuristic ppo --seat 1 --seed 4 --record games")
+    printed = moondog_command(f"play {name} --against heuristic ppo{name[-3:]} --seat 1 --seed 4 --record games")
     replay = only_replay("games")
     assert replay.is_over
     assert replay.agents == [f"heuristic{name[-3:]}", "human", f"ppo{name[-3:]}"]

@@ -79,7 +79,7 @@ def test_a_network_gains_none_from_the_game_that_it_is_saved_with(tmp_path):
     assert network.training_packs == Network.load(path, STANDARD).training_packs == frozenset()
     tensor_files.save(path, "policy", network.game, network._tensors(), {})  # with no record
     assert Network.load(path, STANDARD).training_packs == frozenset()
-    Network.load("ppo", game_of("generated:1000000")).save(path)
+    Network.load("ppo-v1", game_of("generated:1000000")).save(path)
     assert Network.load(path, STANDARD).training_packs == hashes_of("standard")
 
 
