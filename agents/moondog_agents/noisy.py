@@ -22,7 +22,9 @@ class NoisyHeuristic(BatchAgent):
     def act(self, positions: Positions) -> NDArray[np.int64]:
         """Returns an action for each row, [n]."""
         is_random = rng.mix_each(positions.rng_keys, -1) % 100 < self.percent
-        return np.where(is_random, self._random.act(positions), self._heuristic.act(positions))
+        actions: NDArray[np.int64] = self._heuristic.act(positions)
+        actions[is_random] = self._random.act(positions)[is_random]
+        return actions
 
     def action_probs(self, positions: Positions) -> NDArray[np.float32]:
         """Returns the mixture of the two agents' probabilities, [n, actions]."""
