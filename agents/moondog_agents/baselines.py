@@ -64,14 +64,10 @@ def _guided(version: int, game: Game, argument: str) -> BatchAgent:
     simulations, _, path = argument.partition(":")
     if not path:
         _check_version("guided", version, game)
-    network = Network.load(Path(path) if path else _first_ppo(game), game)
+    network = Network.load(Path(path) if path else f"ppo-v{version}", game)
     if version == 0:
         return guided_v0(network, _simulations(simulations, TREE_SIMULATIONS))
     return guided_v1(network, _simulations(simulations, NETWORK_SIMULATIONS))
-
-
-def _first_ppo(game: Game) -> str:
-    return f"ppo-v{baseline_version(game)}"
 
 
 def _newest_guided(game: Game, argument: str) -> str:

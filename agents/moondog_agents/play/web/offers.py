@@ -35,7 +35,7 @@ class Offers:
         if not isinstance(names, list) or len(names) != game.players or HUMAN not in names:
             raise ValueError(f"a game of {game.players} players needs someone in each seat, and at least one person")
         # A saved game goes on against the versions that it began with, though the start page offers only the newest.
-        earlier = [f"{kind}-v{version}" for kind in ("ppo", "guided") for version in shipped_policies(game)]
+        earlier = [f"ppo-v{version}" for version in shipped_policies(game)]
         rivals = {name: name for name in earlier} | self.rivals(game)
         for name in names:
             if not isinstance(name, str) or name not in (HUMAN, *rivals):
