@@ -15,7 +15,8 @@ from benchmarks.records import OUR_GAMES, RESULTS, SEED, keep
 from moondog.packs import TEST_SEEDS
 
 POOL = ("guided", "mcts", "ppo", "heuristic", "random")
-POOL_OF_VERSION_1 = ("guided-v1", "mcts", "ppo-v1", "heuristic")  # `random` never wins, so no games would place it
+# `random` never wins, so no games would place it.
+POOL_OF_VERSION_1 = ("guided-v2", "guided-v1", "mcts", "ppo-v2", "heuristic")
 UNSEEN_PACKS = f"generated:{TEST_SEEDS[0]}-{TEST_SEEDS[99]}"
 STYLES = {
     "space_dogsbody": ("miner", "courier", "fighter", "host"),
@@ -68,8 +69,10 @@ def contests(game: moondog.Game) -> dict[str, Contest]:
         "ppo-v2-v-ppo-v1": against("ppo-v2", "ppo-v1", 2000),
         "mcts-v-ppo-v2": against("mcts", "ppo-v2", 120),
         "mcts-v-ppo-v2-on-unseen-packs": against("mcts", "ppo-v2", 120, content=UNSEEN_PACKS),
-        "guided-25-v-ppo": against("guided-v1:25", "ppo-v1", 600),
-        **tables("leaderboard", 1800, 1200, 1200, pool=POOL_OF_VERSION_1),
+        "guided-v2-v-guided-v1": against("guided-v2", "guided-v1", 384),
+        "guided-v2-v-mcts": against("guided-v2", "mcts", 192),
+        "guided-v2-v-mcts-on-unseen-packs": against("guided-v2", "mcts", 192, content=UNSEEN_PACKS),
+        **tables("leaderboard", 400, 360, 240, pool=POOL_OF_VERSION_1),
     }
 
 

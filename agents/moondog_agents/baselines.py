@@ -16,14 +16,15 @@ from moondog_agents.imported import imported
 from moondog_agents.language.chat import llm
 from moondog_agents.networks.network import Network, NetworkAgent
 from moondog_agents.noisy import NoisyHeuristic
-from moondog_agents.searches.guided import guided_v0, guided_v1
-from moondog_agents.searches.halving import MAX_SIMULATIONS
+from moondog_agents.searches.guided import guided_v0, guided_v1, guided_v2
 from moondog_agents.searches.mcts import TreeSearch
+from moondog_agents.searches.network_search import MAX_SIMULATIONS
 from moondog_agents.specs import baseline_version, shipped_policies, split_greedy
 
 TREE_SIMULATIONS = 200
-NETWORK_SIMULATIONS = 300  # they take about as long as those of `mcts`
 NOISY_PERCENT = 50
+# Each version of `guided`, with its default number of simulations.
+GUIDED = {0: (guided_v0, TREE_SIMULATIONS), 1: (guided_v1, 300), 2: (guided_v2, 160)}
 
 
 def _random(game: Game, argument: str) -> BatchAgent:
@@ -34,7 +35,7 @@ def _random(game: Game, argument: str) -> BatchAgent:
 
 def _heuristic(version: int, game: Game, style: str) -> BatchAgent | str:
     """In a game without a heuristic, `random` stands in."""
-    _check_version("heuristic", version, game)
+    _check_version("heuristic", version, game, newest=1)
     if not style and game.definition.heuristic is None:
         return "random"
     return HeuristicAgent(game, style or kit.DEFAULT_STYLE)
@@ -60,20 +61,25 @@ def _newest_ppo(game: Game, argument: str) -> str:
 
 
 def _guided(version: int, game: Game, argument: str) -> BatchAgent:
-    """With a network of the user's, either version of the search plays either version of the game."""
+    """With a network of the user's, any version of the search plays any version of the game.
+
+    Otherwise it has the newest `ppo` that is no later than itself, so that a new network never changes its play.
+    """
     simulations, _, path = argument.partition(":")
-    if not path:
-        _check_version("guided", version, game)
-    network = Network.load(Path(path) if path else f"ppo-v{version}", game)
-    if version == 0:
-        return guided_v0(network, _simulations(simulations, TREE_SIMULATIONS))
-    return guided_v1(network, _simulations(simulations, NETWORK_SIMULATIONS))
+    if path:
+        network = Network.load(Path(path), game)
+    else:
+        _check_version("guided", version, game, newest=max(GUIDED))
+        its_ppo = max((each for each in shipped_policies(game) if each <= version), default=version)
+        network = Network.load(f"ppo-v{its_ppo}", game)
+    search, default = GUIDED[version]
+    return search(network, _simulations(simulations, default))
 
 
 def _newest_guided(game: Game, argument: str) -> str:
     _, _, path = argument.partition(":")
-    version = int(Network.load(Path(path), game).seats > 1) if path else baseline_version(game)
-    return f"guided-v{version}:{argument}"
+    needs_version_0 = Network.load(Path(path), game).seats == 1 if path else game.version == 0
+    return f"guided-v{0 if needs_version_0 else max(GUIDED)}:{argument}"
 
 
 def _stored_network(game: Game, argument: str) -> BatchAgent:
@@ -97,11 +103,10 @@ def _sb3_model(game: Game, argument: str) -> BatchAgent:
     return agent
 
 
-def _check_version(kind: str, version: int, game: Game) -> None:
-    own = baseline_version(game)
-    if version != own:
+def _check_version(kind: str, version: int, game: Game, newest: int) -> None:
+    if bool(version) != bool(game.version):
         plays = "a game's later versions" if version else "version 0 of a game"
-        raise ValueError(f"{kind}-v{version} plays {plays}; {game.id} has {kind}-v{own}")
+        raise ValueError(f"{kind}-v{version} plays {plays}; {game.id} has {kind}-v{newest if game.version else 0}")
 
 
 def _simulations(text: str, default: int) -> int:
@@ -128,8 +133,7 @@ BASELINES: dict[str, Callable[[Game, str], Any]] = {
     "ppo-v1": partial(_ppo, 1),
     "ppo-v2": partial(_ppo, 2),
     "guided": _newest_guided,
-    "guided-v0": partial(_guided, 0),
-    "guided-v1": partial(_guided, 1),
+    **{f"guided-v{version}": partial(_guided, version) for version in GUIDED},
     "llm": llm,
     "onnx": _stored_network,
     "py": imported,

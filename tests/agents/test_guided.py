@@ -8,12 +8,15 @@ import moondog_agents
 from moondog.agents import resolve
 from moondog_agents import Network
 from moondog_agents.searches import rollouts
+from moondog_agents.searches.flat import FlatSearch
 from moondog_agents.searches.guided import GuidedTreeSearch
 from moondog_agents.searches.halving import SequentialHalving
 from moondog_agents.searches.mcts import TreeSearch
 from tests.support.games import OUR_GAMES, PLAYER_COUNTS, load
 
 LATER = [f"{name}-v1" for name in OUR_GAMES]
+versions = pytest.mark.parametrize("version", [1, 2])
+searches = pytest.mark.parametrize("search", [SequentialHalving, FlatSearch])
 
 
 def midgames(game, count=24):
@@ -44,34 +47,38 @@ class Constant:
 
 @pytest.mark.parametrize("players", PLAYER_COUNTS)
 @pytest.mark.parametrize("name", LATER)
-def test_it_takes_legal_actions_and_leaves_the_games_alone(name, players):
+@versions
+def test_it_takes_legal_actions_and_leaves_the_games_alone(name, players, version):
     games = midgames(game := load(name, players=players))
-    keys, actions = games.keys(), moondog_agents.make("guided:40", game).act_batch(games)
+    keys, actions = games.keys(), moondog_agents.make(f"guided-v{version}:40", game).act_batch(games)
     assert games.action_mask()[np.arange(len(games)), actions].all()
     assert (games.keys() == keys).all()
 
 
 @pytest.mark.parametrize("name", LATER)
-def test_with_one_simulation_it_takes_the_networks_favourite_and_with_more_it_overrules_it(name):
+@versions
+def test_with_one_simulation_it_takes_the_networks_favourite_and_with_more_it_overrules_it(name, version):
     games = midgames(game := load(name), 64)
-    favourites = moondog_agents.make("ppo-v1:greedy", game).act_batch(games)
-    assert (moondog_agents.make("guided:1", game).act_batch(games) == favourites).all()
-    assert (moondog_agents.make("guided:100", game).act_batch(games) != favourites).any()
+    favourites = moondog_agents.make(f"ppo-v{version}:greedy", game).act_batch(games)
+    assert (moondog_agents.make(f"guided-v{version}:1", game).act_batch(games) == favourites).all()
+    assert (moondog_agents.make(f"guided-v{version}:100", game).act_batch(games) != favourites).any()
 
 
-def test_a_networks_temperature_does_not_change_its_search(tmp_path):
+@versions
+def test_a_networks_temperature_does_not_change_its_search(tmp_path, version):
     games, chosen = midgames(game := load("shackleton_base-v1")), []
     for temperature in (1, 0.01):
         Network.load("ppo", game).with_temperature(temperature).save(path := tmp_path / f"{temperature}.safetensors")
-        chosen.append(moondog_agents.make(f"guided:100:{path}", game).act_batch(games).tolist())
+        chosen.append(moondog_agents.make(f"guided-v{version}:100:{path}", game).act_batch(games).tolist())
     assert chosen[0] == chosen[1]
 
 
 @pytest.mark.parametrize("simulations", [2, 4, 8, 30, 400])
-def test_it_keeps_within_its_budget(simulations):
+@searches
+def test_it_keeps_within_its_budget(simulations, search):
     games = midgames(game := load("shackleton_base-v1"))
     network = Constant(game)
-    moondog_agents.make(SequentialHalving(network, simulations), game).act_batch(games)
+    moondog_agents.make(search(network, simulations), game).act_batch(games)
     assert simulations / 3 < network.rows / len(games) <= simulations + 1
 
 
@@ -97,39 +104,41 @@ def test_a_value_is_credited_to_its_own_seat_whoever_moves_next(players):
     assert worth == pytest.approx(lead(after, games.player), abs=1e-4)
 
 
-def test_a_value_that_is_not_a_number_is_refused():
+@searches
+def test_a_value_that_is_not_a_number_is_refused(search):
     class Broken(Constant):
         def forward(self, observations):
             return self(observations)[0], np.full((len(observations), 4), np.nan)
 
     games = midgames(game := load("space_dogsbody-v1"))
     with pytest.raises(moondog.AgentError, match="value that is not a finite number"):
-        moondog_agents.make(SequentialHalving(Broken(game), 8), game).act_batch(games)
+        moondog_agents.make(search(Broken(game), 8), game).act_batch(games)
 
 
-def test_the_limit_on_memory_changes_no_choice(monkeypatch):
+@searches
+def test_the_limit_on_memory_changes_no_choice(monkeypatch, search):
     games = midgames(game := load("space_dogsbody-v1"))
-    search = SequentialHalving(Constant(game), 60)
-    whole = moondog_agents.make(search, game).act_batch(games)
+    agent = search(Constant(game), 60)
+    whole = moondog_agents.make(agent, game).act_batch(games)
     monkeypatch.setattr(rollouts, "MOST_AT_ONCE", 7)
-    assert (moondog_agents.make(search, game).act_batch(games) == whole).all()
+    assert (moondog_agents.make(agent, game).act_batch(games) == whole).all()
 
 
 def test_it_searches_with_a_users_file_as_with_the_shipped_one(tmp_path):
     games = midgames(game := load("space_dogsbody-v1"))
-    Network.load("ppo-v1", game).save(path := tmp_path / "a:b.safetensors")
+    Network.load("ppo", game).save(path := tmp_path / "a:b.safetensors")
     shipped, own = (moondog_agents.make(spec, game).act_batch(games) for spec in ("guided:40", f"guided:40:{path}"))
     assert (shipped == own).all()
 
 
 @pytest.mark.parametrize(("name", "players", "trust"), [("shackleton_base-v1", 2, 0.5), ("space_dogsbody-v1", 3, 0.2)])
 def test_the_simulations_are_shared_with_playouts_where_the_heuristic_asks_for_it(name, players, trust):
-    mixed = resolve("guided:50", load(name, players=players))
+    mixed = resolve("guided-v1:50", load(name, players=players))
     assert (mixed.tree.simulations, mixed.rollouts.simulations, mixed.tree.root_trust) == (20, 30, trust)
 
 
 def test_at_a_table_too_small_for_playouts_the_network_gets_every_simulation():
-    alone = resolve("guided:50", load("space_dogsbody-v1", players=2))
+    alone = resolve("guided-v1:50", load("space_dogsbody-v1", players=2))
     assert (type(alone), alone.simulations) == (SequentialHalving, 50)
 
 

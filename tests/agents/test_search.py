@@ -24,8 +24,13 @@ def test_the_search_repeats_exactly_with_any_number_of_players(name, players):
     assert first.agents[0].name == "mcts-v0:6"
 
 
-@pytest.mark.parametrize("spec", ["mcts:24", "guided:24"])
-@pytest.mark.parametrize("name", VERSIONS)
+@pytest.mark.parametrize(
+    ("name", "spec"),
+    [
+        *itertools.product(VERSIONS, ["mcts:24", "guided:24"]),
+        *((name, "guided-v1:24") for name in VERSIONS if name.endswith("-v1")),
+    ],
+)
 def test_the_search_chooses_the_same_whatever_the_hidden_facts_are(name, spec):
     game, rng = load(name, players=3), random.Random(0)
     state, overruled = game.new_state(3), 0

@@ -27,7 +27,7 @@ def test_a_later_versions_pack_and_replay_open_as_that_version(name, tmp_path, m
         ("-v0", "heuristic-v1", "has heuristic-v0"),
         ("-v1", "ppo-v0", "has ppo-v1 and ppo-v2, and not ppo-v0"),
         ("-v0", "ppo-v2", "has ppo-v0, and not ppo-v2"),
-        ("-v1", "guided-v0", "has guided-v1"),
+        ("-v1", "guided-v0", "has guided-v2"),
         ("-v0", "guided-v1", "has guided-v0"),
     ],
 )

@@ -18,7 +18,8 @@ import moondog
 import moondog_agents
 from benchmarks.pig import policy, solved
 from moondog import kit, openspiel
-from moondog_agents.searches.halving import HalvingSettings, SequentialHalving
+from moondog_agents.searches.halving import SequentialHalving
+from moondog_agents.searches.network_search import SearchSettings
 from tests.kit import pigs
 from tests.support.devices import StandIn, plain
 from tests.support.frequencies import assert_drawn_from
@@ -267,7 +268,7 @@ def test_search_with_exact_values_corrects_a_policy_that_knows_nothing(pig):
     best = holds[tuple(np.rint(100 * games.observe()[:, :3]).astype(int).T)]
 
     def agreement(simulations):
-        search = SequentialHalving(Oracle(), simulations, HalvingSettings(depth=1))
+        search = SequentialHalving(Oracle(), simulations, SearchSettings(depth=1))
         return (moondog_agents.make(search, pig).act_batch(games) == best).mean()
 
     assert agreement(2) < agreement(20) < agreement(400)

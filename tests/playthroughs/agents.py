@@ -16,7 +16,7 @@ FOLDER = Path(__file__).parent
 # Version 1 of `guided` has one search for two players in Space Dogsbody, and another for every other table.
 TABLES = [(name, players) for name in VERSIONS for players in (2, 3)]
 SMALL_BUDGETS = ("mcts:12", "guided-v{}:16", "ppo-v{}")
-LATER_NETWORKS = ("ppo-v2",)  # of version 1
+LATER_AGENTS = ("ppo-v2", "guided-v2")  # of version 1
 POSITIONS = 10
 
 
@@ -44,7 +44,7 @@ def transcript(name, players):
         seats = ", ".join(result.agents[agent].name for agent in record.seating)
         lines += [f"{seats}: scores {record.scores}", *textwrap.wrap(" ".join(map(str, record.actions)), 120), ""]
     positions = from_all_stages(moondog.load(name, players=players))
-    for spec in ("mcts", f"guided-v{game.version}", *(LATER_NETWORKS if game.version else ())):
+    for spec in ("mcts", f"guided-v{game.version}", *(LATER_AGENTS if game.version else ())):
         agent = moondog_agents.make(spec, positions.game, seed=2)
         lines += [f"{agent.name}: {game.action_names[action]}" for action in agent.act_batch(positions)]
     return "\n".join(lines) + "\n"

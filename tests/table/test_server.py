@@ -93,6 +93,11 @@ def test_two_people_with_secrets_cannot_review_their_game_before_it_is_over(clie
         assert "once it is over" in client.ask(f"games/space_dogsbody-0900/{verb}", 400, seat=0, position=3)
 
 
+def test_a_game_goes_on_against_a_search_that_the_start_page_no_longer_offers(client):
+    client.play(game := client.new(seats=["human", "guided-v1"]), 2)
+    assert client.replay(game).agents[1] == "guided-v1"
+
+
 def test_a_game_does_not_go_on_against_other_weights_than_it_began_with(client):
     client.play(game := client.new(seats=["human", "ppo-v1"]), 2)
     replay = client.replay(game)

@@ -12,7 +12,7 @@ import torch
 
 import moondog
 import moondog_agents
-from moondog_agents import Network, Settings, space_dogsbody
+from moondog_agents import Network, Settings, baselines, space_dogsbody
 from moondog_agents.networks import tensor_files
 from moondog_agents.training import loop, report
 from moondog_agents.training.runs import BEST, CHECKPOINT, POLICY, Run
@@ -210,6 +210,7 @@ def test_a_bare_baseline_stays_the_version_that_the_run_began_with(trainer, tmp_
     given = {"opponents": ["ppo"], "teacher": "guided:1"}
     with monkeypatch.context() as earlier_release:
         earlier_release.delitem(space_dogsbody.POLICY, 2)
+        earlier_release.delitem(baselines.GUIDED, 2)
         stop(trainer, tmp_path, 2, **given)
     result = resume(trainer, tmp_path)
     assert {spec: agent["name"] for spec, agent in result.agents.items()} == {

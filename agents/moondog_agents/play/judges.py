@@ -15,7 +15,8 @@ from moondog import Game, Positions, compiled, kit
 from moondog.agents import masked_softmax
 from moondog_agents.networks.network import Network
 from moondog_agents.payoffs import payoff_unit, ranking_of
-from moondog_agents.searches.halving import HalvingSettings, SequentialHalving
+from moondog_agents.searches.halving import SequentialHalving
+from moondog_agents.searches.network_search import SearchSettings
 from moondog_agents.searches.rollouts import Integers
 from moondog_agents.specs import heuristic_of, shipped_policies
 
@@ -104,7 +105,7 @@ class NetworkJudge(Judge):
         return np.where(is_over, np.maximum(positions.returns(), 0), win_probs / win_probs.sum(axis=1, keepdims=True))
 
     def _try(self, starts: Positions, actions: Integers, seeds: Integers) -> Trials:
-        search = SequentialHalving(self._network, 1, HalvingSettings(margin_weight=0))
+        search = SequentialHalving(self._network, 1, SearchSettings(margin_weight=0))
         payoffs = search.roll_out(starts, actions, seeds, np.full(len(starts), search.settings.depth))
         if self.ranked_by == "payoff":
             return Trials(payoff_unit(self.game) * payoffs, None)

@@ -1,8 +1,9 @@
 """The `guided` agents, which search with a network.
 
-Version 0 is `mcts`, with the network's policy as most of its prior at the root. Version 1 is sequential halving with
-the network alone. Where a game's `Temper` has a `playout_share`, version 1 gives that share of its budget to `mcts`
-instead, and spends the rest on one round of the network's rollouts, whose advantages join the prior.
+Version 2 is `flat`'s search with the network alone, at every table of every game. The earlier versions stay because
+stored results name them. Version 0 is `mcts`, with the network's policy as most of its prior at the root. Version 1 is
+sequential halving with the network alone. Where a game's `Temper` has a `playout_share`, version 1 gives that share of
+its budget to `mcts` instead, and spends the rest on one round of rollouts, whose advantages join the prior.
 """
 
 import numpy as np
@@ -10,12 +11,17 @@ from numpy.typing import NDArray
 
 from moondog import BatchAgent, Positions, kit
 from moondog_agents.networks.network import Network
-from moondog_agents.searches.halving import SequentialHalving, policy_probs
+from moondog_agents.searches.flat import FlatSearch
+from moondog_agents.searches.halving import SequentialHalving
 from moondog_agents.searches.mcts import TreeSearch
+from moondog_agents.searches.network_search import SearchSettings, policy_probs
 from moondog_agents.specs import heuristic_of
 
 PROB_FLOOR = 0.01  # added to each probability, since a trained policy is far surer than it is right
 ADVANTAGE_WEIGHT = 0.1  # times the network's budget of simulations, it is the bonus for one unit of advantage
+# Its rollouts all but always take the likeliest action, which lowers their noise. Its prior is weak, and its
+# candidates may be very unlikely, since a trained policy is far surer than it is right.
+SETTINGS_OF_V2 = SearchSettings(least_prob_ratio=0.002, depth=32, td_lambda=0.96, logit_scale=50, prior_weight=0.004)
 
 
 class GuidedTreeSearch(BatchAgent):
@@ -72,10 +78,8 @@ def guided_v1(network: Network, simulations: int) -> BatchAgent:
     Raises:
         ValueError: The network has a value only for the seat that decides.
     """
-    if network.seats == 1:
-        raise ValueError("guided-v1 needs a value for each seat, as `moondog selfplay` gives; guided-v0 does not")
+    network = _for_rollouts(network, version=1)
     game = network.game
-    network = network.with_temperature(1)  # a lower one would hide the second-best actions, which a search is for
     heuristic = heuristic_of(game)
     temper = heuristic.temper if heuristic else kit.Temper()
     playouts = int(simulations * temper.playout_share) if game.players >= temper.least_players_for_playouts else 0
@@ -85,3 +89,19 @@ def guided_v1(network: Network, simulations: int) -> BatchAgent:
     tree = TreeSearch(game, playouts, root_trust=temper.trust_beside_network)
     # One weight serves all player counts, and version 0's leans on the policy too much for four.
     return GuidedTreeSearch(network, tree, policy_weight=0.6, rollouts=halving)
+
+
+def guided_v2(network: Network, simulations: int) -> BatchAgent:
+    """Returns version 2. A simulation is a position that the network evaluates.
+
+    Raises:
+        ValueError: The network has a value only for the seat that decides.
+    """
+    return FlatSearch(_for_rollouts(network, version=2), simulations, SETTINGS_OF_V2)
+
+
+def _for_rollouts(network: Network, version: int) -> Network:
+    if network.seats == 1:
+        advice = "as `moondog selfplay` gives; guided-v0 does not"
+        raise ValueError(f"guided-v{version} needs a value for each seat, {advice}")
+    return network.with_temperature(1)  # a lower one would hide the second-best actions, which a search is for

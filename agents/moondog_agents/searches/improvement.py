@@ -18,13 +18,13 @@ from moondog.agents import masked_softmax
 from moondog_agents.networks.network import Floats, Network
 from moondog_agents.payoffs import payoff_unit
 from moondog_agents.searches import rollouts
-from moondog_agents.searches.halving import MAX_SIMULATIONS, HalvingSettings, policy_probs
+from moondog_agents.searches.network_search import MAX_SIMULATIONS, SearchSettings, policy_probs
 from moondog_agents.searches.rollouts import Candidates, Integers, Values
 
 STEP_SIZE = 4.0  # what an advantage of one payoff in one rollout adds to a logit
 PROB_FLOOR = 0.005  # added to a candidate's probability, so that an action which the policy has ruled out can return
 MAX_DEPTH = 1000
-_SETTINGS = HalvingSettings()
+_SETTINGS = SearchSettings()
 
 
 class SearchResult(NamedTuple):

@@ -20,6 +20,8 @@ MOST_AT_ONCE = 8192  # rollouts, which bounds the memory that a large budget tak
 
 Integers = NDArray[np.int64]
 Values = NDArray[np.float64]
+Play = Callable[[Positions, Integers, Integers, Integers], Values]
+"""It takes the arguments of `roll_out` from `starts` to `depths`, and gives a return for each rollout."""
 
 
 class Candidates(NamedTuple):
@@ -57,7 +59,7 @@ def play_round(
     first_rollouts: Integers,
     rollouts: Integers,
     depths: Integers,
-    play: Callable[[Positions, Integers, Integers, Integers], Values],
+    play: Play,
     shape: tuple[int, ...] = (),
 ) -> Values:
     """Returns the sum of each active candidate's new returns, [n, width, *shape].
@@ -68,7 +70,7 @@ def play_round(
         first_rollouts: How many rollouts each root's candidates have had in earlier rounds, [n].
         rollouts: How many they get in this one, [n].
         depths: The most decisions in each root's rollouts, [n].
-        play: It takes the arguments of `roll_out` from `starts` to `depths`, and gives a return for each rollout.
+        play: It plays the rollouts.
         shape: The shape of one return.
 
     Raises:
@@ -80,18 +82,43 @@ def play_round(
     root_rows = np.repeat(active_roots, repeats)
     columns = np.repeat(active_columns, repeats)
     numbers = first_rollouts[root_rows] + _count_up(repeats)
-    # The key leaves the candidate out, which is what gives the candidates common random numbers.
-    keys = rng.mix_each(roots.rng_keys[root_rows], numbers)
-
+    returns = play_each(roots, root_rows, candidates.actions[root_rows, columns], numbers, depths, play, shape)
     totals = np.zeros((*candidates.actions.shape, *shape))
-    for start in range(0, len(keys), MOST_AT_ONCE):
-        chunk = slice(start, start + MOST_AT_ONCE)
-        rows = root_rows[chunk]
-        returns = play(roots[rows], candidates.actions[rows, columns[chunk]], keys[chunk], depths[rows])
-        np.add.at(totals, (rows, columns[chunk]), returns)
-    if not np.isfinite(totals).all():
-        raise ValueError("the network gives a value that is not a finite number")
+    np.add.at(totals, (root_rows, columns), returns)
     return totals
+
+
+def play_each(
+    roots: Positions,
+    rows: Integers,
+    actions: Integers,
+    numbers: Integers,
+    depths: Integers,
+    play: Play,
+    shape: tuple[int, ...] = (),
+) -> Values:
+    """Returns the return of each rollout in a list, [rollouts, *shape].
+
+    Args:
+        roots: The positions to search.
+        rows: The root of each rollout.
+        actions: The first action of each.
+        numbers: The number of each. Those of one root with the same number have common random numbers.
+        depths: The most decisions in each root's rollouts, [n].
+        play: It plays the rollouts.
+        shape: The shape of one return.
+
+    Raises:
+        ValueError: A return is not finite.
+    """
+    keys = rng.mix_each(roots.rng_keys[rows], numbers)
+    returns = np.zeros((len(rows), *shape))
+    for start in range(0, len(rows), MOST_AT_ONCE):
+        chunk = slice(start, start + MOST_AT_ONCE)
+        returns[chunk] = play(roots[rows[chunk]], actions[chunk], keys[chunk], depths[rows[chunk]])
+    if not np.isfinite(returns).all():
+        raise ValueError("the network gives a value that is not a finite number")
+    return returns
 
 
 def roll_out(
@@ -140,8 +167,9 @@ def roll_out(
         returns[live] += weight_left * np.where(goes_on, 1 - td_lambda, 1)[:, None, None] * values
         weight_left *= td_lambda
 
-        worlds = worlds[goes_on]
-        live = live[goes_on]
+        if not goes_on.all():
+            worlds = worlds[goes_on]
+            live = live[goes_on]
         actions = rng.categorical(rng.mix_each(keys[live], depth), logit_scale * logits[goes_on], worlds.action_mask())
         if (actions < 0).any():
             raise ValueError("the network gives a logit that is not a finite number")

@@ -17,6 +17,10 @@ from moondog_agents.evaluation.arena.deals import Deal, Played, play_deals
 from moondog_agents.evaluation.arena.journal import Journal
 from moondog_agents.evaluation.arena.recording import ReplayFolder
 from moondog_agents.language.agent import LanguagePlayer
+from moondog_agents.searches.flat import FlatSearch
+from moondog_agents.searches.guided import GuidedTreeSearch
+from moondog_agents.searches.halving import SequentialHalving
+from moondog_agents.searches.mcts import TreeSearch
 
 MAX_WORKERS = 256
 MAX_GAMES = 1_000_000  # every game's actions are kept
@@ -44,9 +48,7 @@ class Workers:
         self, game: Game, agents: Sequence[BatchAgent], deals: Sequence[Deal]
     ) -> "closing[Generator[Played, None, None]]":
         """Yields the games unit by unit, in order. Leaving the context stops the workers."""
-        # Beside agents that wait for a server, all others are quick.
-        waiting = [agent for agent in agents if isinstance(agent, PerSeatAgent) and agent.waits]
-        size = max(1, min(agent.games_at_once for agent in waiting or agents) // game.players)
+        size = max(1, _games_at_once(agents) // game.players)
         units = [deals[start : start + size] for start in range(0, len(deals), size)]
         return closing(self._play(game, agents, units))
 
@@ -72,6 +74,17 @@ class Workers:
                     yield pending.popleft()()
             while pending:
                 yield pending.popleft()()
+
+
+def _games_at_once(agents: Sequence[BatchAgent]) -> int:
+    """It is what the slowest agent asks for. It must not depend on the workers, since a batch can change rounding."""
+    # Beside agents that wait for a server, all others are quick.
+    if waiting := [agent for agent in agents if isinstance(agent, PerSeatAgent) and agent.waits]:
+        agents = waiting
+    # Small batches make a flat search several times slower, and large ones cost our other searches nothing.
+    elif any(isinstance(agent, FlatSearch) for agent in agents):
+        agents = [agent for agent in agents if not isinstance(agent, TreeSearch | GuidedTreeSearch | SequentialHalving)]
+    return min(agent.games_at_once for agent in agents)
 
 
 def play_all(

@@ -36,6 +36,8 @@ class Offers:
             raise ValueError(f"a game of {game.players} players needs someone in each seat, and at least one person")
         # A saved game goes on against the versions that it began with, though the start page offers only the newest.
         earlier = [f"ppo-v{version}" for version in shipped_policies(game)]
+        if earlier and game.version:
+            earlier.append("guided-v1")
         rivals = {name: name for name in earlier} | self.rivals(game)
         for name in names:
             if not isinstance(name, str) or name not in (HUMAN, *rivals):
