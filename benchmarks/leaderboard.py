@@ -72,7 +72,10 @@ def contests(game: moondog.Game) -> dict[str, Contest]:
         "guided-v2-v-guided-v1": against("guided-v2", "guided-v1", 384),
         "guided-v2-v-mcts": against("guided-v2", "mcts", 192),
         "guided-v2-v-mcts-on-unseen-packs": against("guided-v2", "mcts", 192, content=UNSEEN_PACKS),
-        **tables("leaderboard", 400, 360, 240, pool=POOL_OF_VERSION_1),
+        "searches-on-unseen-packs-4p": Contest(
+            moondog_agents.tournament, ("guided-v2", "mcts", "heuristic"), 72, {"players": 4, "content": UNSEEN_PACKS}
+        ),
+        **tables("leaderboard", 200, 300, 200, pool=POOL_OF_VERSION_1),
     }
 
 

@@ -10,6 +10,7 @@ from moondog_agents.evaluation.arena.deals import Deal
 from moondog_agents.evaluation.arena.workers import Workers
 from moondog_agents.searches.flat import ADVANTAGE_SPREAD, FlatSearch, shrunk_advantages
 from moondog_agents.searches.guided import SETTINGS_OF_V2
+from moondog_agents.searches.mcts import TreeSearch
 from tests.agents.test_guided import LATER, Constant, midgames
 from tests.support.games import PLAYER_COUNTS, load
 
@@ -91,10 +92,28 @@ def test_an_advantage_is_shrunk_by_the_variance_of_a_mean_difference():
 
 @pytest.mark.parametrize("players", PLAYER_COUNTS)
 @pytest.mark.parametrize("name", LATER)
-def test_it_is_one_search_at_every_table(name, players):
+def test_both_games_get_the_same_search_which_has_playouts_against_several_opponents(name, players):
     agent = resolve("guided", load(name, players=players))
-    assert (agent.name, type(agent), agent.simulations) == ("guided-v2", FlatSearch, 160)
-    assert (agent.settings, list(agent.weight_hashes)) == (SETTINGS_OF_V2, ["ppo-v2.safetensors"])
+    assert (agent.name, agent.simulations, list(agent.weight_hashes)) == ("guided-v2", 160, ["ppo-v2.safetensors"])
+    assert (agent.tree and agent.tree.simulations) == (64 if players > 2 else None)
+
+
+@pytest.mark.parametrize(("lead", "follows_the_network"), [(1000, True), (0, False)])
+def test_playouts_settle_close_calls_but_never_leave_the_candidates(lead, follows_the_network):
+    games = midgames(game := load("shackleton_base-v1", players=3))
+    search = FlatSearch(Constant(game), 96, SETTINGS_OF_V2, TreeSearch(game, 64))
+    search.roll_out = lambda starts, actions, keys, depths: lead * actions
+    # Of equally likely actions, the first three are candidates.
+    candidates = [np.flatnonzero(mask)[:3].tolist() for mask in games.action_mask()]
+    chosen = search.act(games).tolist()
+    assert all(action in own for action, own in zip(chosen, candidates, strict=True))
+    assert (chosen == [max(own) for own in candidates]) == follows_the_network
+    assert chosen != [min(own) for own in candidates]
+
+
+def test_a_game_without_a_heuristic_gets_no_playouts(monkeypatch):
+    monkeypatch.setattr("moondog_agents.searches.guided.heuristic_of", lambda game: None)
+    assert resolve("guided", load("space_dogsbody-v1", players=3)).tree is None
 
 
 def test_a_position_gets_the_same_choice_alone_as_among_others():

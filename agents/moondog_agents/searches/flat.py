@@ -2,28 +2,61 @@
 
 A network's value has errors as large as the differences between good actions. Along a deep rollout those errors average
 out, so the budget goes first to depth, then to more candidates, and last to more rollouts. There is a single round,
-since each further one would call the network as often again. Below, `n` is the number of roots.
+since each further one would call the network as often again. A short `mcts` may then have the last word among the best
+candidates. Below, `n` is the number of roots.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from moondog import Positions
-from moondog_agents.searches.network_search import NetworkSearch, policy_probs
-from moondog_agents.searches.rollouts import Integers, Values, play_each
+from moondog_agents.networks.network import Network
+from moondog_agents.searches.mcts import TreeSearch
+from moondog_agents.searches.network_search import NetworkSearch, SearchSettings, policy_probs
+from moondog_agents.searches.rollouts import Candidates, Integers, Values, play_each
 
 ADVANTAGE_SPREAD = 0.07  # the standard deviation that is expected of two candidates' true difference in value
+STANDING_PER_SIMULATION = 0.19  # times the budget, it is what one unit of a rating adds to a standing in `mcts`
+_RULED_OUT = -1e9
 
 
 class FlatSearch(NetworkSearch):
-    """Takes the candidate whose prior and mean value have the highest sum."""
+    """Rates each candidate by the sum of its advantage and its prior, and takes the best.
+
+    Args:
+        network: As in `NetworkSearch`.
+        simulations: As in `NetworkSearch`.
+        settings: As in `NetworkSearch`.
+        tree: If it is given, its playouts settle close calls among the best candidates.
+    """
 
     games_at_once = 64  # a call of the network costs about as much as 50 more rows in it
+
+    def __init__(
+        self, network: Network, simulations: int, settings: SearchSettings | None = None, tree: TreeSearch | None = None
+    ) -> None:
+        super().__init__(network, simulations, settings)
+        self.tree = tree
 
     def act(self, positions: Positions) -> Integers:
         """Returns the best candidate of each root, [n]."""
         if not len(positions):
             return np.empty(0, np.int64)
+        candidates, ratings = self._rated_candidates(positions)
+        if self.tree is None:
+            best: Integers = candidates.actions[np.arange(len(positions)), ratings.argmax(axis=1)]
+            return best
+        ratings_by_action = np.full((len(positions), self.game.num_actions), _RULED_OUT)
+        np.put_along_axis(ratings_by_action, candidates.actions, ratings, axis=1)
+        return self.tree.search(positions, STANDING_PER_SIMULATION * self.simulations * ratings_by_action)
+
+    def warm_up(self) -> None:
+        """Compiles the kernels that it uses, or loads them from the cache."""
+        super().warm_up()
+        if self.tree is not None:
+            self.tree.warm_up()
+
+    def _rated_candidates(self, positions: Positions) -> tuple[Candidates, Values]:
         settings = self.settings
         probs = policy_probs(self.network, positions)
         affordable = max(self.simulations // settings.depth, min(self.simulations, 2))
@@ -38,9 +71,8 @@ class FlatSearch(NetworkSearch):
         values = np.zeros(is_played.shape)
         values[is_played] = play_each(positions, rows, actions, numbers, depths, self.roll_out)
 
-        scores = shrunk_advantages(values, is_played) + self._priors(probs, candidates)
-        best = np.where(candidates.active, scores, -np.inf).argmax(axis=1)
-        return candidates.actions[np.arange(len(positions)), best]
+        ratings = shrunk_advantages(values, is_played) + self._priors(probs, candidates)
+        return candidates, np.where(candidates.active, ratings, _RULED_OUT)
 
 
 def shrunk_advantages(values: Values, is_played: NDArray[np.bool_]) -> Values:

@@ -1,9 +1,11 @@
 """The `guided` agents, which search with a network.
 
-Version 2 is `flat`'s search with the network alone, at every table of every game. The earlier versions stay because
-stored results name them. Version 0 is `mcts`, with the network's policy as most of its prior at the root. Version 1 is
-sequential halving with the network alone. Where a game's `Temper` has a `playout_share`, version 1 gives that share of
-its budget to `mcts` instead, and spends the rest on one round of rollouts, whose advantages join the prior.
+Version 2 is the search in `flat`, with the same settings in every game. The earlier versions stay because stored
+results name them.
+
+Version 0 is `mcts`, with the network's policy as most of its prior at the root. Version 1 is sequential halving with
+the network alone. Where a game's `Temper` has a `playout_share`, version 1 gives that share of its budget to `mcts`
+instead, and spends the rest on one round of the network's rollouts, whose advantages join the prior.
 """
 
 import numpy as np
@@ -22,6 +24,7 @@ ADVANTAGE_WEIGHT = 0.1  # times the network's budget of simulations, it is the b
 # Its rollouts all but always take the likeliest action, which lowers their noise. Its prior is weak, and its
 # candidates may be very unlikely, since a trained policy is far surer than it is right.
 SETTINGS_OF_V2 = SearchSettings(least_prob_ratio=0.002, depth=32, td_lambda=0.96, logit_scale=50, prior_weight=0.004)
+PLAYOUTS_PER_SIMULATION = 0.4  # of version 2, where it has any
 
 
 class GuidedTreeSearch(BatchAgent):
@@ -94,10 +97,19 @@ def guided_v1(network: Network, simulations: int) -> BatchAgent:
 def guided_v2(network: Network, simulations: int) -> BatchAgent:
     """Returns version 2. A simulation is a position that the network evaluates.
 
+    With several opponents, a rollout is mostly the network's guesses about them, and those who play otherwise make it
+    wrong. So there the heuristic's playouts give a second opinion, and the policy's prior weighs more.
+
     Raises:
         ValueError: The network has a value only for the seat that decides.
     """
-    return FlatSearch(_for_rollouts(network, version=2), simulations, SETTINGS_OF_V2)
+    network = _for_rollouts(network, version=2)
+    game = network.game
+    playouts = int(PLAYOUTS_PER_SIMULATION * simulations)
+    if game.players == 2 or playouts == 0 or heuristic_of(game) is None:
+        return FlatSearch(network, simulations, SETTINGS_OF_V2)
+    tree = TreeSearch(game, playouts, root_trust=0.3)
+    return FlatSearch(network, simulations, SETTINGS_OF_V2._replace(prior_weight=0.01), tree)
 
 
 def _for_rollouts(network: Network, version: int) -> Network:

@@ -83,10 +83,10 @@ class NetworkSearch(BatchAgent):
         top_probs = np.take_along_axis(probs, actions, axis=1)
         return Candidates(actions, top_probs > self.settings.least_prob_ratio * top_probs[:, :1])
 
-    def _priors(self, probs: Floats, candidates: Candidates) -> Floats:
+    def _priors(self, probs: Floats, candidates: Candidates) -> Values:
         """What the policy's opinion adds to each candidate's value, [n, width]."""
         candidate_probs = np.take_along_axis(probs, candidates.actions, axis=1)
-        priors: Floats = self.settings.prior_weight * np.log(np.where(candidates.active, candidate_probs, 1))
+        priors: Values = self.settings.prior_weight * np.log(np.where(candidates.active, candidate_probs, 1))
         return priors
 
 
