@@ -62,15 +62,20 @@ def planned(folder: Path, resume: bool, plan: dict[str, Any], *others: str) -> I
     """Claims the folder of a run whose parts keep their own. `plan` is JSON data that holds all that they depend on."""
     with claimed(folder, resume, PLAN, *others):
         if resume:
-            try:
-                stored = dict(json.loads(read_text(folder / PLAN)))
-            except (RecursionError, TypeError, ValueError):
-                raise ValueError(f"{folder / PLAN} is damaged") from None
+            stored = stored_plan(folder)
             storage.check_header(str(folder / PLAN), stored, plan["kind"])
             check_same(folder, stored, plan)
         else:
             write_atomically(folder / PLAN, json.dumps(plan).encode())
         yield
+
+
+def stored_plan(folder: Path) -> dict[str, Any]:
+    check_resumable(folder, PLAN)
+    try:
+        return dict(json.loads(read_text(folder / PLAN)))
+    except (RecursionError, TypeError, ValueError):
+        raise ValueError(f"{folder / PLAN} is damaged") from None
 
 
 def check_same(folder: Path, stored: dict[str, Any], run: dict[str, Any]) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from moondog_agents import baselines
 from moondog_agents.cli import main
 from moondog_agents.evaluation.scorecards import protocol
 from tests.docs.pages import CARD_TUTORIAL, INTEGRATIONS, PAGES, ROOT, TUTORIAL, anchors, blocks
@@ -40,8 +41,9 @@ def test_the_commands_of_a_shell_example_run_at_a_small_size(title, tmp_path, mo
     monkeypatch.setattr("uvicorn.Server.run", lambda server, listeners: None)
     monkeypatch.setattr("moondog_agents.cli.serve.PORT", 0)
     monkeypatch.setattr("moondog_agents.baselines.TREE_SIMULATIONS", 8)
-    monkeypatch.setattr("moondog_agents.baselines.NETWORK_SIMULATIONS", 8)
-    monkeypatch.setitem(protocol.SIZES, "quick", protocol.Size(12, 2, 2, False))
+    for version, (search, _) in baselines.GUIDED.items():
+        monkeypatch.setitem(baselines.GUIDED, version, (search, 8))
+    monkeypatch.setitem(protocol.SIZES, "quick", protocol.Size(2, 4, 1, 0, 2))
     Path("benchmarks").symlink_to(ROOT / "benchmarks")
     Path("my_module.py").write_text("from tests.arena.entrants import Hasty as MyAgent")
     monkeypatch.syspath_prepend(tmp_path)

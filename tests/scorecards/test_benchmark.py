@@ -17,12 +17,13 @@ from tests.support.games import load
 SHORT = "space_dogsbody-v1 --max-rounds 2 --players 2 --quick"
 NASTY = r"a_b|<i>&%$#{x}\~^"
 FORMAT_1 = Path(__file__).with_name("format-1.json")  # never rewrite it
-KEPT = sorted(Path(__file__).parents[2].glob("benchmarks/results/*/scorecard-*.json"))
+RESULTS = Path(__file__).parents[2] / "benchmarks" / "results"
+KEPT = sorted([*RESULTS.glob("*/scorecard-*.json"), *RESULTS.glob("*/scorecards/*.json")])
 
 
 @pytest.fixture
 def small(monkeypatch):
-    monkeypatch.setitem(protocol.SIZES, "quick", protocol.Size(12, 2, 2, False))
+    monkeypatch.setitem(protocol.SIZES, "quick", protocol.Size(2, 6, 1, 0, 2))
 
 
 def lasting(card):
@@ -30,8 +31,8 @@ def lasting(card):
     return dataclasses.replace(card, runs=runs, rivals_ms_per_decision={})
 
 
-def test_the_protocol_has_the_tasks_and_the_deals_that_it_was_released_with():
-    fixtures = protocol.fixtures(load("space_dogsbody-v1"), protocol.SIZES["quick"], 0, [2, 3, 4])
+def test_protocol_1_has_the_tasks_and_the_deals_that_it_was_released_with():
+    fixtures = protocol.fixtures_of(load("space_dogsbody-v1"), 1, "quick", 0, [2, 3, 4])
     quick = [(rival, 120) for rival in ("random-v0", "heuristic-v1", "ppo-v1")]
     expected = [(2, *each) for each in (*quick, ("mcts-v0", 24), ("guided-v1", 24))]
     expected += [(players, *each) for players in (3, 4) for each in quick] + [(2, "heuristic-v1", 240)]
@@ -40,14 +41,38 @@ def test_the_protocol_has_the_tasks_and_the_deals_that_it_was_released_with():
     seeds = [deal.seed for each in fixtures for deal in each.deals]
     assert len(set(seeds)) == len(seeds) == sum(games // players for players, _, games in expected)
     assert hashlib.sha256(repr(seeds).encode()).hexdigest()[:12] == "3e0a58f6a169"
-    assert protocol.SIZES["full"] == (600, 120, 100, True)
+    assert protocol._SIZES_OF_1["full"] == (600, 120, 100, True)
 
 
-def test_a_margin_is_the_agents_score_less_the_mean_of_its_rivals(monkeypatch, tmp_path):
-    monkeypatch.setitem(protocol.SIZES, "quick", protocol.Size(6, 3, 2, False))
+@pytest.mark.parametrize(
+    ("size", "weak", "strong", "search", "elsewhere", "last_pack", "digest"),
+    [("quick", 10, 25, 16, 0, 1_000_019, "ac4948f5e9f9"), ("full", 15, 50, 32, 12, 1_000_099, "da43b860364a")],
+)
+def test_protocol_2_has_the_tasks_and_the_deals_that_it_was_released_with(
+    size, weak, strong, search, elsewhere, last_pack, digest
+):
+    game = load("space_dogsbody-v1")
+    fixtures = protocol.fixtures_of(game, 2, size, 0, [2, 3, 4])
+    expected = []
+    for players in 2, 3, 4:
+        expected += [(players, rival, weak) for rival in ("random-v0", "noisy-v0:75", "noisy-v0:50", "noisy-v0:25")]
+        expected += [(players, rival, strong) for rival in ("heuristic-v1", "ppo-v1", "ppo-v2")]
+        expected += [(players, rival, search if players == 2 else elsewhere) for rival in ("mcts-v0", "guided-v2")]
+    unseen = {"noisy-v0:50": weak, "heuristic-v1": strong, "ppo-v2": strong, "mcts-v0": elsewhere}
+    expected += [(players, *rung) for players in (2, 3, 4) for rung in unseen.items()]
+    found = [(each.task.players, each.task.rival, len(each.deals)) for each in fixtures]
+    assert found == [task for task in expected if task[-1]]
+    assert fixtures[-1].game.options["content"] == f"generated:1000000-{last_pack}"
+    seeds = [deal.seed for each in fixtures for deal in each.deals]
+    earlier = [deal.seed for each in protocol.fixtures_of(game, 1, "quick", 0, [2, 3, 4]) for deal in each.deals]
+    assert len({*seeds, *earlier}) == len(seeds) + len(earlier)
+    assert hashlib.sha256(repr(seeds).encode()).hexdigest()[:12] == digest
+
+
+def test_a_margin_is_the_agents_score_less_the_mean_of_its_rivals(small, tmp_path):
     game = load("space_dogsbody-v1", max_rounds=3)
     card = benchmark(game, ["heuristic"], quick=True, players=3)
-    fixture = protocol.fixtures(game, protocol.SIZES["quick"], 0, [3])[0]
+    fixture = protocol.fixtures_of(game, 2, "quick", 0, [3])[0]
     records = play_deals(fixture.game, [resolve("heuristic", fixture.game), fixture.rival], fixture.deals).records
     by_game = [1.5 * record.scores[record.seating.index(0)] - sum(record.scores) / 2 for record in records]
     assert card.tasks[0].margins[0] == pytest.approx([sum(by_game[:3]) / 3, sum(by_game[3:]) / 3], abs=1e-3)
@@ -64,6 +89,7 @@ def test_a_margin_is_the_agents_score_less_the_mean_of_its_rivals(monkeypatch, t
         (["tasks", 0, "margin", "value"], 99, "the margin against random-v0, 3 players is given as 99"),
         (["tasks", 0, "margins", 0], [1.0], "the margins against random-v0, 3 players do not fit"),
         (["tasks", 0, "margins"], None, "only some of its tasks have margins"),
+        (["protocol"], 3, "protocol must be"),
     ]:
         put(data := card.to_dict(), path, value)
         (tmp_path / "card.json").write_text(json.dumps(data))
@@ -71,11 +97,16 @@ def test_a_margin_is_the_agents_score_less_the_mean_of_its_rivals(monkeypatch, t
             Scorecard.load(tmp_path / "card.json")
 
 
-def test_a_card_is_compared_with_one_that_has_no_margins(pig, small):
-    card = benchmark(pig, ["random"], quick=True)
+def test_a_run_of_protocol_1_is_resumed_in_it_and_compared_with_a_card_that_has_no_margins(pig, monkeypatch, tmp_path):
+    monkeypatch.setitem(protocol._SIZES_OF_1, "quick", protocol._SizeOf1(12, 2, 2, False))
+    card = benchmark(pig, ["random"], quick=True, protocol=1, out=tmp_path)
+    assert card.protocol_id.startswith("1-quick-")
+    assert lasting(benchmark(pig, ["random"], quick=True, out=tmp_path, resume=True)) == lasting(card)
     tasks = [dataclasses.replace(task, margin=None, margins=None) for task in card.tasks]
     comparison = compare(card, dataclasses.replace(card, tasks=tasks, margins={}))
     assert (comparison.tracks["strength"].value, comparison.margins) == (0, {})
+    with pytest.raises(ValueError, match="protocol must be a whole number from 1 to 2"):
+        benchmark(pig, ["random"], protocol=3)
 
 
 def test_an_outside_game_gets_the_rungs_that_it_has_and_a_better_agent_a_better_score(pig, small):
@@ -91,14 +122,14 @@ def test_an_outside_game_gets_the_rungs_that_it_has_and_a_better_agent_a_better_
 
 
 def test_the_command_writes_every_form_and_gives_the_same_figures_twice(moondog_command, small):
-    printed = moondog_command(f"benchmark {SHORT} ppo-v1 ppo-v1:greedy --json a.json --out run")
-    moondog_command(f"benchmark {SHORT} ppo-v1 ppo-v1:greedy --json b.json")
-    card, data = Scorecard.load("a.json"), (files("moondog_agents.space_dogsbody") / "ppo-v1.safetensors").read_bytes()
+    printed = moondog_command(f"benchmark {SHORT} ppo ppo:greedy --json a.json --out run")
+    moondog_command(f"benchmark {SHORT} ppo ppo:greedy --json b.json")
+    card, data = Scorecard.load("a.json"), (files("moondog_agents.space_dogsbody") / "ppo-v2.safetensors").read_bytes()
     assert lasting(card) == lasting(Scorecard.load("b.json"))
     assert card == Scorecard.load("run/results.json")
     assert card.to_dict() == json.loads(Path("a.json").read_text())
     assert (
-        card.runs[0].weights == card.tasks[2].rival_weights == {"ppo-v1.safetensors": hashlib.sha256(data).hexdigest()}
+        card.runs[0].weights == card.tasks[6].rival_weights == {"ppo-v2.safetensors": hashlib.sha256(data).hexdigest()}
     )
     # Nobody has $40 after two rounds, and a game that is cut off is no outright win.
     assert [(each.truncated, each.outright_wins.value) for each in card.tasks] == [
@@ -139,7 +170,7 @@ def test_an_interrupted_run_goes_on_without_playing_a_game_again(pig, small, tmp
 
 
 def test_workers_change_no_figure_and_a_network_in_memory_plays_every_task(monkeypatch):
-    monkeypatch.setitem(protocol.SIZES, "quick", protocol.Size(12, 6, 2, False))
+    monkeypatch.setitem(protocol.SIZES, "quick", protocol.Size(1, 4, 2, 0, 2))
     game = load("space_dogsbody-v1", max_rounds=1)
     network = moondog_agents.Network.load("ppo", game)
     assert lasting(benchmark(game, [network], True, players=3, workers=2)) == lasting(
@@ -153,7 +184,7 @@ def test_scorecards_of_different_protocols_are_refused_with_the_difference(pig, 
     for changes, cause in [
         ({"seed": 1}, "one has seed 0, and the other 1"),
         ({"size": "full"}, "size 'quick'"),
-        ({"protocol": 2}, "protocol 1"),
+        ({"protocol": 1}, "protocol 2"),
         ({"game_version": 1}, "pig-v1"),
         ({"options": {"market": True}}, "options"),
         ({"tasks": card.tasks[:1]}, "tasks 2, and the other 1"),
@@ -266,8 +297,8 @@ def test_a_name_stays_text_in_every_table(pig, small, tmp_path):
     card.plot(tmp_path / "card.svg")
 
 
-@pytest.mark.parametrize("path", KEPT, ids=lambda path: f"{path.parent.name}-{path.stem}")
+@pytest.mark.parametrize("path", KEPT, ids=lambda path: path.relative_to(RESULTS).as_posix())
 def test_a_baselines_scorecard_can_be_compared_with_a_new_one(path):
-    card, game = Scorecard.load(path), load(path.parent.name)
-    fixtures = protocol.fixtures(game, protocol.SIZES["quick"], 0, [2, 3, 4])
+    card, game = Scorecard.load(path), load(path.relative_to(RESULTS).parts[0])
+    fixtures = protocol.fixtures_of(game, card.protocol, card.size, 0, [2, 3, 4])
     assert [each.task for each in card.tasks] == [each.task for each in fixtures]

@@ -30,51 +30,65 @@ def test_a_fair_share_scores_a_half_at_any_table(wins, players, expected):
     assert score(wins, players) == pytest.approx(expected)
 
 
-def test_one_failed_seed_of_five_does_not_move_a_tracks_margin():
-    by_task = [
-        np.repeat([[9.0], [10], [10], [10], [-50]], 20, axis=1),
-        np.repeat([[3.0], [4], [6], [8], [-50]], 20, axis=1),
-    ]
-    assert estimates.mean_of(by_task, is_trimmed=True).value == pytest.approx(7)  # of -50, 6, 7, 8 and 9
+def test_every_task_moves_a_score_and_one_failed_seed_of_five_does_not():
+    def method(*rates_by_run):
+        return [
+            TaskRates(np.repeat(np.array(rates)[:, None], 20, axis=1), 2) for rates in zip(*rates_by_run, strict=True)
+        ]
+
+    barely = method([0.6, 0, 0, 0, 0])
+    assert estimates.track_score(barely, 2).value == pytest.approx(0.12)
+    assert estimates.track_score(barely, 1).value == 0
+    assert estimates.track_score(method([1, 1, 1, 1, 0.6]), 2).value == pytest.approx(0.92)
+    seeds = method([0.9, 0.3], [1, 0.4], [1, 0.6], [1, 0.8], [0, 0])
+    assert estimates.track_score(seeds, 2).value == pytest.approx(0.7)
+    assert estimates.mean_of([task.rates for task in seeds], is_trimmed=True).value == pytest.approx(0.7)
 
 
-def test_with_one_run_the_interval_is_that_of_the_deals():
+@pytest.fixture(params=[1, 2])
+def protocol(request):
+    return request.param
+
+
+def test_with_one_run_the_interval_is_that_of_the_deals(protocol):
     rates = np.array([[0.0, 1] * 200])
-    for estimate in estimates.win_rate(rates), estimates.track_score([TaskRates(rates, 2)]):
+    for estimate in estimates.win_rate(rates), estimates.track_score([TaskRates(rates, 2)], protocol):
         assert estimate.value == 0.5
         assert estimate.interval == pytest.approx((0.5 - 1.96 * 0.025, 0.5 + 1.96 * 0.025), abs=0.004)
 
 
 @pytest.mark.parametrize("tasks", [1, 4, 12])
-def test_seeds_give_students_interval_however_many_deals_and_tasks_there_are(tasks):
+def test_seeds_give_students_interval_however_many_deals_and_tasks_there_are(tasks, protocol):
     """The standard deviation is 0.05, and 4.303 * 0.05 / sqrt(3) = 0.1242."""
     rates = np.repeat([[0.45], [0.5], [0.55]], 500, axis=1)
-    for estimate in estimates.win_rate(rates), estimates.track_score([TaskRates(rates, 2)] * tasks):
+    for estimate in estimates.win_rate(rates), estimates.track_score([TaskRates(rates, 2)] * tasks, protocol):
         assert estimate.interval == pytest.approx((0.5 - 0.1242, 0.5 + 0.1242), abs=0.001)
 
 
-def test_a_difference_is_paired_by_deal():
+def test_a_difference_is_paired_by_deal(protocol):
     """Taken apart, each rate would be in doubt by 0.03."""
     luck = np.array([[0.0, 0.75] * 300])
     by_task = estimates.win_rate_difference(luck + 0.25, luck)
-    by_track = estimates.track_score_difference([TaskRates(luck + 0.25, 2)], [TaskRates(luck, 2)])
+    by_track = estimates.track_score_difference([TaskRates(luck + 0.25, 2)], [TaskRates(luck, 2)], protocol)
     for estimate in by_task, by_track:
         assert estimate.interval == pytest.approx((0.25, 0.25), abs=0.01)
 
 
 @pytest.mark.parametrize(("rate", "expected"), [(1.0, (0.025 ** (1 / 20), 1)), (0.0, (0, 1 - 0.025 ** (1 / 20)))])
-def test_a_record_of_all_wins_or_none_leaves_doubt(rate, expected):
+def test_a_record_of_all_wins_or_none_leaves_doubt(rate, expected, protocol):
     assert estimates.win_rate(perfect(20, rate)).interval == pytest.approx(expected)
-    assert estimates.track_score([TaskRates(perfect(20, rate), 2)]).interval == pytest.approx(expected, abs=0.015)
+    assert estimates.track_score([TaskRates(perfect(20, rate), 2)], protocol).interval == pytest.approx(
+        expected, abs=0.015
+    )
 
 
-def test_so_does_the_difference_between_two_perfect_records():
+def test_so_does_the_difference_between_two_perfect_records(protocol):
     """An agent that loses one deal in six still wins twenty in a row 2.5 times in 100."""
     doubt = 1 - 0.025 ** (1 / 20)
     track = [TaskRates(perfect(20), 2)]
     for estimate in (
         estimates.win_rate_difference(perfect(20), perfect(20)),
-        estimates.track_score_difference(track, track),
+        estimates.track_score_difference(track, track, protocol),
     ):
         assert estimate.interval == pytest.approx((-doubt, doubt), abs=0.015)
 
@@ -102,9 +116,10 @@ def rng(monkeypatch):
 
 
 @pytest.mark.parametrize(("runs", "spread"), [(1, 0), (2, 0.07), (3, 0.07), (5, 0.07), (10, 0.07), (10, 0)])
-def test_every_interval_holds_the_truth_at_least_92_times_in_100(runs, spread, rng):
+def test_every_interval_holds_the_truth_at_least_92_times_in_100(runs, spread, protocol, rng):
     method = trained(rng, 1 if runs == 1 else 20_000, spread)
-    true_score = interquartile_mean(score(method, PLAYERS).ravel())
+    scores = score(method, PLAYERS)
+    true_score = interquartile_mean(scores.ravel() if protocol == 1 else scores.mean(axis=1))
     true_mean = interquartile_mean(method.mean(axis=1))
     hits = []
     for _ in range(250):
@@ -113,20 +128,20 @@ def test_every_interval_holds_the_truth_at_least_92_times_in_100(runs, spread, r
         hits.append(
             [
                 *(holds(estimates.win_rate(first[task].rates), method[:, task].mean()) for task in range(3)),
-                holds(estimates.track_score(first), true_score),
+                holds(estimates.track_score(first, protocol), true_score),
                 holds(estimates.mean_of([task.rates for task in first], is_trimmed=True), true_mean),
                 holds(estimates.win_rate_difference(first[1].rates, second[1].rates), 0),
-                holds(estimates.track_score_difference(first, second), 0),
+                holds(estimates.track_score_difference(first, second, protocol), 0),
             ]
         )
     assert np.mean(hits, axis=0).min() >= 0.92
 
 
-def test_ten_seeds_tell_apart_two_methods_that_differ_by_twenty_points(rng):
+def test_ten_seeds_tell_apart_two_methods_that_differ_by_twenty_points(protocol, rng):
     stronger = expit(logit(TYPICAL) + 0.9)
     found = [
         estimates.track_score_difference(
-            played(rng, trained(rng, 10, 0.07, stronger)), played(rng, trained(rng, 10, 0.07))
+            played(rng, trained(rng, 10, 0.07, stronger)), played(rng, trained(rng, 10, 0.07)), protocol
         )
         for _ in range(40)
     ]

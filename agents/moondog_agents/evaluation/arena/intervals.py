@@ -27,7 +27,7 @@ def student(count: int) -> float:
     return float(stdtrit(count - 1, 1 - TAIL))
 
 
-def student_margin(values: ArrayLike) -> float:
+def student_half_width(values: ArrayLike) -> float:
     """Returns half the width of Student's interval for the mean of two or more values."""
     sample = np.asarray(values, np.float64)
     return student(len(sample)) * float(sample.std(ddof=1)) / math.sqrt(len(sample))
@@ -74,8 +74,8 @@ def mean_interval(by_deal: Sequence[float]) -> Interval | None:
     ends = []
     for sample in (by_deal, [*by_deal, lowest], [*by_deal, highest]):
         mean = statistics.fmean(sample)
-        margin = student_margin(sample)
-        ends += [mean - margin, mean + margin]
+        half_width = student_half_width(sample)
+        ends += [mean - half_width, mean + half_width]
     return min(ends), max(ends)
 
 

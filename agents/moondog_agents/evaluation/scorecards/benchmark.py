@@ -17,8 +17,7 @@ from moondog_agents.evaluation.arena.intervals import Interval, means_by_deal
 from moondog_agents.evaluation.arena.results import provenance
 from moondog_agents.evaluation.arena.standings import payoffs_by_deal, seats_of
 from moondog_agents.evaluation.arena.workers import Progress, Workers, play_all
-from moondog_agents.evaluation.scorecards import protocol
-from moondog_agents.evaluation.scorecards.protocol import UNSEEN_PACKS, Fixture
+from moondog_agents.evaluation.scorecards.protocol import UNSEEN_PACKS, VERSIONS, Fixture, fixtures_of
 from moondog_agents.evaluation.scorecards.scorecard import KIND, Run, Scorecard
 from moondog_agents.evaluation.scorecards.task_results import TaskResult, track_margins, track_scores
 from moondog_agents.payoffs import ranking_of
@@ -37,6 +36,7 @@ def benchmark(
     quick: bool = False,
     seed: int | None = 0,
     *,
+    protocol: int | None = None,
     name: str | None = None,
     players: int | None = None,
     workers: int = 1,
@@ -52,6 +52,7 @@ def benchmark(
         agents: One agent of any kind for each training seed of the method, from 1 to 100, as a list or a dict by name.
         quick: Whether to play the small protocol. Its scorecards can be compared only with each other.
         seed: It decides the deals and the agents' random choices. None draws one at random.
+        protocol: Its version, 1 or 2. By default it is 2, or that of the run which is resumed.
         name: The method's name. By default it is made from the first agent's.
         players: Play only with this number of players. By default it plays with every number that the game allows.
         workers: How many processes to play in, up to 256. The results do not depend on it.
@@ -80,8 +81,11 @@ def benchmark(
             import matplotlib  # noqa: F401 (so that its absence shows before the games, not after them)
     size = "quick" if checks.flag("quick", quick) else "full"
     player_counts = sorted(game.definition.players) if players is None else [players]
-    fixtures = protocol.fixtures(game, protocol.SIZES[size], seed, player_counts)
-    header: dict[str, Any] = provenance(KIND, game, seed) | {"protocol": protocol.VERSION, "size": size}
+    if protocol is None and resume and out is not None:
+        protocol = folders.stored_plan(Path(out)).get("protocol")
+    version = checks.integer("protocol", VERSIONS[-1] if protocol is None else protocol, VERSIONS[0], VERSIONS[-1])
+    fixtures = fixtures_of(game, version, size, seed, player_counts)
+    header: dict[str, Any] = provenance(KIND, game, seed) | {"protocol": version, "size": size}
     plan = header | {"agents": [[run.name, dict(run.weight_hashes)] for run in runs]}
     plan["tasks"] = [vars(fixture.task) for fixture in fixtures]
     left_out = _unfair_tracks(fixtures, runs)
@@ -99,7 +103,7 @@ def benchmark(
             payoff_range=bounds,
             name=_method_name(runs) if name is None else str(name),
             runs=[_run(agent, Played.joined(own)) for agent, own in zip(runs, played_by_run, strict=True)],
-            tracks=track_scores(tasks, bounds),
+            tracks=track_scores(tasks, version, bounds),
             margins=track_margins(tasks),
             tasks=tasks,
             rivals_ms_per_decision=_rivals_cost(fixtures, played),

@@ -89,7 +89,7 @@ def compare(first: Scorecard | str | os.PathLike[str], second: Scorecard | str |
         protocol_id=one.protocol_id,
         ranked_by=one.ranked_by,
         names=[one.name, other.name],
-        tracks=track_scores(one.tasks, one.payoff_range, other.tasks),
+        tracks=track_scores(one.tasks, one.protocol, one.payoff_range, other.tasks),
         tasks={own.label: _task_difference(own, theirs, one.payoff_range) for own, theirs in pairs},
         margins=margins,
         caveats=list(dict.fromkeys([*one.caveats(), *other.caveats()])),

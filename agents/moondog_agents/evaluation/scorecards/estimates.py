@@ -1,14 +1,12 @@
 """A scorecard's figures and their 95% intervals.
 
-A figure has two sources of variance: the deals, and the training seeds. Each gives a margin, and the two are added in
-quadrature. One network plays every task, so a seed counts once for a whole track. Seeds are too few for a bootstrap,
-so their margin is Student's. With one seed there is only the margin of the deals.
+A figure has two sources of variance: the deals, and the training seeds. Each gives a half-width, and the two are added
+in quadrature. One network plays every task, so a seed counts once for a whole track. Seeds are too few for a bootstrap,
+so their half-width is Student's. With one seed there is only that of the deals. A margin is always one of score here.
 
-A track's score is the interquartile mean over runs and tasks, as Agarwal and others (2021) recommend. Its margin for
-the deals comes from a Bayesian bootstrap (Rubin, 1981).
-
-Where agents are ranked by payoff, a task's figure is the mean payoff, and a track's is the plain mean of those. A
-track's margin of score is the interquartile mean over runs of their means over the tasks.
+A run's score in a track is its mean over the tasks, so that every rival counts. A method's is the interquartile mean
+over its runs, as Agarwal and others (2021) recommend, so that one failed seed counts for little. Protocol 1 takes that
+over runs and tasks together. The deals' half-width comes from a Bayesian bootstrap (Rubin, 1981).
 
 Figures come as arrays [runs, deals], where a run is one training seed. All runs and methods play the same deals.
 """
@@ -21,7 +19,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from moondog_agents.evaluation.arena.intervals import TAIL, Interval, Measure, rate_interval, student_margin
+from moondog_agents.evaluation.arena.intervals import TAIL, Interval, Measure, rate_interval, student_half_width
 
 RESAMPLES = 4000
 
@@ -62,23 +60,31 @@ def win_rate_difference(first: Floats, second: Floats) -> Estimate:
     return _estimate(float(differences.mean()), (2 * low - 1, 2 * high - 1), by_run, least=-1.0)
 
 
-def track_score(tasks: Sequence[TaskRates]) -> Estimate:
-    """Returns the interquartile mean of a method's scores, over all of its runs in these tasks."""
-    value = _observed_score(tasks)
-    lowered = _resampled_score(tasks, extra_deal=0)
-    raised = _resampled_score(tasks, extra_deal=1)
+def track_score(tasks: Sequence[TaskRates], protocol: int) -> Estimate:
+    """Returns a method's score in a track."""
+    scores = _scores(tasks)
+    value = float(_aggregate(scores, protocol))
+    lowered, raised = (_aggregate(_resampled_scores(tasks, extra_deal), protocol) for extra_deal in (0, 1))
     deals_interval = _bootstrap_interval(value, lowered, raised)
-    return _estimate(value, deals_interval, [_score_by_run(tasks)], least=0.0, bias=_rounding_bias(tasks))
+    by_run = [_aggregate(scores[:, None], protocol)]
+    return _estimate(value, deals_interval, by_run, least=0.0, bias=_rounding_bias(scores, protocol))
 
 
-def track_score_difference(first: Sequence[TaskRates], second: Sequence[TaskRates]) -> Estimate:
+def track_score_difference(first: Sequence[TaskRates], second: Sequence[TaskRates], protocol: int) -> Estimate:
     """Returns the first method's score in a track less the second's, paired by deal."""
-    value = _observed_score(first) - _observed_score(second)
-    lowered = _resampled_score(first, extra_deal=0) - _resampled_score(second, extra_deal=1)
-    raised = _resampled_score(first, extra_deal=1) - _resampled_score(second, extra_deal=0)
+
+    def resampled(tasks: Sequence[TaskRates], extra_deal: float) -> Floats:
+        return _aggregate(_resampled_scores(tasks, extra_deal), protocol)
+
+    own = _scores(first)
+    theirs = _scores(second)
+    value = float(_aggregate(own, protocol) - _aggregate(theirs, protocol))
+    lowered = resampled(first, extra_deal=0) - resampled(second, extra_deal=1)
+    raised = resampled(first, extra_deal=1) - resampled(second, extra_deal=0)
     deals_interval = _bootstrap_interval(value, lowered, raised)
-    by_run = [_score_by_run(first), _score_by_run(second)]
-    return _estimate(value, deals_interval, by_run, least=-1.0, bias=_rounding_bias(first) - _rounding_bias(second))
+    by_run = [_aggregate(scores[:, None], protocol) for scores in (own, theirs)]
+    bias = _rounding_bias(own, protocol) - _rounding_bias(theirs, protocol)
+    return _estimate(value, deals_interval, by_run, least=-1.0, bias=bias)
 
 
 def mean_of(
@@ -128,24 +134,30 @@ def _estimate(
     value: float, deals_interval: Interval, by_run: Sequence[Floats], least: float, most: float = 1.0, bias: float = 0
 ) -> Estimate:
     """Widens the interval of the deals by the spread of each method's runs and by any bias, within the two limits."""
-    seed_margins = [student_margin(figures) for figures in by_run if len(figures) > 1]
-    below = math.hypot(value - deals_interval[0], *seed_margins) + max(0, bias)
-    above = math.hypot(deals_interval[1] - value, *seed_margins) + max(0, -bias)
+    seed_half_widths = [student_half_width(figures) for figures in by_run if len(figures) > 1]
+    below = math.hypot(value - deals_interval[0], *seed_half_widths) + max(0, bias)
+    above = math.hypot(deals_interval[1] - value, *seed_half_widths) + max(0, -bias)
     return Estimate(value, (max(least, value - below), min(most, value + above)))
 
 
 def _bootstrap_interval(value: float, lowered: Floats, raised: Floats) -> Interval:
     """Noise biases a trimmed mean, and resampling biases it again the same way. So the wider side serves for both."""
-    margin = float(max(value - np.quantile(lowered, TAIL), np.quantile(raised, 1 - TAIL) - value))
-    return value - margin, value + margin
+    half_width = float(max(value - np.quantile(lowered, TAIL), np.quantile(raised, 1 - TAIL) - value))
+    return value - half_width, value + half_width
 
 
-def _rounding_bias(tasks: Sequence[TaskRates]) -> float:
+def _aggregate(scores: Floats, protocol: int) -> Floats:
+    """Returns a track's score from those of its runs and tasks, [..., runs, tasks]."""
+    if protocol == 1:
+        return interquartile_mean(scores.reshape(*scores.shape[:-2], -1))
+    return interquartile_mean(scores.mean(axis=-1))
+
+
+def _rounding_bias(scores: Floats, protocol: int) -> float:
     """Several runs stand for endless others, of whose scores exactly a quarter would be dropped at each end."""
-    scores = _scores(tasks)
     if len(scores) == 1:
         return 0.0
-    return _observed_score(tasks) - float(interquartile_mean(scores.repeat(4)))
+    return float(_aggregate(scores, protocol) - _aggregate(scores.repeat(4, axis=0), protocol))
 
 
 def _scores(tasks: Sequence[TaskRates]) -> Floats:
@@ -153,16 +165,8 @@ def _scores(tasks: Sequence[TaskRates]) -> Floats:
     return np.stack([score(task.rates.mean(axis=1), task.players) for task in tasks], axis=1)
 
 
-def _observed_score(tasks: Sequence[TaskRates]) -> float:
-    return float(interquartile_mean(_scores(tasks).ravel()))
-
-
-def _score_by_run(tasks: Sequence[TaskRates]) -> Floats:
-    return interquartile_mean(_scores(tasks))
-
-
-def _resampled_score(tasks: Sequence[TaskRates], extra_deal: float) -> Floats:
-    """Returns the track's score in each resample of a Bayesian bootstrap of the deals, [RESAMPLES].
+def _resampled_scores(tasks: Sequence[TaskRates], extra_deal: float) -> Floats:
+    """Returns the scores in each resample of a Bayesian bootstrap of the deals, [RESAMPLES, runs, tasks].
 
     As in `rate_interval`, each task gets one more deal with the rate `extra_deal`, so that a perfect record leaves
     some doubt. Those deals all push one way, so they weigh less the more tasks there are. Every call draws the same
@@ -176,4 +180,4 @@ def _resampled_score(tasks: Sequence[TaskRates], extra_deal: float) -> Floats:
         won = weights @ task.rates.T + extra_weight * extra_deal
         played = weights.sum(axis=1, keepdims=True) + extra_weight
         scores.append(score(won / played, task.players))
-    return interquartile_mean(np.hstack(scores))
+    return np.stack(scores, axis=2)

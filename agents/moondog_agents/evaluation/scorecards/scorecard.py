@@ -18,6 +18,7 @@ from moondog_agents.evaluation.arena.intervals import Interval
 from moondog_agents.evaluation.arena.results import COMMON_OPTIONS, Result
 from moondog_agents.evaluation.arena.standings import COLUMNS, fallback_notes
 from moondog_agents.evaluation.scorecards.estimates import Estimate
+from moondog_agents.evaluation.scorecards.protocol import VERSIONS
 from moondog_agents.evaluation.scorecards.task_results import (
     LARGEST_SCORE,
     TaskResult,
@@ -62,9 +63,9 @@ class Scorecard(Result):
         payoff_range: For the latter, the lowest and highest payoff, if they are known.
         name: The method's name.
         runs: Its agents, one for each training seed.
-        tracks: The score in each track: the interquartile mean over runs and tasks, or the mean of their payoffs.
-        margins: The margin in each track: the interquartile mean of the runs' mean margins in its tasks. It is empty
-            where the tasks have none.
+        tracks: The score in each track: the interquartile mean of the runs' mean scores, or payoffs, in its tasks.
+            Protocol 1 takes it over runs and tasks together, and the plain mean of payoffs.
+        margins: The same for the margins, by track. It is empty where the tasks have none.
         tasks: How the method fared against each rival with each number of players.
         rivals_ms_per_decision: The time that each rival took to decide in the same games, as a yardstick for the
             machine.
@@ -119,6 +120,7 @@ class Scorecard(Result):
         """
         if not (self.runs and self.tasks):
             raise ValueError("it has no runs or no tasks")
+        checks.integer("protocol", self.protocol, VERSIONS[0], VERSIONS[-1])
         packs.expand(self.options.get("content"))
         costs = [*self.rivals_ms_per_decision.values(), *(run.ms_per_decision for run in self.runs)]
         if not all(0 <= cost < math.inf for cost in costs) or any(run.fallbacks < 0 for run in self.runs):
@@ -130,7 +132,7 @@ class Scorecard(Result):
         if len({task.margins is None for task in self.tasks}) > 1:
             raise ValueError("only some of its tasks have margins")
         tasks = [verified_task(task, len(self.runs), self.payoff_range) for task in self.tasks]
-        tracks = track_scores(tasks, self.payoff_range)
+        tracks = track_scores(tasks, self.protocol, self.payoff_range)
         margins = track_margins(tasks)
         if set(tracks) != set(self.tracks) or set(margins) != set(self.margins) or set(tracks) & set(self.left_out):
             raise ValueError("its tracks are not those of its tasks")

@@ -86,18 +86,18 @@ class TaskResult(Task):
 Results = Sequence[TaskResult]
 
 
-def track_scores(tasks: Results, bounds: Interval | None, minus: Results = ()) -> dict[str, Estimate]:
+def track_scores(tasks: Results, protocol: int, bounds: Interval | None, minus: Results = ()) -> dict[str, Estimate]:
     """Returns the score in each track, less that of any other method in the same tasks."""
     scores = {}
     for track, own, theirs in _by_track(tasks, minus):
         if own[0].returns is not None:
             payoffs = [np.array(task.returns) for task in own]
             their_payoffs = [np.array(task.returns) for task in theirs]
-            scores[track] = estimates.mean_of(payoffs, their_payoffs or None, bounds)
+            scores[track] = estimates.mean_of(payoffs, their_payoffs or None, bounds, is_trimmed=protocol > 1)
         elif theirs:
-            scores[track] = estimates.track_score_difference(_rates(own), _rates(theirs))
+            scores[track] = estimates.track_score_difference(_rates(own), _rates(theirs), protocol)
         else:
-            scores[track] = estimates.track_score(_rates(own))
+            scores[track] = estimates.track_score(_rates(own), protocol)
     return scores
 
 
