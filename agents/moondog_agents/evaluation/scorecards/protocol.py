@@ -109,8 +109,9 @@ def _rungs_of_2(game: Game, size_name: str, smallest_table: int) -> Iterator[_Ru
     weak = ["random-v0", "noisy-v0:75", "noisy-v0:50", "noisy-v0:25"] if has_heuristic else ["random-v0"]
     searches = ["mcts-v0", "guided-v2" if game.version else "guided-v0"] if networks else ["mcts-v0"]
 
-    # Without a heuristic, `random` is the only quick rival, so it gets a strong one's deals.
-    ladder = dict.fromkeys(weak, size.weak if has_heuristic else size.strong)
+    if not has_heuristic:  # the few rivals that are left need more deals, or the score would be mostly luck
+        size = size._replace(weak=6 * size.strong, search=2 * size.search)
+    ladder = dict.fromkeys(weak, size.weak)
     ladder |= dict.fromkeys(heuristic + networks, size.strong)
     ladder |= dict.fromkeys(searches, size.search if game.players == smallest_table else size.search_elsewhere)
     for number, (spec, deals) in enumerate(ladder.items(), start=100):
