@@ -75,6 +75,7 @@ def contests(game: moondog.Game) -> dict[str, Contest]:
         "searches-on-unseen-packs-4p": Contest(
             moondog_agents.tournament, ("guided-v2", "mcts", "heuristic"), 72, {"players": 4, "content": UNSEEN_PACKS}
         ),
+        # Four-player Space Dogsbody has the closest contest, so it gets more deals.
         **tables("leaderboard", 200, 300, 400 if game.name == "space_dogsbody" else 200, pool=POOL_OF_VERSION_1),
     }
 
