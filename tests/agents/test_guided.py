@@ -116,6 +116,17 @@ def test_a_value_that_is_not_a_number_is_refused(search):
 
 
 @searches
+def test_so_is_such_a_logit(search):
+    class Broken(Constant):
+        def __call__(self, observations):
+            return np.full((len(observations), self.game.num_actions), np.nan, np.float32), None
+
+    games = midgames(game := load("space_dogsbody-v1"))
+    with pytest.raises(moondog.AgentError, match="logit that is not a finite number"):
+        moondog_agents.make(search(Broken(game), 8), game).act_batch(games)
+
+
+@searches
 def test_the_limit_on_memory_changes_no_choice(monkeypatch, search):
     games = midgames(game := load("space_dogsbody-v1"))
     agent = search(Constant(game), 60)

@@ -92,8 +92,6 @@ def _improve(roots: Positions, network: Network, simulations: int, depth: int) -
     """Returns the improved policy [n, actions] and the values [n, players]."""
     masks = roots.action_mask()
     probs = policy_probs(network, roots)
-    if np.isnan(probs).any():
-        raise ValueError("the network gives a logit that is not a finite number")
     width = rollouts.affordable_width(min(_SETTINGS.candidates, masks.shape[1]), simulations)
     drawn = _draw_candidates(probs, masks, roots.rng_keys, width)
     rounds, depths = rollouts.plan_rounds(drawn, simulations, depth)

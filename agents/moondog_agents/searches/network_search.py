@@ -91,6 +91,13 @@ class NetworkSearch(BatchAgent):
 
 
 def policy_probs(network: Network, positions: Positions) -> Floats:
-    """Returns the policy's probability of each action in games that are not over, [n, actions]."""
+    """Returns the policy's probability of each action in games that are not over, [n, actions].
+
+    Raises:
+        ValueError: The network gives a logit that is not finite.
+    """
     logits, _ = network(positions.observe())
-    return masked_softmax(logits, positions.action_mask())
+    probs = masked_softmax(logits, positions.action_mask())
+    if np.isnan(probs).any():
+        raise ValueError("the network gives a logit that is not a finite number")
+    return probs
