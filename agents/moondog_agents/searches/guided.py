@@ -21,8 +21,8 @@ from moondog_agents.specs import heuristic_of
 
 PROB_FLOOR = 0.01  # added to each probability, since a trained policy is far surer than it is right
 ADVANTAGE_WEIGHT = 0.1  # times the network's budget of simulations, it is the bonus for one unit of advantage
-# Its rollouts all but always take the likeliest action, which lowers their noise. Its prior is weak, and its
-# candidates may be very unlikely, since a trained policy is far surer than it is right.
+# Version 2's rollouts nearly always take the likeliest action, which lowers their noise. Its prior is weak and its
+# candidates may be very unlikely, for the same reason as `PROB_FLOOR`.
 SETTINGS_OF_V2 = SearchSettings(least_prob_ratio=0.002, depth=32, td_lambda=0.96, logit_scale=50, prior_weight=0.004)
 PLAYOUTS_PER_SIMULATION = 0.4  # of version 2, where it has any
 

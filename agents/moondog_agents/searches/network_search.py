@@ -1,4 +1,4 @@
-"""What the searches share that use a network alone: their settings, their candidates and the value of a rollout.
+"""What the searches by a network's rollouts share: their settings, their candidates and the value of a rollout.
 
 Below, `n` is the number of roots.
 """
