@@ -1,6 +1,8 @@
 """Keeps the results of the runs in runs/GAME-NAME, and draws their learning curves: python -m benchmarks.curves"""
 
+import itertools
 import json
+import statistics
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,9 @@ RUNS = {
     "seed-2": (None, "C7", "."),
     "seed-3": (None, "C7", "."),
 }
+TRAINERS = {"selfplay": ("C0", "o"), "train": ("C1", "s")}  # with the colour and the marker
+SEEDS = (1, 2, 3)
+TABLED_MILLIONS = (2, 4, 8)  # of steps
 STAGES_OF_PPO_V1 = {"shackleton_base": ("first", "second", "shipped"), "space_dogsbody": ("first", "shipped")}
 FIRST_STEPS_OF_PPO_V2 = {"shackleton_base": 33_292_288, "space_dogsbody": 64_431_360}  # that stage left no curve
 
@@ -65,6 +70,48 @@ def draw_version_1() -> None:
     _save(figure, "learning-v1.png")
 
 
+def _trainer_runs(game: str, trainer: str) -> list[Any]:
+    return [_kept(f"{game}-v1", f"{trainer}-{seed}") for seed in SEEDS]
+
+
+def draw_trainers() -> None:
+    """Each seed is a line, since three are too few for a band."""
+    figure = plots.new_figure(10, 6.4)
+    for (wins, margins), game in zip(figure.subplots(2, len(OUR_GAMES), sharex=True).T, OUR_GAMES, strict=True):
+        for trainer, (colour, marker) in TRAINERS.items():
+            for run in _trainer_runs(game, trainer):
+                steps = [point["steps"] / 1e6 for point in run["curve"]]
+                standings = [point["standings"][-1] for point in run["curve"]]
+                style = {"color": colour, "marker": marker, "markersize": 4}
+                (line,) = wins.plot(steps, [100 * each["outright_win_rate"] for each in standings], **style)
+                margins.plot(steps, [each["mean_margin"] for each in standings], **style)
+            line.set_label(trainer)
+        wins.set(title=moondog.load(game).definition.title, ylabel="outright wins against heuristic, %", ylim=(0, 100))
+        wins.axhline(50, color="black", linewidth=0.6)
+        wins.legend(loc="upper left")
+        margins.set(xlabel="million steps", xlim=(0, None), ylabel="margin of score")
+        margins.axhline(0, color="black", linewidth=0.6)
+    for axes in figure.axes:
+        axes.grid(alpha=0.3)
+    plots.save(figure, RESULTS / "trainers.png")
+
+
+def trainer_row(game: str, trainer: str) -> str:
+    """Returns its row of the table in docs/training.md."""
+    runs = _trainer_runs(game, trainer)
+    cells = [moondog.load(game).definition.title, f"`{trainer}`"]
+    for million in TABLED_MILLIONS:
+        points = [next(point for point in run["curve"] if point["steps"] >= million * 1e6) for run in runs]
+        standings = [point["standings"][-1] for point in points]
+        wins = statistics.fmean(each["outright_win_rate"] for each in standings)
+        margin = statistics.fmean(each["mean_margin"] for each in standings)
+        cells.append(f"{wins:.1%}, {margin:+.1f}")
+    final_wins = [run["standings"][-1]["outright_win_rate"] for run in runs]
+    cells.append(f"{min(final_wins):.0%} to {max(final_wins):.0%}")
+    cells.append(f"{statistics.fmean(run['seconds'] for run in runs) / 60:.0f}")
+    return f"| {' | '.join(cells)} |"
+
+
 def draw_version_0() -> None:
     figure = plots.new_figure(10, 6.4)
     for (long, short), game in zip(figure.subplots(2, len(OUR_GAMES)).T, OUR_GAMES, strict=True):
@@ -83,3 +130,6 @@ def draw_version_0() -> None:
 if __name__ == "__main__":
     draw_version_1()
     draw_version_0()
+    draw_trainers()
+    for game, trainer in itertools.product(OUR_GAMES, TRAINERS):
+        print(trainer_row(game, trainer))
