@@ -72,6 +72,8 @@ def contests(game: moondog.Game) -> dict[str, Contest]:
         "guided-v2-v-guided-v1": against("guided-v2", "guided-v1", 384),
         "guided-v2-v-mcts": against("guided-v2", "mcts", 192),
         "guided-v2-v-mcts-on-unseen-packs": against("guided-v2", "mcts", 192, content=UNSEEN_PACKS),
+        "guided-v2-v-heuristic-on-unseen-packs": against("guided-v2", "heuristic", 400, content=UNSEEN_PACKS),
+        "mcts-v-heuristic-on-unseen-packs": against("mcts", "heuristic", 400, content=UNSEEN_PACKS),
         "searches-on-unseen-packs-4p": Contest(
             moondog_agents.tournament, ("guided-v2", "mcts", "heuristic"), 72, {"players": 4, "content": UNSEEN_PACKS}
         ),
